@@ -1,0 +1,34 @@
+// Matches greedily from the root down, so a node can take the wrong child.
+#include <stdio.h>
+
+#define MAX_N 500
+
+static int parent[MAX_N + 1];
+static int matched[MAX_N + 1];
+
+static int has_perfect_matching(int n) {
+    int pairs = 0;
+    for (int v = 1; v <= n; v++) matched[v] = 0;
+    for (int v = 2; v <= n; v++) {
+        if (matched[parent[v]]) continue;
+        matched[v] = matched[parent[v]] = 1;
+        pairs++;
+    }
+    return 2 * pairs == n;
+}
+
+int main(void) {
+    int cases;
+    if (scanf("%d", &cases) != 1) return 1;
+    while (cases--) {
+        int n, k;
+        if (scanf("%d %d", &n, &k) != 2) return 1;
+        for (int v = 2; v <= n; v++) {
+            int p;
+            if (scanf("%d", &p) != 1) return 1;
+            parent[v] = p;
+        }
+        puts(has_perfect_matching(n) && k >= n / 2 - 1 ? "Bob" : "Alice");
+    }
+    return 0;
+}
