@@ -1,0 +1,116 @@
+//! `leastcase check`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::args::{Check, Format, Shared};
+use super::grade::Batch;
+use super::setup::require_problem;
+use super::{Status, Stop, inputs, print, say, warn};
+use crate::grade::{self, Graded};
+use crate::judge::{Suite, Verdict};
+use crate::language::Trouble;
+use crate::problem::{self, Course};
+use crate::{report, submission, text};
+
+pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
+    let file = text::escape_path(&args.file);
+    args.file.metadata().map_err(|error| Stop::Message(format!("{file}: {error}")))?;
+    let course = shared.course(&args.file)?;
+    let id = problem_id(args, &course)?;
+    let mut warnings = Vec::new();
+    let Some(submission) = submission::single(&course, &args.file, &id, &mut warnings) else {
+        let names: Vec<&str> =
+            course.languages.iter().map(|language| language.name.as_str()).collect();
+        return Err(Stop::Message(format!(
+            "{file} is not an executable, a script, or a source in {}; leastcase.toml can add a language",
+            names.join(", ")
+        )));
+    };
+    warnings.iter().for_each(|warning| warn(warning));
+
+    let toolbox = shared.toolbox_for(&course, &args.file)?;
+    let batch = Batch { course: Arc::new(course), toolbox, shared };
+    let graded = match &args.input {
+        Some(path) => {
+            let problem = batch.course.load(&id)?;
+            let input = problem::check_input(path, inputs::read(path)?, problem.input.as_ref())?;
+            grade::try_input(
+                &Suite::of_input(problem, Arc::clone(&batch.toolbox), input),
+                &submission,
+            )
+        }
+        None => batch.grade(vec![submission], |graded| graded, &mut warnings)?.0.remove(0),
+    };
+
+    let isolation = batch.toolbox.policy.guards.isolation();
+    print(|out| match shared.format {
+        Format::Text => report::write_check(out, &graded, args.input.is_some()),
+        Format::Json => report::write_results(
+            out,
+            std::slice::from_ref(&graded),
+            isolation,
+            shared.seed,
+            &warnings,
+        ),
+    })?;
+    if let Some(path) = &args.save_input {
+        save_input(&batch, &graded, path)?;
+    }
+    Ok(match graded.judgement.verdict {
+        Verdict::Accepted => Status::Success,
+        Verdict::JudgeError => Status::Incomplete,
+        _ => Status::Fault,
+    })
+}
+
+fn problem_id(args: &Check, course: &Course) -> Result<String, Stop> {
+    if let Some(id) = &args.problem {
+        return require_problem(course, id).map(|()| id.clone());
+    }
+    let only_one = || course.names.keys().next().filter(|_| course.names.len() == 1).cloned();
+    submission::problem_of(course, &args.file).or_else(only_one).ok_or_else(|| {
+        let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
+        Stop::Message(format!(
+            "the name of {} does not tell its problem; add --problem and one of {}",
+            text::escape_path(&args.file),
+            ids.join(", ")
+        ))
+    })
+}
+
+/// The counterexample, or else the whole of the first failing test.
+fn save_input(batch: &Batch, graded: &Graded, path: &Path) -> Result<(), Stop> {
+    let failing_test = graded.judgement.tests.iter().find(|test| test.verdict != Verdict::Accepted);
+    let input = match (&graded.explanation.counterexample, failing_test) {
+        (Some(example), _) => example.input.clone().into_bytes(),
+        (None, Some(failing)) => {
+            let suite = Suite::new(
+                batch.course.load(&graded.problem)?,
+                Arc::clone(&batch.toolbox),
+                batch.shared.seed,
+            );
+            let index = (0..suite.len()).find(|&index| suite.planned(index).name == *failing.name);
+            let test = index.map(|index| suite.test(index)).transpose()?.flatten();
+            test.ok_or_else(|| {
+                Trouble("the problem changed while it was being checked".to_owned())
+            })?
+            .input
+            .read()
+            .map_err(Trouble::from)?
+        }
+        (None, None) => return Ok(say("no input failed, so none was saved")),
+    };
+    // A slip such as `--save-input sum.py` must not cost a student their work.
+    if batch.course.languages.identify(path).is_some()
+        && path.metadata().is_ok_and(|file| file.len() > 0)
+    {
+        return Err(Stop::Message(format!(
+            "{} is a program, so it was not overwritten; save the input under another name",
+            text::escape_path(path)
+        )));
+    }
+    inputs::write(path, &input)?;
+    say(&format!("saved the failing input to {}", text::escape_path(path)));
+    Ok(())
+}

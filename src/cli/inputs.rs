@@ -1,0 +1,104 @@
+//! `leastcase tests` and `leastcase validate`.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use serde_json::json;
+
+use super::args::{Format, Shared, Tests, Validate};
+use super::setup::require_problem;
+use super::{Status, Stop, print};
+use crate::document::BadFile;
+use crate::judge::Suite;
+use crate::language::Trouble;
+use crate::{input, problem, report, text};
+
+/// An input that the user names: a file, a pipe, or `-` for standard input.
+pub fn read(path: &Path) -> Result<Vec<u8>, BadFile> {
+    if path.is_file() {
+        return problem::read_data(path);
+    }
+    let stream: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(std::io::stdin()),
+        _ => Box::new(std::fs::File::open(path).map_err(|error| BadFile::whole(path, error))?),
+    };
+    let mut bytes = Vec::new();
+    match stream.take(input::MAX_BYTES + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 > input::MAX_BYTES => Err(BadFile::whole(
+            path,
+            format!("larger than the limit of {}", text::show_size(input::MAX_BYTES)),
+        )),
+        Ok(_) => Ok(text::tidy_data(bytes)),
+        Err(error) => Err(BadFile::whole(path, error)),
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), BadFile> {
+    std::fs::write(path, bytes)
+        .map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))
+}
+
+pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
+    let course = shared.course(Path::new("."))?;
+    require_problem(&course, &args.id)?;
+    let suite =
+        Suite::new(course.load(&args.id)?, shared.toolbox_for(&course, &args.out)?, shared.seed);
+    std::fs::create_dir_all(&args.out)
+        .map_err(|error| BadFile::whole(&args.out, format!("cannot be made: {error}")))?;
+
+    let mut written = Vec::new();
+    for index in 0..suite.len() {
+        let Some(test) = suite.test(index)? else { continue };
+        let planned = suite.planned(index);
+        let (input, answer) =
+            (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
+        write(&args.out.join(&input), &test.input.read().map_err(Trouble::from)?)?;
+        write(&args.out.join(&answer), &test.answer)?;
+        written.push(json!({"name": planned.name, "input": input, "answer": answer}));
+    }
+    print(|out| match shared.format {
+        Format::Text => writeln!(
+            out,
+            "wrote {} of {} to {}",
+            text::count(written.len(), "test"),
+            suite.problem.title,
+            text::escape_path(&args.out)
+        ),
+        Format::Json => {
+            report::write_json(out, &json!({"problem": suite.problem.id, "tests": written}))
+        }
+    })?;
+    Ok(Status::Success)
+}
+
+pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
+    let course = shared.course(&args.file)?;
+    require_problem(&course, &args.id)?;
+    let Some(format) = course.load(&args.id)?.input else {
+        return Err(Stop::Message(format!(
+            "`{}` has no [input] section in its problem.toml, so there are no rules to check",
+            args.id
+        )));
+    };
+    let source = text::lossless(&read(&args.file)?);
+    let mistake = format.validate(&source).err();
+    let status = if mistake.is_some() { Status::Fault } else { Status::Success };
+    print(|out| match (shared.format, mistake) {
+        (Format::Json, mistake) => {
+            let (line, message) =
+                mistake.map(|mistake| (mistake.line(&source), mistake.message)).unzip();
+            report::write_json(
+                out,
+                &json!({"valid": line.is_none(), "line": line, "message": message}),
+            )
+        }
+        (Format::Text, None) => {
+            writeln!(out, "{} is a valid input for {}", text::escape_path(&args.file), args.id)
+        }
+        (Format::Text, Some(mut mistake)) => {
+            mistake.message = format!("line {}: {}", mistake.line(&source), mistake.message);
+            writeln!(out, "{}", BadFile::new(&args.file, source, vec![mistake]).render())
+        }
+    })?;
+    Ok(status)
+}

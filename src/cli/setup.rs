@@ -1,0 +1,105 @@
+//! Turns the shared options into a course and a toolbox.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::args::{Level, Shared};
+use super::{Stop, warn};
+use crate::document::Mistake;
+use crate::grade::Options;
+use crate::language::{BuildLimits, Toolbox, Trouble};
+use crate::problem::Course;
+use crate::sandbox::{self, Isolation, Policy};
+use crate::store::Store;
+use crate::{report, text};
+
+/// Below this, a correct recursive program could be failed.
+const AMPLE_STACK: u64 = 1024 * text::MIB;
+
+impl Shared {
+    /// Looks from the current folder upwards, and then from `near`.
+    pub(super) fn problems_folder(&self, near: &Path) -> Option<PathBuf> {
+        self.problems
+            .clone()
+            .or_else(|| Course::find(Path::new(".")))
+            .or_else(|| Course::find(near))
+    }
+
+    pub(super) fn course(&self, near: &Path) -> Result<Course, Stop> {
+        let missing = || {
+            Stop::Message(
+                "there is no `problems/` folder here or above; name one with --problems DIR"
+                    .to_owned(),
+            )
+        };
+        Ok(Course::open(&self.problems_folder(near).ok_or_else(missing)?)?)
+    }
+
+    pub(super) fn cache_folder(&self) -> Option<PathBuf> {
+        Store::default_folder().filter(|_| !self.no_cache)
+    }
+
+    pub(super) fn options(&self) -> Options {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Options {
+            jobs: self.jobs.map_or_else(cores, usize::from),
+            seed: self.seed,
+            explain: !self.no_explain,
+        }
+    }
+
+    /// `secrets` are folders that no program may read, besides the cache and the user's home.
+    pub(super) fn toolbox(
+        &self,
+        limits: BuildLimits,
+        secrets: &[&Path],
+    ) -> Result<Arc<Toolbox>, Stop> {
+        let store = Store::new(self.cache_folder());
+        let secrets: Vec<PathBuf> = secrets
+            .iter()
+            .map(PathBuf::from)
+            .chain(Store::default_folder())
+            .chain(dirs::home_dir())
+            .collect();
+        let wanted = self.isolation.map(|level| match level {
+            Level::Full => Isolation::Full,
+            Level::Partial => Isolation::Partial,
+            Level::None => Isolation::None,
+        });
+        let policy =
+            Policy::detect(wanted.unwrap_or(Isolation::Full), &secrets).map_err(Trouble::from)?;
+        let found = policy.guards.isolation();
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
+            return Err(Stop::Message(format!(
+                "isolation `{wanted}` was asked for, but this system gives `{found}`; `leastcase doctor` says how to raise it"
+            )));
+        }
+        Ok(Arc::new(Toolbox::new(policy, store, limits)))
+    }
+
+    /// As [`Self::toolbox`], for a command that is about to run programs.
+    pub(super) fn toolbox_for(&self, course: &Course, work: &Path) -> Result<Arc<Toolbox>, Stop> {
+        let toolbox = self.toolbox(course.build_limits, &[&course.problems_folder, work])?;
+        report::isolation_warning(&toolbox.policy).inspect(|warning| warn(warning));
+        if sandbox::stack_ceiling() < AMPLE_STACK {
+            let ceiling = text::show_size(sandbox::stack_ceiling());
+            warn(&format!(
+                "this shell limits the stack to {ceiling}, so deep recursion may crash; raise `ulimit -Hs`"
+            ));
+        }
+        Ok(toolbox)
+    }
+}
+
+pub fn require_problem(course: &Course, id: &str) -> Result<(), Stop> {
+    if course.names.contains_key(id) {
+        return Ok(());
+    }
+    let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
+    let help = Mistake::new(0..0, "").suggest(id, &ids).help.unwrap_or_default();
+    Err(Stop::Message(format!(
+        "there is no problem `{}` in {}; {help}",
+        text::escape(id),
+        text::escape_path(&course.problems_folder)
+    )))
+}

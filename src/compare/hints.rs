@@ -1,0 +1,152 @@
+//! Reads a likely cause from the way a wrong output differs.
+
+use super::{Comparison, Difference, Unit, lines, number, words};
+use crate::text;
+
+/// `None` if the output is right, or wrong in no familiar way.
+pub fn hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
+    let difference = comparison.difference(expected, actual)?;
+    let (expected, actual) = (text::strip_bom(expected), text::strip_bom(actual));
+    let accepts = |looser: Comparison| looser.difference(expected, actual).is_none();
+    let by_lines = Comparison { unit: Unit::Lines, ..*comparison };
+    let by_tokens = Comparison { unit: Unit::Tokens, any_order: false, ..*comparison };
+    let same_without =
+        |dropped: fn(&u8) -> bool| without(expected, dropped).eq(without(actual, dropped));
+
+    let hint = if words(actual).next().is_none() && words(expected).next().is_some() {
+        "the program printed nothing; the answer must go to standard output"
+    } else if comparison.unit == Unit::Exact && accepts(by_lines) {
+        "only blanks at the end of a line, or line ends, differ; this problem compares every byte"
+    } else if accepts(by_tokens) {
+        let counts = |text| lines(text).map(|line| words(line.text).count());
+        if counts(expected).eq(counts(actual)) {
+            "only the spacing differs"
+        } else {
+            "only the layout differs: the right values, on other lines"
+        }
+    } else if accepts(Comparison { ignore_case: true, ..by_tokens }) {
+        "only the letter case differs"
+    } else if lines(expected).count() > 1
+        && accepts(Comparison { any_order: true, ..by_lines })
+        && has_no_twins(expected)
+    {
+        "the right lines, in another order"
+    } else if let Some(hint) =
+        number_hint(&by_tokens.difference(expected, actual)?, expected, actual)
+    {
+        return Some(hint);
+    } else if same_without(super::is_space) {
+        "only the spacing differs"
+    } else if same_without_punctuation(expected, actual) {
+        "only the punctuation differs"
+    } else if by_tokens.difference(expected, actual)?.actual.is_none() {
+        "the output stops early: it is right as far as it goes"
+    } else {
+        return extra_text_hint(&difference, expected, actual);
+    };
+    Some(hint.to_owned())
+}
+
+fn without(text: &[u8], dropped: fn(&u8) -> bool) -> impl Iterator<Item = &u8> {
+    text.iter().filter(move |byte| !dropped(byte))
+}
+
+/// With repeated lines, such as `YES` and `NO`, two wrong answers look like a change of order.
+fn has_no_twins(text: &[u8]) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    lines(text).all(|line| seen.insert(line.text))
+}
+
+/// A sign or a point that belongs to a number is not punctuation.
+fn same_without_punctuation(expected: &[u8], actual: &[u8]) -> bool {
+    let bare = |text: &[u8]| {
+        let is_numeric = |index: usize| {
+            b"-.".contains(&text[index]) && text.get(index + 1).is_some_and(u8::is_ascii_digit)
+        };
+        let blank = |(index, byte): (usize, &u8)| {
+            if byte.is_ascii_punctuation() && !is_numeric(index) { b' ' } else { *byte }
+        };
+        text.iter().enumerate().map(blank).collect::<Vec<u8>>()
+    };
+    let (expected, actual) = (bare(expected), bare(actual));
+    let by_tokens = Comparison { unit: Unit::Tokens, ..Comparison::default() };
+    expected.iter().any(u8::is_ascii_alphanumeric)
+        && by_tokens.difference(&expected, &actual).is_none()
+}
+
+fn number_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Option<String> {
+    let (wanted, got) = (difference.expected?.text, difference.actual?.text);
+    if words(expected).count() != words(actual).count() {
+        return None;
+    }
+    let integer = |word: &[u8]| str::from_utf8(word).ok()?.parse::<i128>().ok();
+    let (shown_wanted, shown_got) =
+        (text::clip(&text::escape(wanted), 40), text::clip(&text::escape(got), 40));
+    if let Some((wanted, got)) =
+        integer(wanted).zip(integer(got)).filter(|(wanted, got)| wanted != got)
+    {
+        let wrapped = |bits: u32| {
+            wanted.wrapping_sub(got) % (1 << bits) == 0 && got.unsigned_abs() >> bits == 0
+        };
+        return match [32, 64].into_iter().find(|&bits| wrapped(bits)) {
+            Some(bits) => {
+                Some(format!("{got} is {wanted} wrapped at {bits} bits: use a wider integer type"))
+            }
+            None => (wanted.abs_diff(got) == 1).then(|| format!("{got} is off by one")),
+        };
+    }
+    let (wanted_value, got_value) = (number(wanted)?, number(got)?);
+    if wanted_value == got_value {
+        return Some(format!(
+            "{shown_got} has the right value, but it must be written as {shown_wanted}"
+        ));
+    }
+    let (wanted_unit, got_unit) = (last_digit(wanted), last_digit(got));
+    let error = (wanted_value - got_value).abs();
+    if got_unit > wanted_unit && error < got_unit {
+        Some(format!(
+            "{shown_got} is {shown_wanted} rounded: print more digits, and avoid integer division"
+        ))
+    } else {
+        (got_unit < wanted_unit && error <= wanted_unit / 2.0)
+            .then(|| format!("{shown_got} must be rounded to {shown_wanted}"))
+    }
+}
+
+/// What the last digit of a number is worth.
+fn last_digit(word: &[u8]) -> f64 {
+    let word = String::from_utf8_lossy(word);
+    let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((&word, "0"));
+    let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    10_f64.powf(exponent.parse::<f64>().unwrap_or(0.0) - places as f64)
+}
+
+/// Every expected line is there, in order, but after a prompt or among other lines.
+fn extra_text_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Option<String> {
+    let prompt_in = |got: &'_ [u8], wanted: &[u8]| {
+        let prompt = got.strip_suffix(wanted)?;
+        let stands_apart = prompt.last().is_some_and(|last| b" :>=?".contains(last));
+        let is_prose = prompt
+            .iter()
+            .any(|byte| byte.is_ascii_alphabetic() || b":>?".contains(byte) || !byte.is_ascii());
+        (stands_apart && is_prose).then(|| text::clip(&text::escape(prompt), 40))
+    };
+    let mut got = lines(actual);
+    if !lines(expected).all(|wanted| {
+        got.any(|line| line.text == wanted.text || prompt_in(line.text, wanted.text).is_some())
+    }) {
+        return None;
+    }
+    let line = lines(actual).nth(difference.line - 1)?.text;
+    let prompt =
+        lines(expected).nth(difference.line - 1).and_then(|wanted| prompt_in(line, wanted.text));
+    Some(match prompt {
+        Some(prompt) => format!("the prompt `{prompt}` counts as output: print only the answer"),
+        None => {
+            let line = text::clip(&text::escape(line), 40);
+            format!(
+                "the answer is there, but so is the line `{line}`: a prompt or a debug line counts as output, so send it to standard error"
+            )
+        }
+    })
+}

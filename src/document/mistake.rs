@@ -1,0 +1,112 @@
+//! A mistake in a file, and how it is shown.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::text;
+
+/// A range of bytes in a file.
+pub type Span = std::ops::Range<usize>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Mistake {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Suggests the nearest of `known`, or else lists them.
+    pub fn suggest(self, word: &str, known: &[&str]) -> Self {
+        match text::nearest(word, known.iter().copied()) {
+            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            None if known.is_empty() => self,
+            None => self.help(format!("expected one of `{}`", known.join("`, `"))),
+        }
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, source: &str) -> usize {
+        let before = &source.as_bytes()[..self.span.start.min(source.len())];
+        before.iter().filter(|&&byte| byte == b'\n').count() + 1
+    }
+}
+
+/// A file that cannot be used, with every reason.
+#[derive(Clone, Debug)]
+pub struct BadFile {
+    path: PathBuf,
+    /// `None` when the file could not be read at all.
+    source: Option<String>,
+    mistakes: Vec<Mistake>,
+}
+
+impl BadFile {
+    pub fn new(path: &Path, source: String, mistakes: Vec<Mistake>) -> Self {
+        Self { path: path.into(), source: Some(source), mistakes }
+    }
+
+    pub fn whole(path: &Path, reason: impl fmt::Display) -> Self {
+        let mistakes = vec![Mistake::new(0..0, reason.to_string())];
+        Self { path: path.into(), source: None, mistakes }
+    }
+
+    /// Every mistake with its line and a caret, styled with ANSI codes.
+    pub fn render(&self) -> String {
+        let path = text::escape_path(&self.path);
+        let render_one = |mistake: &Mistake| {
+            let message = text::escape(&mistake.message);
+            let Some(source) = &self.source else {
+                let title = Level::ERROR.primary_title(format!("{path}: {message}"));
+                return Renderer::styled().render(&[annotate_snippets::Group::with_title(title)]);
+            };
+            let (line, span) = marked_line(source, &mistake.span);
+            let snippet = Snippet::source(line)
+                .line_start(mistake.line(source))
+                .path(&path)
+                .annotation(AnnotationKind::Primary.span(span));
+            let help = mistake.help.iter().map(|help| Level::HELP.message(text::escape(help)));
+            let group = Level::ERROR.primary_title(message).element(snippet).elements(help);
+            Renderer::styled().render(&[group])
+        };
+        self.mistakes.iter().map(render_one).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The escaped line that holds the start of `span`, and the span's place in it.
+fn marked_line(source: &str, span: &Span) -> (String, Span) {
+    let start = source.floor_char_boundary(span.start);
+    let line_start = source[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_end = source[start..].find('\n').map_or(source.len(), |newline| start + newline);
+    let end = source.floor_char_boundary(span.end).clamp(start, line_end);
+    let before = text::escape_lines(&source[line_start..start]);
+    let marked = text::escape_lines(text::clip(&source[start..end], 120));
+    let after = text::escape_lines(text::clip(&source[end..line_end], 120));
+    (format!("{before}{marked}{after} "), before.len()..before.len() + marked.len())
+}
+
+/// The first mistake, on one line.
+impl fmt::Display for BadFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", text::escape_path(&self.path))?;
+        let Some(first) = self.mistakes.first() else { return Ok(()) };
+        if let Some(source) = &self.source {
+            write!(out, ", line {}", first.line(source))?;
+        }
+        write!(out, ": {}", text::escape(&first.message))?;
+        match self.mistakes.len() - 1 {
+            0 => Ok(()),
+            more => write!(out, " (and {more} more)"),
+        }
+    }
+}

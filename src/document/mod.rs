@@ -1,0 +1,98 @@
+//! Reads a TOML file key by key, collecting every mistake with its place.
+
+mod mistake;
+mod table;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use toml::de::DeTable;
+
+use crate::text;
+
+pub use mistake::{BadFile, Mistake, Span};
+pub use table::{Entry, Table};
+
+/// The largest `problem.toml` or `leastcase.toml`.
+const MAX_BYTES: u64 = text::MIB;
+
+/// The newest format of those two files. A file that states none is version 1.
+const VERSION: u32 = 1;
+
+/// A file with more mistakes than this is not the kind of file it was taken for.
+const MAX_SHOWN: usize = 100;
+
+/// Where the mistakes in one file are gathered.
+pub struct Document<'a> {
+    source: &'a str,
+    mistakes: RefCell<Vec<Mistake>>,
+}
+
+impl Document<'_> {
+    pub fn report(&self, mistake: Mistake) {
+        let mut mistakes = self.mistakes.borrow_mut();
+        if mistakes.len() < MAX_SHOWN && !mistakes.contains(&mistake) {
+            mistakes.push(mistake);
+        }
+    }
+
+    pub fn source(&self) -> &str {
+        self.source
+    }
+
+    pub fn mistake_count(&self) -> usize {
+        self.mistakes.borrow().len()
+    }
+}
+
+/// Reads a settings file in any common encoding. Its `version` key is checked here.
+pub fn read_file<T>(path: &Path, reader: impl FnOnce(&Table) -> Option<T>) -> Result<T, BadFile> {
+    let bytes = text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?;
+    let source = text::decode(&bytes);
+    let read_known_version = |root: &Table| {
+        if let Some(entry) = root.get("version")
+            && entry.whole(1..=u32::MAX)? > VERSION
+        {
+            // Its other keys are not mistakes, only unknown to this release.
+            root.entries();
+            return entry.fail("this file was written for a newer leastcase; upgrade to read it");
+        }
+        reader(root)
+    };
+    read(&source, read_known_version)
+        .map_err(|mistakes| BadFile::new(path, source.clone(), mistakes))
+}
+
+/// Runs `reader` on the top-level table. It returns `None` only after reporting a mistake.
+pub fn read<T>(source: &str, reader: impl FnOnce(&Table) -> Option<T>) -> Result<T, Vec<Mistake>> {
+    let (root, syntax_errors) = DeTable::parse_recoverable(source);
+    let document = Document { source, mistakes: RefCell::default() };
+    let value = reader(&Table::new(&document, root.get_ref(), 0..0));
+
+    let syntax_errors = syntax_errors.iter().take(MAX_SHOWN);
+    let mut mistakes: Vec<Mistake> =
+        syntax_errors.map(|error| syntax_mistake(source, error)).collect();
+    mistakes.dedup_by_key(|mistake| mistake.line(source));
+    // Whatever else seems wrong on a line that did not parse is an echo of that.
+    let broken: Vec<usize> = mistakes.iter().map(|mistake| mistake.line(source)).collect();
+    let is_news =
+        |mistake: &Mistake| mistake.span.is_empty() || !broken.contains(&mistake.line(source));
+    mistakes.extend(document.mistakes.into_inner().into_iter().filter(is_news));
+    mistakes.sort_by_key(|mistake| mistake.span.start);
+    match value {
+        Some(value) if mistakes.is_empty() => Ok(value),
+        _ => Err(mistakes),
+    }
+}
+
+fn syntax_mistake(source: &str, error: &toml::de::Error) -> Mistake {
+    let mistake = Mistake::new(error.span().unwrap_or(0..0), error.message());
+    let line = source.lines().nth(mistake.line(source) - 1).unwrap_or("");
+    if line.contains(['“', '”', '‘', '’']) {
+        mistake.help("this line has curly quotes: type straight ones (\")")
+    } else if line.contains('\u{A0}') {
+        mistake.help("this line has a no-break space: type an ordinary one")
+    } else {
+        mistake
+    }
+}

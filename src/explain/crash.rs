@@ -1,0 +1,96 @@
+//! Finds the line and the cause of a crash, from a traceback or from a build with sanitizers.
+
+use std::sync::Arc;
+
+use super::Explanation;
+use super::search::{SMALL, Specimen};
+use crate::judge::{Suite, Test, Verdict};
+use crate::language::{Cause, Flavour, Program, Runner, Trouble};
+use crate::sandbox::Blob;
+use crate::text::MIB;
+
+/// Sanitizers make a program about this many times slower.
+const SLOWDOWN: u32 = 5;
+
+/// Enough for any honest recursion on a small input, and quick to overflow.
+const SMALL_STACK: u64 = 16 * MIB;
+
+/// `None` if the language has none that helps with this verdict, or it cannot be made here.
+pub fn debug_build(suite: &Suite, program: &Program, verdict: Verdict) -> Option<Arc<Program>> {
+    let language = &program.source.language;
+    let helps = verdict == Verdict::RuntimeError
+        || (verdict == Verdict::WrongAnswer && language.debug_wrong_answers);
+    (helps && language.has_debug_build())
+        .then(|| suite.toolbox.build(&program.source, Flavour::Debug).ok())?
+}
+
+pub fn add_cause(
+    suite: &Suite,
+    program: &Program,
+    debug: Option<Arc<Program>>,
+    specimen: &Specimen,
+    explanation: &mut Explanation,
+) -> Result<(), Trouble> {
+    let sanitized = debug
+        .map(|debug| cause_in(suite, debug, &Blob::new(&specimen.input)?, specimen.input.len()))
+        .transpose()?
+        .flatten();
+    match (specimen.trial.verdict, sanitized) {
+        (Verdict::WrongAnswer, Some(cause)) => {
+            explanation.hints.push(format!("likely cause: {}", with_line(&cause)))
+        }
+        (Verdict::RuntimeError, sanitized) => {
+            let own = || {
+                program
+                    .source
+                    .language
+                    .errors()
+                    .cause(&specimen.trial.outcome.stderr, &program.source)
+            };
+            if let Some(cause) = sanitized.or_else(own) {
+                (explanation.message, explanation.location) =
+                    (Some(with_line(&cause)), cause.location);
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The stack may take all the memory, so an endless recursion ends at the memory limit.
+pub fn explain_memory(
+    suite: &Suite,
+    program: &Arc<Program>,
+    test: &Test,
+) -> Result<Explanation, Trouble> {
+    let mut explanation = Explanation::default();
+    if test.input_bytes <= SMALL
+        && let Some(debug) = debug_build(suite, program, Verdict::RuntimeError)
+    {
+        let cause = cause_in(suite, debug, &test.input, test.input_bytes)?;
+        explanation.hints.extend(cause.map(|cause| format!("likely cause: {}", with_line(&cause))));
+    }
+    Ok(explanation)
+}
+
+fn cause_in(
+    suite: &Suite,
+    debug: Arc<Program>,
+    input: &Blob,
+    input_bytes: usize,
+) -> Result<Option<Cause>, Trouble> {
+    let mut allowance = suite.problem.allowance(0);
+    allowance.time *= SLOWDOWN;
+    if input_bytes <= SMALL {
+        allowance.memory = SMALL_STACK;
+    }
+    let outcome = Runner::new(Arc::clone(&debug)).run(&suite.toolbox, allowance, input)?;
+    Ok(debug.source.language.errors().cause(&outcome.stderr, &debug.source))
+}
+
+fn with_line(cause: &Cause) -> String {
+    cause.location.as_ref().map_or_else(
+        || cause.words.clone(),
+        |location| format!("line {}: {}", location.line, cause.words),
+    )
+}

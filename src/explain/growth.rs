@@ -1,0 +1,208 @@
+//! Times a slow program on one kind of test at rising sizes.
+
+use std::sync::Arc;
+
+use super::fit::{FEWEST_POINTS, Fit, Point, fit};
+use super::{Explanation, Growth};
+use crate::input::{Format, Recipe};
+use crate::judge::Suite;
+use crate::language::{Program, Runner, Trouble};
+use crate::sandbox::{Blob, End};
+use crate::text;
+
+/// Seconds above the start-up time from which a run can be told from noise.
+const MEASURABLE: f64 = 0.008;
+
+/// With enough points, sizes stop rising once a run takes this share of the time limit.
+const ENOUGH: f64 = 0.15;
+
+/// How many sizes are tried between the last that finished and the first that did not.
+const REFINEMENTS: usize = 4;
+
+/// Exponents closer than this are the same growth, give or take a logarithm and the caches.
+const SAME_GROWTH: f64 = 0.45;
+
+pub struct Stopwatch<'a> {
+    suite: &'a Suite,
+    format: &'a Format,
+    runner: Runner,
+    variable: &'a str,
+    full_size: f64,
+    limit: f64,
+}
+
+/// What timing one recipe showed.
+pub enum Timing {
+    Explained(Explanation),
+    /// It is slow here, but in no regular way.
+    Irregular,
+    /// It is not slow on this kind of test.
+    Fast,
+}
+
+impl<'a> Stopwatch<'a> {
+    pub fn new(suite: &'a Suite, format: &'a Format, program: &Arc<Program>) -> Option<Self> {
+        let (variable, full_size) = format.main_size()?;
+        let limit = suite.problem.allowance(0).time_for(&program.source.language).as_secs_f64();
+        Some(Self {
+            suite,
+            format,
+            runner: Runner::new(Arc::clone(program)),
+            variable,
+            full_size: full_size as f64,
+            limit,
+        })
+    }
+
+    fn input(&self, recipe: &Recipe, size: f64) -> Result<Option<Blob>, Trouble> {
+        let text = self.format.generate(&recipe.scaled(size / self.full_size), self.suite.seed);
+        Ok(text.map(|text| Blob::new(text.as_bytes())).transpose()?)
+    }
+
+    /// Seconds of CPU, or `None` past the time limit. A short run is the best of two.
+    fn time(&mut self, recipe: &Recipe, size: f64) -> Result<Option<f64>, Trouble> {
+        let Some(input) = self.input(recipe, size)? else { return Ok(Some(0.0)) };
+        let allowance = self.suite.problem.allowance(crate::input::MAX_BYTES as usize / 16);
+        let mut once = || {
+            let outcome = self.runner.run(&self.suite.toolbox, allowance, &input)?;
+            Ok::<_, Trouble>(
+                matches!(outcome.end, End::Exited(_) | End::Signaled(_))
+                    .then_some(outcome.cpu.as_secs_f64()),
+            )
+        };
+        match once()? {
+            Some(first) if (MEASURABLE..0.25).contains(&first) => {
+                Ok(once()?.map(|second| first.min(second)))
+            }
+            first => Ok(first),
+        }
+    }
+
+    pub fn explain(&mut self, recipe: &Recipe) -> Result<Timing, Trouble> {
+        // A wide range, as of a number up to 10^18, is climbed in larger steps.
+        let step = if self.full_size > 1e7 { 8.0 } else { 2.0 };
+        let mut sizes: Vec<f64> = std::iter::successors(Some(self.full_size), |size| {
+            Some((size / step).round()).filter(|&size| size >= 2.0)
+        })
+        .collect();
+        sizes.reverse();
+        let Some(start_up) = self.time(recipe, sizes[0])? else { return Ok(Timing::Irregular) };
+        let noise = MEASURABLE.max(start_up);
+
+        let (mut points, mut finished, mut too_large): (Vec<Point>, _, _) =
+            (Vec::new(), sizes[0], None);
+        let mut refinements = 0..REFINEMENTS;
+        let mut rising = sizes.into_iter().skip(1);
+        while points.len() < FEWEST_POINTS
+            || (too_large.is_none()
+                && points.last().is_some_and(|last| last.1 < ENOUGH * self.limit))
+        {
+            let between = |too_large: f64| {
+                Some((finished * too_large).sqrt().round())
+                    .filter(|&size| finished < size && size < too_large)
+            };
+            let Some(size) = too_large.map_or_else(
+                || rising.next(),
+                |too_large| refinements.next().and(between(too_large)),
+            ) else {
+                break;
+            };
+            match self.time(recipe, size)? {
+                Some(seconds) if seconds - start_up >= noise => {
+                    points.push((size, seconds - start_up));
+                    finished = size;
+                }
+                Some(_) => (finished, _) = (size, points.clear()),
+                None => too_large = Some(size),
+            }
+        }
+
+        let when = recipe.trait_shown.map_or(String::new(), |shown| format!(" {shown}"));
+        Ok(match (fit(&points), points.last()) {
+            (Fit::Power(exponent), Some(&(size, seconds))) => {
+                let seconds = start_up + seconds * (self.full_size / size).powf(exponent);
+                if too_large.is_none() && seconds < self.limit / 2.0 {
+                    Timing::Fast
+                } else {
+                    Timing::Explained(self.describe(recipe, exponent, seconds, &when)?)
+                }
+            }
+            (Fit::Explosive, Some(&(size, seconds))) => {
+                let (name, time) = (self.variable, show_seconds(start_up + seconds));
+                let hint = format!(
+                    "time grows faster than any small power of {name}{when}, probably exponentially: {name} = {size} already takes {time}, and {name} goes up to {}",
+                    self.full_size
+                );
+                Timing::Explained(Explanation { hints: vec![hint], ..Explanation::default() })
+            }
+            (_, last)
+                if too_large.is_none() && last.is_none_or(|last| last.1 < ENOUGH * self.limit) =>
+            {
+                Timing::Fast
+            }
+            _ => Timing::Irregular,
+        })
+    }
+
+    fn describe(
+        &self,
+        recipe: &Recipe,
+        exponent: f64,
+        seconds: f64,
+        when: &str,
+    ) -> Result<Explanation, Trouble> {
+        let (name, size, language) =
+            (self.variable, self.full_size, &self.runner.program.source.language);
+        let reference_exponent = self.reference_exponent(recipe)?;
+        let reference = reference_exponent.map_or(String::new(), |exponent| {
+            format!("; the reference grows like {name}^{exponent:.1}")
+        });
+        let mut hints = vec![format!(
+            "time grows like {name}^{exponent:.1}{when}{reference}; about {} at {name} = {size}",
+            show_seconds(seconds)
+        )];
+        if reference_exponent.is_some_and(|reference| exponent < reference.max(1.0) + SAME_GROWTH) {
+            let cure = language.fast_io.as_ref().map_or(String::new(), |tip| format!(": {tip}"));
+            hints.push(format!("the growth is right, so each step costs too much; slow input or output is the usual cause{cure}"));
+        }
+        let tenths = |number: f64| (number * 10.0).round() / 10.0;
+        let growth = Growth {
+            variable: name.to_owned(),
+            exponent: tenths(exponent),
+            reference_exponent: reference_exponent.map(tenths),
+            size,
+            seconds: tenths(seconds),
+        };
+        Ok(Explanation { growth: Some(growth), hints, ..Explanation::default() })
+    }
+
+    /// `None` if the reference is too fast, or too irregular, to tell.
+    fn reference_exponent(&self, recipe: &Recipe) -> Result<Option<f64>, Trouble> {
+        let time = |size: f64| {
+            let Some(input) = self.input(recipe, size)? else { return Ok(0.0) };
+            (0..3).try_fold(f64::MAX, |best, _| {
+                Ok::<_, Trouble>(best.min(self.suite.run_reference(&input)?.cpu.as_secs_f64()))
+            })
+        };
+        let start_up = time(1.0)?;
+        let mut points = Vec::new();
+        for size in [8.0, 4.0, 2.0, 1.0].map(|part| (self.full_size / part).ceil()) {
+            let seconds = time(size)? - start_up;
+            points.extend((seconds > start_up / 2.0).then_some((size, seconds)));
+        }
+        Ok(if let Fit::Power(exponent) = fit(&points) { Some(exponent) } else { None })
+    }
+}
+
+/// An estimate, so only its leading digits.
+fn show_seconds(seconds: f64) -> String {
+    match seconds {
+        ..0.95 => text::show_duration(std::time::Duration::from_secs_f64(seconds.max(0.0))),
+        ..9.95 => format!("{seconds:.1} s"),
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.0} minutes", seconds / 60.0),
+        ..172_800.0 => format!("{:.0} hours", seconds / 3600.0),
+        ..6e7 => format!("{:.0} days", seconds / 86_400.0),
+        _ => "years".to_owned(),
+    }
+}

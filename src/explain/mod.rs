@@ -1,0 +1,119 @@
+//! Says why a program failed: the smallest failing input, the crashing line, the growth rate.
+//! Nothing here changes a verdict.
+
+mod crash;
+mod fit;
+mod growth;
+mod search;
+mod timeout;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::Outline;
+use crate::judge::{Exhibit, Failure, Suite, Test, Trial, Verdict};
+use crate::language::{Location, Program, Trouble};
+use crate::text::{self, MIB};
+use search::{Search, Specimen};
+
+/// A larger input is no explanation, and the test's name is given in its place.
+const MAX_COUNTEREXAMPLE_BYTES: usize = 4 * MIB as usize;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Explanation {
+    pub counterexample: Option<Counterexample>,
+    pub location: Option<Location>,
+    pub growth: Option<Growth>,
+    /// A better account of the failure than the judge could give.
+    pub message: Option<String>,
+    pub hints: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub exhibit: Exhibit,
+    pub outline: Outline,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Growth {
+    pub variable: String,
+    pub exponent: f64,
+    pub reference_exponent: Option<f64>,
+    pub size: f64,
+    /// What the program would need at that size.
+    pub seconds: f64,
+}
+
+/// With `spare_core`, the debug build is made while the input is being shrunk.
+pub fn explain(
+    suite: &Suite,
+    program: &Arc<Program>,
+    failure: Failure,
+    spare_core: bool,
+) -> Result<Explanation, Trouble> {
+    let verdict = failure.trial.verdict;
+    let test = suite.test(failure.index)?.expect("a test that failed exists");
+    match verdict {
+        Verdict::TimeLimit => return timeout::explain(suite, program, failure, test),
+        Verdict::MemoryLimit => return crash::explain_memory(suite, program, test),
+        Verdict::WrongAnswer | Verdict::RuntimeError => {}
+        _ => return Ok(Explanation::default()),
+    }
+    let debug_build = || crash::debug_build(suite, program, verdict);
+    std::thread::scope(|scope| {
+        let early_build = spare_core.then(|| scope.spawn(debug_build));
+        let mut search = Search::new(suite, program, &failure);
+        let specimen = search.smallest(Specimen::of_test(test, failure.trial)?)?;
+        let mut explanation = Explanation {
+            hints: search.observations(&specimen)?,
+            ..specimen.present(suite, program)
+        };
+        let debug = early_build.map_or_else(debug_build, |build| build.join().ok().flatten());
+        crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
+        Ok(explanation)
+    })
+}
+
+/// For an input that the student chose: it is shown as it is, right or wrong.
+pub fn explain_given(
+    suite: &Suite,
+    program: &Arc<Program>,
+    test: &Test,
+    trial: Trial,
+) -> Result<Explanation, Trouble> {
+    let debug = crash::debug_build(suite, program, trial.verdict);
+    let specimen = Specimen::of_test(test, trial)?;
+    let mut explanation = specimen.present(suite, program);
+    crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
+    Ok(explanation)
+}
+
+impl Specimen {
+    fn present(&self, suite: &Suite, program: &Program) -> Explanation {
+        let stdout = &self.trial.outcome.stdout;
+        let exhibit =
+            self.trial.exhibit(&suite.problem, &program.source, &self.input, &self.answer);
+        if self.input.len().max(self.answer.len()) > MAX_COUNTEREXAMPLE_BYTES {
+            return Explanation::default();
+        }
+        let input = text::lossless(&self.input);
+        let format = suite.problem.input.as_ref().filter(|_| exhibit.input.lines_left_out == 0);
+        let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
+        let actual =
+            text::lossless(&stdout[..stdout.len().min(2 * self.answer.len() + (64 << 10))]);
+        let message = Some(exhibit.message.clone());
+        let counterexample = Counterexample {
+            input,
+            expected: text::lossless(&self.answer),
+            actual,
+            exhibit,
+            outline,
+        };
+        Explanation { counterexample: Some(counterexample), message, ..Explanation::default() }
+    }
+}

@@ -1,0 +1,145 @@
+//! Formulas over earlier values: bounds, lengths, counts and rules.
+
+use super::interval::Interval;
+
+/// The index of a declared value.
+pub type Id = usize;
+
+/// What each value is, or may yet be, by [`Id`].
+pub type Env = [Interval];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Const(i128),
+    Var(Id),
+    Binary(Op, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Pow,
+    Min,
+    Max,
+}
+
+impl Expr {
+    /// Combines two formulas, working out constants at once.
+    pub fn with(self, op: Op, other: Expr) -> Expr {
+        let constant = matches!((&self, &other), (Expr::Const(_), Expr::Const(_)));
+        match (op, other) {
+            (Op::Add | Op::Sub, Expr::Const(0)) | (Op::Mul, Expr::Const(1)) => self,
+            (_, other) => {
+                let combined = Expr::Binary(op, Box::new(self), Box::new(other));
+                if constant { Expr::Const(combined.value(&[])) } else { combined }
+            }
+        }
+    }
+
+    pub fn plus(self, constant: i128) -> Expr {
+        let op = if constant < 0 { Op::Sub } else { Op::Add };
+        self.with(op, Expr::Const(constant.abs()))
+    }
+
+    pub fn range(&self, env: &Env) -> Interval {
+        match self {
+            Expr::Const(value) => Interval::exactly(*value),
+            Expr::Var(id) => env[*id],
+            Expr::Binary(op, left, right) => {
+                let (left, right) = (left.range(env), right.range(env));
+                match op {
+                    Op::Add => left.add(right),
+                    Op::Sub => left.sub(right),
+                    Op::Mul => left.mul(right),
+                    Op::Div => left.div(right),
+                    Op::Rem => left.rem(right),
+                    Op::Pow => left.pow(right),
+                    Op::Min => left.min(right),
+                    Op::Max => left.max(right),
+                }
+            }
+        }
+    }
+
+    /// The result, once every value that it names is known.
+    pub fn value(&self, env: &Env) -> i128 {
+        self.range(env).lo
+    }
+
+    pub fn vars(&self) -> Vec<Id> {
+        match self {
+            Expr::Const(_) => Vec::new(),
+            Expr::Var(id) => vec![*id],
+            Expr::Binary(_, left, right) => [left.vars(), right.vars()].concat(),
+        }
+    }
+
+    /// The value that this formula rises with, one for one: `n` for `n` and for `n - 1`.
+    pub fn follows(&self) -> Option<Id> {
+        match self {
+            Expr::Var(id) => Some(*id),
+            Expr::Binary(Op::Add | Op::Sub, left, right) if matches!(**right, Expr::Const(_)) => {
+                left.follows()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn show<'a>(&self, name_of: &impl Fn(Id) -> &'a str) -> String {
+        let operand = |expr: &Expr| match expr {
+            Expr::Binary(op, ..) if !matches!(op, Op::Min | Op::Max) => {
+                format!("({})", expr.show(name_of))
+            }
+            _ => expr.show(name_of),
+        };
+        match self {
+            Expr::Const(value) => value.to_string(),
+            Expr::Var(id) => name_of(*id).to_owned(),
+            Expr::Binary(op, left, right) => {
+                let sign = match op {
+                    Op::Min => {
+                        return format!("min({}, {})", left.show(name_of), right.show(name_of));
+                    }
+                    Op::Max => {
+                        return format!("max({}, {})", left.show(name_of), right.show(name_of));
+                    }
+                    Op::Add => '+',
+                    Op::Sub => '-',
+                    Op::Mul => '*',
+                    Op::Div => '/',
+                    Op::Rem => '%',
+                    Op::Pow => '^',
+                };
+                format!("{} {sign} {}", operand(left), operand(right))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    More,
+}
+
+impl Relation {
+    /// Exact for known values; otherwise false only if no choice of values satisfies it.
+    pub fn may_hold(self, left: Interval, right: Interval) -> bool {
+        match self {
+            Relation::Less => left.lo < right.hi,
+            Relation::AtMost => left.lo <= right.hi,
+            Relation::Equal => left.lo <= right.hi && right.lo <= left.hi,
+            Relation::Unequal => !(left.is_exact() && left == right),
+            Relation::AtLeast => left.hi >= right.lo,
+            Relation::More => left.hi > right.lo,
+        }
+    }
+}

@@ -1,0 +1,360 @@
+//! The checked form of an `[input]` section.
+
+use std::cmp::Ordering;
+
+use super::expr::{Env, Expr, Id, Relation};
+use super::interval::Interval;
+use super::value::Value;
+
+/// The most `sum(...)` rules that one input may have.
+pub const MAX_SUMS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub struct Format {
+    pub(super) values: Vec<Declared>,
+    pub(super) layout: Vec<Node>,
+    pub(super) rules: Vec<Rule>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub name: String,
+    pub kind: Kind,
+    /// It gives a length, a count of rounds, or a number of nodes or edges.
+    pub is_size: bool,
+    /// A formula names it, so choosing it limits what may follow.
+    pub is_named: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Atom(Atom),
+    Sequence(Box<Sequence>),
+    Graph(Box<Graph>),
+    /// The two ends of an edge of this tree or graph.
+    EdgeOf(Id),
+}
+
+/// Anything that is held as one integer.
+#[derive(Clone, Debug)]
+pub struct Atom {
+    pub min: Expr,
+    pub max: Expr,
+    pub spelling: Spelling,
+    /// Where the author expects the answer to change.
+    pub near: Vec<Expr>,
+    pub node_of: Option<Id>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Spelling {
+    /// The integer counts units of the last decimal place.
+    Number {
+        decimals: u32,
+    },
+    /// The integer is an index into these.
+    Words(Vec<String>),
+    Letters(Vec<char>),
+}
+
+/// A list or a string. A grid is a sequence of sequences.
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    pub item: Kind,
+    pub length: Expr,
+    /// The input does not state the length: it is counted, and kept in this value.
+    pub counted: Option<Id>,
+    pub separator: Separator,
+    pub order: Option<Order>,
+    pub distinct: bool,
+    /// Letters that occur exactly once in the whole value.
+    pub once: Vec<i128>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Separator {
+    None,
+    Space,
+    Line,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    Ascending,
+    Descending,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub nodes: Expr,
+    pub edges: Expr,
+    /// The number of the first node, which is a tree's root.
+    pub first: i128,
+    pub notation: Notation,
+    pub weight: Option<Atom>,
+    pub is_tree: bool,
+    pub directed: bool,
+    pub simple: bool,
+    pub connected: bool,
+    pub acyclic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Notation {
+    Edges,
+    /// `ordered`: each parent has a smaller number than its child.
+    Parents {
+        ordered: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Literal(String),
+    EndOfLine,
+    /// `rules` are those that can be checked once this value is read.
+    Value {
+        id: Id,
+        rules: Vec<usize>,
+    },
+    /// A length or a count of rounds that the input leaves unwritten.
+    Unwritten(Id),
+    Repeat(Repeat),
+    Either(Vec<Vec<Node>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    pub count: Expr,
+    pub until: Option<Until>,
+    pub body: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Until {
+    EndOfInput,
+    Line(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub text: String,
+    pub left: Expr,
+    pub relation: Relation,
+    pub right: Expr,
+    /// Set for `sum(left) <= right`: which of the running totals is its own.
+    pub sum: Option<usize>,
+}
+
+impl Format {
+    pub(super) fn name(&self, id: Id) -> &str {
+        &self.values[id].name
+    }
+
+    pub(super) fn kind(&self, id: Id) -> &Kind {
+        &self.values[id].kind
+    }
+
+    pub(super) fn atom(&self, id: Id) -> Option<&Atom> {
+        match self.kind(id) {
+            Kind::Atom(atom) => Some(atom),
+            _ => None,
+        }
+    }
+
+    pub(super) fn graph(&self, id: Id) -> Option<&Graph> {
+        match self.kind(id) {
+            Kind::Graph(graph) => Some(graph),
+            _ => None,
+        }
+    }
+
+    pub(super) fn blank_env(&self) -> Vec<Interval> {
+        vec![Interval::default(); self.values.len()]
+    }
+
+    /// The loop over cases and the value that counts them, if the input is nothing else.
+    pub(super) fn cases(&self) -> Option<(Id, &Repeat)> {
+        let (id, repeat) = match self.layout.as_slice() {
+            [Node::Unwritten(id), Node::Repeat(repeat)]
+            | [Node::Value { id, .. }, Node::EndOfLine, Node::Repeat(repeat)] => (*id, repeat),
+            _ => return None,
+        };
+        // `n` and then `n` points is one case, not `n` of them.
+        let mut has_own_size = false;
+        let mut names_count = false;
+        visit(&repeat.body, &mut |node| {
+            if let Node::Value { id: inner, .. } | Node::Unwritten(inner) = node {
+                has_own_size |= self.values[*inner].is_size;
+                names_count |=
+                    self.kind(*inner).formulas().iter().any(|expr| expr.vars().contains(&id));
+            }
+        });
+        let reads_as_cases =
+            has_own_size || repeat.until.is_some() || self.name(id).eq_ignore_ascii_case("t");
+        (repeat.count == Expr::Var(id) && reads_as_cases && !names_count).then_some((id, repeat))
+    }
+}
+
+/// Calls `visitor` on every node, in the order of the layout.
+pub fn visit<'a>(nodes: &'a [Node], visitor: &mut impl FnMut(&'a Node)) {
+    for node in nodes {
+        visitor(node);
+        match node {
+            Node::Repeat(repeat) => visit(&repeat.body, visitor),
+            Node::Either(branches) => branches.iter().for_each(|branch| visit(branch, visitor)),
+            _ => {}
+        }
+    }
+}
+
+impl Kind {
+    /// It takes whole lines, and ends them itself.
+    pub fn spans_lines(&self) -> bool {
+        match self {
+            Kind::Sequence(sequence) => sequence.separator == Separator::Line,
+            Kind::Graph(graph) => graph.notation == Notation::Edges,
+            Kind::Atom(_) | Kind::EdgeOf(_) => false,
+        }
+    }
+
+    /// The formulas that give its lengths.
+    pub fn sizes(&self) -> Vec<&Expr> {
+        match self {
+            Kind::Sequence(sequence) => [vec![&sequence.length], sequence.item.sizes()].concat(),
+            Kind::Graph(graph) => vec![&graph.nodes, &graph.edges],
+            Kind::Atom(_) | Kind::EdgeOf(_) => Vec::new(),
+        }
+    }
+
+    pub fn formulas(&self) -> Vec<&Expr> {
+        let bounds = self
+            .innermost()
+            .into_iter()
+            .flat_map(|atom| [&atom.min, &atom.max].into_iter().chain(&atom.near));
+        self.sizes().into_iter().chain(bounds).collect()
+    }
+
+    /// The atom itself, a sequence's elements, or a graph's weights.
+    pub fn innermost(&self) -> Option<&Atom> {
+        match self {
+            Kind::Atom(atom) => Some(atom),
+            Kind::Sequence(sequence) => sequence.item.innermost(),
+            Kind::Graph(graph) => graph.weight.as_ref(),
+            Kind::EdgeOf(_) => None,
+        }
+    }
+
+    pub fn innermost_mut(&mut self) -> Option<&mut Atom> {
+        match self {
+            Kind::Atom(atom) => Some(atom),
+            Kind::Sequence(sequence) => sequence.item.innermost_mut(),
+            Kind::Graph(graph) => graph.weight.as_mut(),
+            Kind::EdgeOf(_) => None,
+        }
+    }
+}
+
+impl Atom {
+    pub fn new(min: Expr, max: Expr, spelling: Spelling) -> Self {
+        Self { min, max, spelling, near: Vec::new(), node_of: None }
+    }
+
+    pub fn integer(min: Expr, max: Expr) -> Self {
+        Self::new(min, max, Spelling::Number { decimals: 0 })
+    }
+
+    pub fn range(&self, env: &Env) -> Interval {
+        Interval::new(self.min.range(env).lo, self.max.range(env).hi)
+    }
+
+    /// The number of decimal places, unless it is a word or a letter.
+    pub fn decimals(&self) -> Option<u32> {
+        match self.spelling {
+            Spelling::Number { decimals } => Some(decimals),
+            _ => None,
+        }
+    }
+}
+
+impl Sequence {
+    pub fn new(item: Kind, length: Expr, separator: Separator) -> Self {
+        Self {
+            item,
+            length,
+            counted: None,
+            separator,
+            order: None,
+            distinct: false,
+            once: Vec::new(),
+        }
+    }
+
+    /// Orders two items: numbers by value, words and strings by their letters.
+    pub fn compare(&self, a: &Value, b: &Value) -> Ordering {
+        compare(self.item.innermost().map(|atom| &atom.spelling), a, b)
+    }
+
+    pub fn sort(&self, items: &mut [Value], order: Order) {
+        items.sort_by(|a, b| {
+            if order == Order::Ascending { self.compare(a, b) } else { self.compare(b, a) }
+        });
+    }
+
+    /// A string that may hold spaces, and so runs to the end of its line.
+    pub fn has_spaces(&self) -> bool {
+        matches!(self.item.innermost(), Some(Atom { spelling: Spelling::Letters(letters), .. }) if letters.contains(&' '))
+    }
+}
+
+fn compare(spelling: Option<&Spelling>, a: &Value, b: &Value) -> Ordering {
+    match (spelling, a, b) {
+        (Some(Spelling::Words(words)), Value::Atom(a), Value::Atom(b)) => {
+            words[*a as usize].cmp(&words[*b as usize])
+        }
+        (Some(Spelling::Letters(letters)), Value::Atom(a), Value::Atom(b)) => {
+            letters[*a as usize].cmp(&letters[*b as usize])
+        }
+        (_, Value::Sequence(a), Value::Sequence(b)) => {
+            let first_difference =
+                a.iter().zip(b).map(|(a, b)| compare(spelling, a, b)).find(|order| order.is_ne());
+            first_difference.unwrap_or(a.len().cmp(&b.len()))
+        }
+        _ => a.cmp(b),
+    }
+}
+
+impl Order {
+    /// Whether an item may come after one that compares to it like this.
+    pub fn allows(self, previous: Ordering) -> bool {
+        if self == Order::Ascending { previous.is_le() } else { previous.is_ge() }
+    }
+}
+
+impl Graph {
+    /// How many edges a graph of this kind can have on that many nodes.
+    pub fn edge_range(&self, nodes: Interval) -> Interval {
+        let spanning = |n: i128| (n - 1).max(0);
+        let pairs = nodes.hi.saturating_mul(spanning(nodes.hi));
+        let most = match self {
+            _ if nodes.hi <= 0 => 0,
+            Graph { acyclic: true, directed: false, .. } => spanning(nodes.hi),
+            Graph { simple: true, directed: true, acyclic: false, .. } => pairs,
+            Graph { simple: true, .. } => pairs / 2,
+            Graph { acyclic: true, .. } if nodes.hi == 1 => 0,
+            _ => i128::MAX,
+        };
+        Interval::new(if self.connected { spanning(nodes.lo) } else { 0 }, most)
+    }
+
+    /// What two edges share if they join the same nodes.
+    pub fn key(&self, from: u32, to: u32) -> (u32, u32) {
+        if self.directed || from <= to { (from, to) } else { (to, from) }
+    }
+}
+
+impl Rule {
+    pub fn vars(&self) -> Vec<Id> {
+        [self.left.vars(), self.right.vars()].concat()
+    }
+}

@@ -1,0 +1,108 @@
+//! Tiny inputs in rising order of size, for searching from the bottom up.
+
+use std::collections::HashSet;
+
+use super::Generator;
+use super::fill::Fill;
+use super::graphs::Shape;
+use super::recipe::{Cases, Mix, Recipe, Size};
+use super::rng::Rng;
+use crate::input::format::{Format, Until};
+use crate::input::shrink::Input;
+
+/// The limit on every size, for each rung.
+const RUNGS: [i128; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
+
+/// The most cases on one rung, however many fit in an input.
+const MAX_CASES: usize = 3000;
+
+/// A rung is taken to be exhausted after this many draws that bring nothing new.
+const MAX_MISSES: usize = 300;
+
+/// Each rung holds different cases, drawn at random. On the low rungs that is all there are.
+pub struct Ladder<'a> {
+    format: &'a Format,
+    rng: Rng,
+    seen: HashSet<String>,
+    rungs: std::slice::Iter<'static, i128>,
+    /// How many cases one input can hold.
+    per_input: usize,
+    inputs_per_rung: usize,
+}
+
+impl<'a> Ladder<'a> {
+    pub fn new(format: &'a Format, inputs_per_rung: usize) -> Self {
+        let counts =
+            format.cases().map(|(id, _)| format.widest()[id]).filter(|counts| counts.lo <= 1);
+        let per_input = counts.map_or(1, |counts| counts.hi.clamp(1, 500) as usize);
+        Self {
+            format,
+            rng: Rng::new(0, "ladder", 0),
+            seen: HashSet::new(),
+            rungs: RUNGS.iter(),
+            per_input,
+            inputs_per_rung,
+        }
+    }
+
+    /// The next rung's cases of fewer than `words` words, smallest first.
+    pub fn next_rung(&mut self, words: usize) -> Option<Vec<Input>> {
+        let limit = *self.rungs.next()?;
+        let wanted = (self.per_input * self.inputs_per_rung).min(MAX_CASES);
+        let (mut cases, mut misses) = (Vec::new(), 0);
+        while cases.len() < wanted && misses < MAX_MISSES {
+            misses += 1;
+            let recipe = self.recipe(limit);
+            let Some(text) = Generator::run(self.format, &recipe, &mut self.rng) else { continue };
+            if text.len() > 2000 {
+                // Even the least input of this format is not tiny.
+                misses += MAX_MISSES / 4;
+            } else if text.split_ascii_whitespace().count() < words
+                && self.seen.insert(text.clone())
+            {
+                cases.extend(Input::read(self.format, text).filter(|input| input.words() < words));
+                misses = 0;
+            }
+        }
+        cases.sort_by(Input::order);
+        Some(cases)
+    }
+
+    fn recipe(&mut self, limit: i128) -> Recipe {
+        // Mostly small numbers, which read best; but an overflow needs large ones.
+        let fill = match self.rng.below(8) {
+            0 => None,
+            1 => Some(self.rng.pick(&[Fill::Most, Fill::Ends])),
+            _ => Some(Fill::Small(limit)),
+        };
+        let shape = (!self.rng.one_in(4)).then_some(Shape::Random);
+        let recipe = Recipe::new("", Cases::Fewest, Size::UpTo(limit));
+        Recipe { fill, shape, references: Some(Fill::Uniform), mix: Some(Mix::Even), ..recipe }
+    }
+
+    /// The cases in the same order, as few valid inputs as will hold them.
+    pub fn pack(&self, cases: &[Input]) -> Vec<String> {
+        cases.chunks(self.per_input).flat_map(|chunk| self.pack_within_caps(chunk)).collect()
+    }
+
+    fn pack_within_caps(&self, cases: &[Input]) -> Vec<String> {
+        let (Some((_, repeat)), [_, _, ..]) = (self.format.cases(), cases) else {
+            return cases.iter().map(|case| case.text().to_owned()).collect();
+        };
+        let (header, footer) = match &repeat.until {
+            None => (format!("{}\n", cases.len()), String::new()),
+            Some(Until::EndOfInput) => Default::default(),
+            Some(Until::Line(last)) => (String::new(), format!("{last}\n")),
+        };
+        let own_header = if repeat.until.is_none() { "1\n" } else { "" };
+        let bodies = cases
+            .iter()
+            .filter_map(|case| case.text().strip_prefix(own_header)?.strip_suffix(&footer));
+        let packed = format!("{header}{}{footer}", bodies.collect::<String>());
+        if self.format.validate(&packed).is_ok() {
+            return vec![packed];
+        }
+        let (front, back) = cases.split_at(cases.len() / 2);
+        [self.pack_within_caps(front), self.pack_within_caps(back)].concat()
+    }
+}

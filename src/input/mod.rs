@@ -1,0 +1,25 @@
+//! A declared input format, and what follows from it: a validator, a generator and a shrinker.
+//! Nothing here touches files or processes.
+
+mod declare;
+mod expr;
+mod format;
+mod generate;
+mod interval;
+mod outline;
+mod parse;
+mod shrink;
+mod value;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+pub use declare::{declare, narrow};
+pub use format::Format;
+pub use generate::{Recipe, plan};
+pub use outline::{Figure, Outline, TreeEdge};
+pub use shrink::{Input, Oracle, smallest};
+
+/// The largest input or answer of one test.
+pub const MAX_BYTES: u64 = 256 * crate::text::MIB;

@@ -1,0 +1,134 @@
+//! What the lines of an input mean, in the problem's own names.
+
+use serde::{Deserialize, Serialize};
+
+use super::format::{Format, Graph, Kind, Notation, Separator};
+use super::shrink::mend::{self, Forest};
+use super::value::{Edge, Value};
+use super::write::{Writer, spell};
+
+/// Larger trees and grids do not fit on a screen.
+const MAX_DRAWN: usize = 24;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// One for each line of the input; some are empty.
+    pub labels: Vec<String>,
+    pub figures: Vec<Figure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Figure {
+    Tree { name: String, root: u32, edges: Vec<TreeEdge> },
+    Grid { name: String, rows: Vec<Vec<String>> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TreeEdge {
+    pub parent: u32,
+    pub child: u32,
+    pub weight: Option<String>,
+}
+
+impl Format {
+    /// Empty if `text` is not a valid input.
+    pub fn outline(&self, text: &str) -> Outline {
+        let mut labelled = Vec::new();
+        let mut figures = Vec::new();
+        let mut watcher = |offset: usize, id, value: &Value| {
+            labelled.push((offset, self.label(id, value)));
+            figures.extend(self.figure(id, value));
+        };
+        let Some(written) =
+            self.parse(text).ok().and_then(|mut parts| mend::write(self, &mut parts, &mut watcher))
+        else {
+            return Outline::default();
+        };
+        let mut labelled =
+            labelled.into_iter().filter_map(|(offset, label)| Some((offset, label?))).peekable();
+        let mut line_end = 0;
+        let label_line = |line: &str| {
+            line_end += line.len();
+            let on_line = std::iter::from_fn(|| labelled.next_if(|(offset, _)| *offset < line_end));
+            on_line.map(|(_, label)| label).collect::<Vec<_>>().join(", ")
+        };
+        Outline { labels: written.split_inclusive('\n').map(label_line).collect(), figures }
+    }
+
+    /// The same input with single spaces and no stray blank lines, if that is all that differs.
+    pub fn tidy(&self, text: &str) -> Option<String> {
+        let written = mend::write(self, &mut self.parse(text).ok()?, &mut |_, _, _| {})?;
+        written.split_ascii_whitespace().eq(text.split_ascii_whitespace()).then_some(written)
+    }
+
+    fn label(&self, id: usize, value: &Value) -> Option<String> {
+        let (name, kind) = (self.name(id), self.kind(id));
+        Some(match (kind, value) {
+            (Kind::Atom(_) | Kind::EdgeOf(_), _) => {
+                let mut writer = Writer::default();
+                writer.value(self, kind, value);
+                format!("{name} = {}", writer.text)
+            }
+            // It has no line to stand on.
+            (_, Value::Graph(edges)) if edges.is_empty() && kind.spans_lines() => return None,
+            (_, Value::Sequence(items)) if items.is_empty() && kind.spans_lines() => return None,
+            (Kind::Graph(graph), _) if graph.notation != Notation::Edges => {
+                format!("{name}: the parents, from node {} on", graph.first + 1)
+            }
+            (Kind::Graph(graph), _) => format!(
+                "{name}: the edges{}",
+                if graph.weight.is_some() { " and their weights" } else { "" }
+            ),
+            _ => name.to_owned(),
+        })
+    }
+
+    fn figure(&self, id: usize, value: &Value) -> Option<Figure> {
+        let name = self.name(id).to_owned();
+        match (self.kind(id), value) {
+            (Kind::Graph(graph), Value::Graph(edges))
+                if graph.is_tree && edges.len() < MAX_DRAWN =>
+            {
+                Some(Figure::Tree {
+                    name,
+                    root: graph.first as u32,
+                    edges: from_the_root(graph, edges),
+                })
+            }
+            (Kind::Sequence(grid), Value::Sequence(rows))
+                if grid.separator == Separator::Line && rows.len() <= MAX_DRAWN =>
+            {
+                let Kind::Sequence(row) = &grid.item else { return None };
+                let cell =
+                    row.item.innermost().filter(|_| row.counted.is_none() && !rows.is_empty())?;
+                let spell_row = |row: &Value| {
+                    let mut cells = Vec::new();
+                    row.clone().for_each_atom(&mut |atom| cells.push(spell(cell, *atom)));
+                    (cells.len() <= MAX_DRAWN).then_some(cells)
+                };
+                Some(Figure::Grid {
+                    name,
+                    rows: rows.iter().map(spell_row).collect::<Option<_>>()?,
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn from_the_root(graph: &Graph, edges: &[Edge]) -> Vec<TreeEdge> {
+    let parents = Forest::new(edges.len() + 1, edges).parents;
+    let hang = |edge: &Edge| {
+        let (parent, child) = if parents[edge.to as usize] == Some(edge.from) {
+            (edge.from, edge.to)
+        } else {
+            (edge.to, edge.from)
+        };
+        let weight = graph.weight.as_ref().map(|weight| spell(weight, edge.weight));
+        TreeEdge { parent: parent + graph.first as u32, child: child + graph.first as u32, weight }
+    };
+    let mut hung: Vec<TreeEdge> = edges.iter().map(hang).collect();
+    hung.sort_by_key(|edge| edge.child);
+    hung
+}

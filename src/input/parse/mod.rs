@@ -1,0 +1,228 @@
+//! The validator: reads an input against its format, or names the first rule that it breaks.
+
+mod cursor;
+mod graph;
+mod values;
+
+use std::collections::HashSet;
+
+use super::expr::{Expr, Id};
+use super::format::{Format, MAX_SUMS, Node, Repeat, Until};
+use super::generate::MAX_CELLS;
+use super::interval::Interval;
+use super::value::{Part, Value};
+use crate::document::Mistake;
+use crate::text;
+use cursor::Cursor;
+use values::Place;
+
+type Parsed<T> = Result<T, Mistake>;
+
+impl Format {
+    /// Extra blanks between words, and blank lines at the end, are allowed.
+    pub fn validate(&self, text: &str) -> Parsed<()> {
+        Parser::new(self, text, false).input().map(drop)
+    }
+
+    pub(super) fn parse(&self, text: &str) -> Parsed<Vec<Part>> {
+        Parser::new(self, text, true).input()
+    }
+}
+
+struct Parser<'a> {
+    format: &'a Format,
+    cursor: Cursor<'a>,
+    env: Vec<Interval>,
+    totals: [i128; MAX_SUMS],
+    /// The edges of each graph that something refers to.
+    edges: Vec<HashSet<(u32, u32)>>,
+    /// Whether the rounds of a repeat are wanted, or only checked.
+    keep_rounds: bool,
+    /// Items and rounds read past the end of the text, which can only be empty ones.
+    empty_cells: i128,
+}
+
+impl<'a> Parser<'a> {
+    fn new(format: &'a Format, text: &'a str, keep_rounds: bool) -> Self {
+        let edges = vec![HashSet::new(); format.values.len()];
+        Self {
+            format,
+            cursor: Cursor::new(text),
+            env: format.blank_env(),
+            totals: [0; MAX_SUMS],
+            edges,
+            keep_rounds,
+            empty_cells: 0,
+        }
+    }
+
+    fn input(&mut self) -> Parsed<Vec<Part>> {
+        let mut parts = Vec::new();
+        self.block(&self.format.layout, &mut parts)?;
+        self.cursor.finish()?;
+        Ok(parts)
+    }
+
+    fn block(&mut self, nodes: &[Node], parts: &mut Vec<Part>) -> Parsed<()> {
+        for node in nodes {
+            match node {
+                Node::Literal(literal) => {
+                    let word = self.cursor.require_word(|| format!("`{literal}`"))?;
+                    if word != literal {
+                        return Err(self.cursor.mistake(format!(
+                            "expected `{literal}`, found `{}`",
+                            text::clip(word, 20)
+                        )));
+                    }
+                }
+                Node::EndOfLine => self.cursor.end_line()?,
+                // It is known once the node after it has been read.
+                Node::Unwritten(id) => parts.push(Part::Value(*id, Value::Atom(0))),
+                Node::Value { id, rules } => {
+                    let value = self.value(
+                        *id,
+                        self.format.kind(*id),
+                        Place { name: self.format.name(*id), item: None },
+                    )?;
+                    match (&value, self.format.kind(*id)) {
+                        (Value::Atom(atom), _) => self.env[*id] = Interval::exactly(*atom),
+                        (Value::Sequence(items), super::format::Kind::Sequence(sequence))
+                            if sequence.counted.is_some() =>
+                        {
+                            fill_in_count(parts, items.len());
+                        }
+                        _ => {}
+                    }
+                    self.check_rules(rules)?;
+                    parts.push(Part::Value(*id, value));
+                }
+                Node::Repeat(repeat) => {
+                    let rounds = self.repeat(repeat)?;
+                    if repeat.until.is_some() {
+                        fill_in_count(parts, rounds.len());
+                    }
+                    parts.push(Part::Repeat(repeat.count.follows(), rounds));
+                }
+                Node::Either(branches) => parts.push(self.either(branches)?),
+            }
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Parsed<Vec<Vec<Part>>> {
+        let stated = if repeat.until.is_some() { 0 } else { self.size(&repeat.count)? };
+        let mut rounds = Vec::new();
+        let mut count = 0;
+        while !self.is_over(repeat, count == stated)? {
+            self.spend_cell()?;
+            let start = self.cursor.position;
+            let mut round = Vec::with_capacity(1);
+            self.block(&repeat.body, &mut round)?;
+            if repeat.until.is_some() && self.cursor.position == start {
+                return Err(Mistake::new(
+                    self.cursor.here(),
+                    "a round here is empty, so the rounds cannot be counted",
+                ));
+            }
+            rounds.extend(self.keep_rounds.then_some(round));
+            count += 1;
+        }
+        if let (Some(_), Expr::Var(id)) = (&repeat.until, &repeat.count) {
+            self.bind_count(*id, count)?;
+        }
+        Ok(rounds)
+    }
+
+    fn is_over(&mut self, repeat: &Repeat, count_reached: bool) -> Parsed<bool> {
+        match &repeat.until {
+            None => Ok(count_reached),
+            Some(Until::EndOfInput) => Ok(self.cursor.at_end()),
+            Some(Until::Line(last)) => {
+                let mut ahead = self.cursor;
+                if ahead.rest_of_line().split_ascii_whitespace().eq(last.split_ascii_whitespace()) {
+                    self.cursor = ahead;
+                    return self.cursor.end_line().map(|()| true);
+                }
+                if self.cursor.at_end() {
+                    return Err(Mistake::new(
+                        self.cursor.here(),
+                        format!("the input ends before its closing line `{last}`"),
+                    ));
+                }
+                Ok(false)
+            }
+        }
+    }
+
+    /// Takes the first alternative whose opening line fits.
+    fn either(&mut self, branches: &[Vec<Node>]) -> Parsed<Part> {
+        let (start, totals) = (self.cursor, self.totals);
+        let mut mistakes = Vec::new();
+        for (index, branch) in branches.iter().enumerate() {
+            let line_end = branch.iter().position(|node| matches!(node, Node::EndOfLine));
+            let (opening, rest) = branch.split_at(line_end.map_or(0, |end| end + 1));
+            let mut parts = Vec::new();
+            (self.cursor, self.totals) = (start, totals);
+            // Most alternatives open with a literal, which settles it without building a message.
+            if matches!(opening.first(), Some(Node::Literal(literal)) if { start }.word() != literal)
+            {
+                continue;
+            }
+            match self.block(opening, &mut parts) {
+                Ok(()) => return self.block(rest, &mut parts).map(|()| Part::Branch(index, parts)),
+                Err(mistake) => mistakes.push(mistake),
+            }
+        }
+        if let Some(furthest) = mistakes.into_iter().max_by_key(|mistake| mistake.span.start) {
+            return Err(furthest);
+        }
+        let literals = branches.iter().filter_map(|branch| match branch.first() {
+            Some(Node::Literal(literal)) => Some(format!("`{literal}`")),
+            _ => None,
+        });
+        let wanted =
+            format!("a line that starts with {}", literals.collect::<Vec<_>>().join(" or "));
+        let word = text::clip(self.cursor.require_word(|| wanted.clone())?, 20);
+        Err(self.cursor.mistake(format!("expected {wanted}, found `{word}`")))
+    }
+
+    fn bind_count(&mut self, id: Id, count: usize) -> Parsed<()> {
+        self.env[id] = Interval::exactly(count as i128);
+        let place = Place { name: self.format.name(id), item: None };
+        self.format.atom(id).map_or(Ok(()), |atom| self.check_bounds(atom, count as i128, place))
+    }
+
+    /// Keeps a short text that claims huge counts of empty lines from taking long to refuse.
+    fn spend_cell(&mut self) -> Parsed<()> {
+        self.empty_cells += i128::from(self.cursor.is_spent());
+        if self.empty_cells > MAX_CELLS / 1000 {
+            return Err(Mistake::new(self.cursor.here(), "the input ends too early"));
+        }
+        Ok(())
+    }
+
+    fn check_rules(&mut self, rules: &[usize]) -> Parsed<()> {
+        for rule in rules.iter().map(|&index| &self.format.rules[index]) {
+            let mut left = rule.left.range(&self.env);
+            if let Some(sum) = rule.sum {
+                left = left.add(Interval::exactly(self.totals[sum]));
+                self.totals[sum] = left.lo;
+            }
+            let right = rule.right.range(&self.env);
+            if !rule.relation.may_hold(left, right) {
+                let message = format!(
+                    "the rule `{}` is broken: its sides are {} and {}",
+                    rule.text, left.lo, right.lo
+                );
+                return Err(self.cursor.mistake(message));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fill_in_count(parts: &mut [Part], count: usize) {
+    if let Some(Part::Value(_, unwritten)) = parts.last_mut() {
+        *unwritten = Value::Atom(count as i128);
+    }
+}

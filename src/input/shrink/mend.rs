@@ -1,0 +1,158 @@
+//! Writes edited parts back as text, bending each value to the bounds that now hold for it.
+
+use std::collections::VecDeque;
+
+use crate::input::expr::Id;
+use crate::input::format::{Format, Graph, Kind, Node, Notation, Until};
+use crate::input::interval::Interval;
+use crate::input::value::{Edge, Part, Value, neighbours};
+use crate::input::write::Writer;
+
+/// Told of each value, with the length of the text before it.
+pub type Watcher<'a> = &'a mut dyn FnMut(usize, Id, &Value);
+
+/// The result may still break a rule, so it has to be parsed before use.
+pub fn write(format: &Format, parts: &mut [Part], watcher: Watcher) -> Option<String> {
+    let edges = vec![Vec::new(); format.values.len()];
+    let mut mender =
+        Mender { format, out: Writer::default(), env: format.blank_env(), edges, watcher };
+    mender.block(&format.layout, parts)?;
+    Some(mender.out.text)
+}
+
+struct Mender<'a> {
+    format: &'a Format,
+    out: Writer,
+    env: Vec<Interval>,
+    /// The sorted keys of each graph's edges.
+    edges: Vec<Vec<(u32, u32)>>,
+    watcher: Watcher<'a>,
+}
+
+impl Mender<'_> {
+    fn block(&mut self, nodes: &[Node], parts: &mut [Part]) -> Option<()> {
+        let mut parts = parts.iter_mut();
+        for node in nodes {
+            match node {
+                Node::Literal(word) => self.out.word(word),
+                Node::EndOfLine => self.out.end_line(),
+                _ => self.part(node, parts.next()?)?,
+            }
+        }
+        Some(())
+    }
+
+    fn part(&mut self, node: &Node, part: &mut Part) -> Option<()> {
+        match (node, part) {
+            (_, Part::Value(id, value)) => {
+                let kind = self.format.kind(*id);
+                self.mend(*id, kind, value)?;
+                if let Value::Atom(atom) = value {
+                    self.env[*id] = Interval::exactly(*atom);
+                }
+                if !matches!(node, Node::Unwritten(_)) {
+                    (self.watcher)(self.out.text.len(), *id, value);
+                    self.out.value(self.format, kind, value);
+                }
+            }
+            (Node::Repeat(repeat), Part::Repeat(_, rounds)) => {
+                let count = usize::try_from(repeat.count.value(&self.env)).ok()?;
+                for round in rounds.get_mut(..count)? {
+                    self.block(&repeat.body, round)?;
+                }
+                if let Some(Until::Line(last)) = &repeat.until {
+                    self.out.word(last);
+                    self.out.end_line();
+                }
+            }
+            (Node::Either(branches), Part::Branch(index, parts)) => {
+                self.block(&branches[*index], parts)?
+            }
+            _ => unreachable!("parts follow the layout"),
+        }
+        Some(())
+    }
+
+    fn mend(&mut self, id: Id, kind: &Kind, value: &mut Value) -> Option<()> {
+        match (kind, value) {
+            // Words and letters have fixed ranges, which edits never leave.
+            (Kind::Atom(atom), Value::Atom(value)) if atom.decimals().is_some() => {
+                *value = atom.range(&self.env).clamp(*value)
+            }
+            (Kind::Sequence(sequence), Value::Sequence(items)) => {
+                if sequence.counted.is_none() {
+                    let length = usize::try_from(sequence.length.value(&self.env))
+                        .ok()
+                        .filter(|&length| length <= items.len())?;
+                    items.truncate(length);
+                }
+                items.iter_mut().try_for_each(|item| self.mend(id, &sequence.item, item))?;
+                if let Some(order) = sequence.order {
+                    sequence.sort(items, order);
+                }
+            }
+            (Kind::Graph(graph), Value::Graph(edges)) => self.graph(id, graph, edges)?,
+            (Kind::EdgeOf(graph), Value::Edge(from, to)) => {
+                let keys = &self.edges[*graph];
+                if keys.binary_search(&self.format.graph(*graph)?.key(*from, *to)).is_err() {
+                    (*from, *to) = *keys.first()?;
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn graph(&mut self, id: Id, graph: &Graph, edges: &mut Vec<Edge>) -> Option<()> {
+        let nodes = usize::try_from(graph.nodes.value(&self.env)).ok()?;
+        edges.retain(|edge| (edge.from.max(edge.to) as usize) < nodes);
+        edges.truncate(usize::try_from(graph.edges.value(&self.env)).ok()?);
+        if let Some(weight) = &graph.weight {
+            let range = weight.range(&self.env);
+            edges.iter_mut().for_each(|edge| edge.weight = range.clamp(edge.weight));
+        }
+        if graph.is_tree && (graph.directed || graph.notation != Notation::Edges) {
+            let parents = Forest::new(nodes, edges).parents;
+            for edge in edges.iter_mut().filter(|edge| parents[edge.from as usize] == Some(edge.to))
+            {
+                (edge.from, edge.to) = (edge.to, edge.from);
+            }
+        }
+        if graph.notation != Notation::Edges {
+            edges.sort_unstable_by_key(|edge| edge.to);
+        }
+        self.edges[id] = edges.iter().map(|edge| graph.key(edge.from, edge.to)).collect();
+        self.edges[id].sort_unstable();
+        Some(())
+    }
+}
+
+/// A breadth-first walk from the first node, and then from each node not yet reached.
+pub struct Forest {
+    pub order: Vec<u32>,
+    pub parents: Vec<Option<u32>>,
+}
+
+impl Forest {
+    pub fn new(nodes: usize, edges: &[Edge]) -> Self {
+        let neighbours = neighbours(nodes, edges);
+        let mut forest = Forest { order: Vec::with_capacity(nodes), parents: vec![None; nodes] };
+        let mut reached = vec![false; nodes];
+        let mut queue = VecDeque::new();
+        for root in 0..nodes {
+            if !std::mem::replace(&mut reached[root], true) {
+                queue.push_back(root as u32);
+            }
+            while let Some(node) = queue.pop_front() {
+                forest.order.push(node);
+                for &next in &neighbours[node as usize] {
+                    if !std::mem::replace(&mut reached[next as usize], true) {
+                        forest.parents[next as usize] = Some(node);
+                        queue.push_back(next);
+                    }
+                }
+            }
+        }
+        forest
+    }
+}

@@ -1,0 +1,310 @@
+//! Builds programs in the sandbox, and tells a student's mistake from a broken toolchain.
+
+use std::sync::{Arc, RwLock};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::runner::{Allowance, Runner, Shell};
+use super::toolchain::{self, Tool};
+use super::{Language, Location, Source, Trouble};
+use crate::memo::Memo;
+use crate::sandbox::{Blob, End, Files, Limits, Outcome, Policy};
+use crate::store::{Key, Store};
+use crate::text::{self, MIB};
+
+const MAX_BUILT_BYTES: u64 = 256 * MIB;
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuildLimits {
+    pub time: Duration,
+    pub memory: u64,
+}
+
+impl Default for BuildLimits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(30), memory: 2048 * MIB }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flavour {
+    Normal,
+    /// With sanitizers or line numbers. It explains a verdict and never decides one.
+    Debug,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rejection {
+    pub message: String,
+    pub log: String,
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Unbuilt {
+    /// The program's own fault.
+    Rejected(Rejection),
+    Trouble(Trouble),
+}
+
+impl From<Trouble> for Unbuilt {
+    fn from(trouble: Trouble) -> Self {
+        Unbuilt::Trouble(trouble)
+    }
+}
+
+impl Unbuilt {
+    /// For a problem's own programs, whose faults are never a student's.
+    pub fn into_trouble(self) -> Trouble {
+        match self {
+            Unbuilt::Rejected(Rejection { message, location: Some(at), .. }) => {
+                Trouble(format!("{}, line {}: {message}", at.file, at.line))
+            }
+            Unbuilt::Rejected(rejection) => Trouble(rejection.message),
+            Unbuilt::Trouble(trouble) => trouble,
+        }
+    }
+}
+
+/// A program that is ready to run.
+pub struct Program {
+    pub source: Source,
+    /// Covers the source, the commands and the toolchain.
+    pub key: Key,
+    pub(super) flavour: Flavour,
+    pub(super) files: Files,
+}
+
+/// What building and running need, shared by all workers.
+pub struct Toolbox {
+    pub policy: Policy,
+    pub store: Store,
+    limits: BuildLimits,
+    tools: Memo<String, Option<Tool>>,
+    probes: Memo<String, Result<(), Trouble>>,
+    /// Every run shares it, so that one run can have the machine to itself.
+    pub(super) machine: RwLock<()>,
+}
+
+impl Toolbox {
+    pub fn new(policy: Policy, store: Store, limits: BuildLimits) -> Self {
+        Self {
+            policy,
+            store,
+            limits,
+            tools: Memo::default(),
+            probes: Memo::default(),
+            machine: RwLock::default(),
+        }
+    }
+
+    /// The tool that starts `command`. `None` if the command starts the program itself.
+    pub(super) fn tool(
+        &self,
+        language: &Language,
+        command: &[String],
+    ) -> Result<Option<Tool>, Trouble> {
+        let Some(name) = command.first().filter(|name| !name.starts_with('{')) else {
+            return Ok(None);
+        };
+        let missing = || {
+            Trouble(format!(
+                "{} needs `{}`, which is not installed or not on the PATH",
+                language.name,
+                text::escape(name)
+            ))
+        };
+        self.tools.get(name.clone(), || toolchain::find(name)).map(Some).ok_or_else(missing)
+    }
+
+    /// The tools for building and for running; a program may need either's libraries.
+    pub(super) fn tools(&self, language: &Language) -> Result<Vec<Tool>, Trouble> {
+        [&language.build, &language.run]
+            .into_iter()
+            .filter_map(|command| self.tool(language, command).transpose())
+            .collect()
+    }
+
+    /// Covers all that building and running `language` depends on, besides a source.
+    pub fn key(&self, language: &Language) -> Result<Key, Trouble> {
+        Ok(self
+            .tools(language)?
+            .iter()
+            .fold(Key::of(format!("{:?}", self.limits)), |key, tool| key.and(&tool.identity)))
+    }
+
+    pub fn build(&self, source: &Source, flavour: Flavour) -> Result<Arc<Program>, Unbuilt> {
+        let built = self.build_unproven(source, flavour, true);
+        if let (Err(Unbuilt::Rejected(_)), Flavour::Normal) = (&built, flavour) {
+            self.prove(&source.language)?;
+        }
+        built
+    }
+
+    fn build_unproven(
+        &self,
+        source: &Source,
+        flavour: Flavour,
+        cached: bool,
+    ) -> Result<Arc<Program>, Unbuilt> {
+        let language = &source.language;
+        let key = self.key(language)?.and(source.build_key()).and(format!("{flavour:?}"));
+        let command = if flavour == Flavour::Debug && language.has_debug_build() {
+            &language.debug_build
+        } else {
+            &language.build
+        };
+        let mut files = source.files.clone();
+        if !command.is_empty() {
+            let stored = cached
+                .then(|| self.store.get(key))
+                .flatten()
+                .and_then(|bytes| Files::from_bytes(&bytes).ok());
+            files.extend(match stored {
+                Some(built) => built,
+                None => self
+                    .compile(source, command)
+                    .inspect(|built| self.store.put(key, &built.to_bytes()))?,
+            });
+        }
+        if language.java_names && source.class.is_empty() {
+            let message = "no class has `public static void main(String[] args)`".to_owned();
+            return Err(Unbuilt::Rejected(Rejection {
+                message,
+                log: String::new(),
+                location: None,
+            }));
+        }
+        Ok(Arc::new(Program { source: source.clone(), key, flavour, files }))
+    }
+
+    fn run_tool(&self, source: &Source, command: &[String]) -> Result<Outcome, Trouble> {
+        let BuildLimits { time, memory } = self.limits;
+        let limits = Limits {
+            cpu: time,
+            idle: time,
+            memory,
+            stack: 64 * MIB,
+            output: MAX_BUILT_BYTES,
+            scratch: MAX_BUILT_BYTES,
+        };
+        let mut shell = Shell::start(self, source, &source.files, command, limits)?;
+        let command = shell.command(source, limits, memory, true);
+        let _sharing = self.machine.read();
+        Ok(shell.sandbox.run(&command, &Blob::new(&[])?)?)
+    }
+
+    fn compile(&self, source: &Source, command: &[String]) -> Result<Files, Unbuilt> {
+        let outcome = self.run_tool(source, command)?;
+        if outcome.succeeded() {
+            return Ok(outcome.built);
+        }
+        let log =
+            [&outcome.stderr[..], &outcome.stdout[..outcome.stdout.len().min(1 << 16)]].concat();
+        let raw_log = String::from_utf8_lossy(&log);
+        let too_large = || {
+            format!("the build passed its limit of {} of files", text::show_size(MAX_BUILT_BYTES))
+        };
+        let (message, location) = match outcome.end {
+            End::CpuLimit | End::IdleLimit => (
+                format!(
+                    "the build passed its time limit of {}",
+                    text::show_duration(self.limits.time)
+                ),
+                None,
+            ),
+            End::MemoryLimit => (
+                format!(
+                    "the build passed its memory limit of {}",
+                    text::show_size(self.limits.memory)
+                ),
+                None,
+            ),
+            End::OutputLimit | End::ScratchLimit => (too_large(), None),
+            _ if ["File size limit exceeded", "No space left on device", "SIGXFSZ"]
+                .iter()
+                .any(|sign| raw_log.contains(sign)) =>
+            {
+                (too_large(), None)
+            }
+            End::TaskLimit => (
+                format!("the build passed its limit of {} processes", crate::sandbox::MAX_TASKS),
+                None,
+            ),
+            End::NotStarted(reason) => {
+                return Err(Trouble(format!(
+                    "`{}` could not be started: {reason}",
+                    text::escape(&command[0])
+                ))
+                .into());
+            }
+            // No limit of ours did this, so the system ran short of memory, or a user stepped in.
+            _ if outcome.end == End::Signaled(9)
+                || raw_log.contains("Killed signal terminated program") =>
+            {
+                return Err(
+                    Trouble("the compiler was killed from outside; try again".to_owned()).into()
+                );
+            }
+            End::Exited(_) | End::Signaled(_) => {
+                source.language.errors().compile_error(&raw_log, source).unwrap_or_else(|| {
+                    let first_line = raw_log
+                        .lines()
+                        .find(|line| !line.trim().is_empty())
+                        .unwrap_or("the build failed");
+                    (text::clip(&text::escape(first_line), 240), None)
+                })
+            }
+        };
+        Err(Unbuilt::Rejected(Rejection {
+            message,
+            log: text::clip(&source.in_own_names(&log), 4000),
+            location,
+        }))
+    }
+
+    /// Builds and runs a program that does nothing. If that fails, so would any student's.
+    pub fn prove(&self, language: &Arc<Language>) -> Result<(), Trouble> {
+        let Some(probe) = &language.probe else { return Ok(()) };
+        let attempt = || {
+            let program = Source::from_text(Arc::clone(language), probe)
+                .and_then(|source| self.build_unproven(&source, Flavour::Normal, false));
+            let allowance =
+                Allowance { time: Duration::from_secs(10), memory: 256 * MIB, output: MIB };
+            let outcome = Runner::new(program.map_err(Unbuilt::into_trouble)?).run(
+                self,
+                allowance,
+                &Blob::new(&[])?,
+            )?;
+            if outcome.succeeded() {
+                Ok(())
+            } else {
+                Err(Trouble(allowance.describe(&outcome, language)))
+            }
+        };
+        let explain = |trouble: Trouble| {
+            trouble.during(format_args!(
+                "the {} toolchain fails even on an empty program (see `leastcase doctor`)",
+                language.name
+            ))
+        };
+        self.probes.get(language.id.clone(), || attempt().map_err(explain))
+    }
+
+    /// Where a working toolchain is, and the first line of its `--version`.
+    pub fn inspect(&self, language: &Arc<Language>) -> Result<(String, String), Trouble> {
+        let Some(tool) = self.tools(language)?.into_iter().next() else {
+            return Ok(Default::default());
+        };
+        self.prove(language)?;
+        let source =
+            Source::from_text(Arc::clone(language), "version").map_err(Unbuilt::into_trouble)?;
+        let outcome = self.run_tool(&source, &[tool.path.clone(), "--version".to_owned()])?;
+        let printed = String::from_utf8_lossy(&outcome.stdout);
+        Ok((
+            text::escape(&tool.path),
+            text::escape(printed.lines().next().filter(|_| outcome.succeeded()).unwrap_or("")),
+        ))
+    }
+}

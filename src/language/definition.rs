@@ -1,0 +1,292 @@
+//! What a language is, and how `[languages.ID]` tables define or change one.
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+use super::errors::{FAMILIES, Family};
+use crate::document::{self, Entry, Mistake, Table};
+use crate::text::MIB;
+
+pub const PLACEHOLDERS: [&str; 8] = [
+    "{source}",
+    "{sources}",
+    "{class}",
+    "{out}",
+    "{folder}",
+    "{memory_mib}",
+    "{memory_mib+32}",
+    "{stack_kib}",
+];
+
+#[derive(Clone, Debug)]
+pub struct Language {
+    pub id: String,
+    pub name: String,
+    pub(super) extensions: Vec<String>,
+    /// Extensions of files that are passed along but not compiled, such as headers.
+    pub(super) companions: Vec<String>,
+    /// Names in a `#!` line that mean this language.
+    pub(super) interpreters: Vec<String>,
+    /// Decides between languages that share an extension.
+    pub(super) recognise: Option<Pattern>,
+    /// Tells which of several files the program starts in.
+    pub(super) entry: Option<Pattern>,
+    /// Its first group names the file's encoding, which is UTF-8 once the file is decoded.
+    pub(super) encoding_comment: Option<Pattern>,
+    /// An extension that a source gets if it matches.
+    pub(super) saved_as: Vec<(String, Pattern)>,
+    pub(super) java_names: bool,
+    pub(super) build: Vec<String>,
+    pub(super) debug_build: Vec<String>,
+    pub(super) run: Vec<String>,
+    pub(super) env: Vec<String>,
+    errors: Option<String>,
+    /// A program that does nothing, to prove the toolchain before blaming a student.
+    pub(super) probe: Option<String>,
+    pub debug_wrong_answers: bool,
+    pub time_factor: f64,
+    pub extra_memory: u64,
+    pub explain_runs: usize,
+    pub fast_io: Option<String>,
+}
+
+/// A regular expression, compiled when first used.
+#[derive(Clone)]
+pub struct Pattern(String, Arc<std::sync::OnceLock<Option<Regex>>>);
+
+impl Pattern {
+    pub fn regex(&self) -> Option<&Regex> {
+        self.1.get_or_init(|| Regex::new(&self.0).ok()).as_ref()
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.regex().is_some_and(|regex| regex.is_match(text))
+    }
+}
+
+/// Part of cache keys, so it must not change once the pattern is compiled.
+impl std::fmt::Debug for Pattern {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl Language {
+    /// A language that needs only a command to run it.
+    pub(super) fn plain(id: &str, run: Vec<String>) -> Self {
+        Self {
+            id: id.to_owned(),
+            name: id.to_owned(),
+            extensions: Vec::new(),
+            companions: Vec::new(),
+            interpreters: Vec::new(),
+            recognise: None,
+            entry: None,
+            encoding_comment: None,
+            saved_as: Vec::new(),
+            java_names: false,
+            build: Vec::new(),
+            debug_build: Vec::new(),
+            run,
+            env: Vec::new(),
+            errors: None,
+            probe: None,
+            debug_wrong_answers: false,
+            time_factor: 1.0,
+            extra_memory: 8 * MIB,
+            explain_runs: 1000,
+            fast_io: None,
+        }
+    }
+
+    pub fn errors(&self) -> &'static Family {
+        static UNKNOWN: LazyLock<Family> = LazyLock::new(Family::default);
+        self.errors.as_ref().and_then(|name| FAMILIES.get(name)).unwrap_or(&UNKNOWN)
+    }
+
+    pub fn has_debug_build(&self) -> bool {
+        !self.debug_build.is_empty()
+    }
+
+    /// Sets what `table` has. Built-in patterns are `trusted`: a test has compiled them.
+    fn update(&mut self, table: &Table, trusted: bool) {
+        fn set<'a, T>(
+            table: &Table<'a>,
+            key: &'a str,
+            field: &mut T,
+            read: impl FnOnce(&Entry<'a>) -> Option<T>,
+        ) {
+            if let Some(value) = table.get(key).and_then(|entry| read(&entry)) {
+                *field = value;
+            }
+        }
+        let text = |entry: &Entry| entry.string().map(str::to_owned);
+        let extensions = |entry: &Entry| {
+            Some(
+                entry
+                    .strings()
+                    .iter()
+                    .map(|extension| extension.trim_start_matches('.').to_owned())
+                    .collect(),
+            )
+        };
+        let pattern = |entry: &Entry| {
+            let pattern = Pattern(text(entry)?, Arc::default());
+            if trusted || pattern.regex().is_some() {
+                Some(pattern)
+            } else {
+                entry.expected("a regular expression")
+            }
+        };
+        // The built-in debug build would not match a build command of the course's own.
+        if table.has("build") && !table.has("debug_build") {
+            let keeps_compiler = table
+                .get("build")
+                .and_then(|entry| command(&entry))
+                .is_some_and(|build| build.first() == self.build.first());
+            self.debug_build.retain(|_| keeps_compiler);
+        }
+        set(table, "name", &mut self.name, |entry| text(entry).map(crate::text::escape));
+        set(table, "extensions", &mut self.extensions, extensions);
+        set(table, "companions", &mut self.companions, extensions);
+        set(table, "interpreters", &mut self.interpreters, |entry| Some(entry.strings()));
+        set(table, "recognise", &mut self.recognise, |entry| pattern(entry).map(Some));
+        set(table, "entry", &mut self.entry, |entry| pattern(entry).map(Some));
+        set(table, "encoding_comment", &mut self.encoding_comment, |entry| {
+            pattern(entry).map(Some)
+        });
+        set(table, "saved_as", &mut self.saved_as, |entry| {
+            entry
+                .table()?
+                .entries()
+                .iter()
+                .map(|entry| Some((entry.key.to_owned(), pattern(entry)?)))
+                .collect()
+        });
+        set(table, "java_names", &mut self.java_names, Entry::boolean);
+        set(table, "build", &mut self.build, command);
+        set(table, "debug_build", &mut self.debug_build, command);
+        set(table, "run", &mut self.run, |entry| {
+            if command(entry)?.is_empty() { entry.expected("a command") } else { command(entry) }
+        });
+        set(table, "env", &mut self.env, |entry| Some(entry.strings()));
+        set(table, "errors", &mut self.errors, |entry| {
+            let names = ["gcc", "rust", "python", "java", "node"].map(|name| (name, name));
+            entry.one_of(&names).map(|name| Some(name.to_owned()))
+        });
+        set(table, "probe", &mut self.probe, |entry| text(entry).map(Some));
+        set(table, "debug_wrong_answers", &mut self.debug_wrong_answers, Entry::boolean);
+        set(table, "time_factor", &mut self.time_factor, |entry| entry.number(0.1..=100.0));
+        set(table, "extra_memory", &mut self.extra_memory, |entry| entry.size(0..=4096 * MIB));
+        set(table, "explain_runs", &mut self.explain_runs, |entry| {
+            entry.whole(20..=100_000).map(|runs| runs as usize)
+        });
+        set(table, "fast_io", &mut self.fast_io, |entry| {
+            text(entry).map(|tip| Some(crate::text::escape(tip)))
+        });
+    }
+}
+
+/// A list of words, or one string that is split as a shell would, though no shell runs it.
+fn command(entry: &Entry) -> Option<Vec<String>> {
+    let words = if entry.is_array() { entry.strings() } else { entry.words()? };
+    for word in &words {
+        let braced = word
+            .split_inclusive('}')
+            .filter_map(|piece| piece.rfind('{').map(|start| &piece[start..]));
+        let is_name = |braced: &&str| {
+            braced.len() > 2
+                && braced[1..].strip_suffix('}').is_some_and(|name| {
+                    name.chars()
+                        .all(|letter| letter.is_ascii_alphanumeric() || "_+".contains(letter))
+                })
+        };
+        if let Some(unknown) = braced.filter(is_name).find(|braced| !PLACEHOLDERS.contains(braced))
+        {
+            let mistake = Mistake::new(entry.span(), format!("`{unknown}` is not a placeholder"));
+            entry.document.report(mistake.suggest(unknown, &PLACEHOLDERS));
+            return None;
+        }
+    }
+    Some(words)
+}
+
+#[derive(Clone)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn builtin() -> Self {
+        let read = |root: &Table| {
+            let mut languages = Languages(Vec::new());
+            languages.apply(&root.get("languages")?.table()?, true);
+            Some(languages)
+        };
+        document::read(include_str!("builtin.toml"), read)
+            .expect("builtin.toml is checked by a test")
+    }
+
+    /// Changes the languages that a course's `[languages]` table names, and adds the others.
+    pub fn update(&mut self, table: &Table) {
+        self.apply(table, false);
+    }
+
+    fn apply(&mut self, languages: &Table, trusted: bool) {
+        for entry in languages.entries() {
+            let Some(table) = entry.table() else { continue };
+            if let Some(known) = self.0.iter_mut().find(|language| language.id == entry.key) {
+                Arc::make_mut(known).update(&table, trusted);
+                continue;
+            }
+            let mut language = Language::plain(&crate::text::escape(entry.key), Vec::new());
+            language.update(&table, trusted);
+            if !table.has("extensions") || !table.has("run") {
+                let known: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+                let message = format!(
+                    "`{}` is not a built-in language, so it needs `extensions` and `run`",
+                    entry.key
+                );
+                entry.document.report(
+                    Mistake::new(entry.key_span.clone(), message).suggest(entry.key, &known),
+                );
+            }
+            // A course's own language takes its extensions over from a built-in one.
+            self.0.insert(if trusted { self.0.len() } else { 0 }, Arc::new(language));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter()
+    }
+
+    /// The languages that a file with this extension may be in, likeliest first.
+    pub fn for_extension(&self, extension: &str) -> Vec<&Arc<Language>> {
+        let spellings = [extension.to_lowercase(), extension.to_owned()];
+        spellings
+            .iter()
+            .flat_map(|spelling| {
+                self.iter().filter(|language| language.extensions.contains(spelling))
+            })
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_languages_pass_the_checks_that_a_course_s_own_must() {
+        let check = |root: &Table| {
+            Languages::builtin().update(&root.get("languages")?.table()?);
+            Some(())
+        };
+        assert_eq!(document::read(include_str!("builtin.toml"), check), Ok(()));
+        for language in Languages::builtin().iter() {
+            assert!(
+                FAMILIES.contains_key(language.errors.as_ref().unwrap())
+                    && language.probe.is_some()
+            );
+        }
+    }
+}

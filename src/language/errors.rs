@@ -1,0 +1,151 @@
+//! Reads a compiler's or a crashed program's error output, by the patterns in `errors.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+use crate::text;
+
+pub static FAMILIES: LazyLock<BTreeMap<String, Family>> = LazyLock::new(|| {
+    toml::from_str(include_str!("errors.toml")).expect("errors.toml is checked by a test")
+});
+
+/// Patterns are compiled when they are used, since most runs need none.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Family {
+    compile: Vec<String>,
+    frame: Option<String>,
+    innermost_last: bool,
+    out_of_memory: Option<String>,
+    /// The program was built, but it has no place to start from.
+    no_entry: Option<String>,
+    pub debug_env: Vec<String>,
+    causes: Vec<(String, String)>,
+}
+
+/// A place in a student's source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    /// As the student named it.
+    pub file: String,
+    pub line: usize,
+    /// That line, escaped.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    /// The same for two crashes of one kind, whatever the values involved.
+    pub kind: String,
+    pub words: String,
+    pub location: Option<Location>,
+}
+
+fn compiled(pattern: &str) -> Regex {
+    static COMPILED: LazyLock<std::sync::Mutex<BTreeMap<String, Regex>>> =
+        LazyLock::new(Default::default);
+    let mut compiled = COMPILED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let build = || {
+        RegexBuilder::new(pattern)
+            .multi_line(true)
+            .build()
+            .expect("errors.toml is checked by a test")
+    };
+    compiled.entry(pattern.to_owned()).or_insert_with(build).clone()
+}
+
+fn locate(captures: &Captures, source: &Source) -> Option<Location> {
+    source.locate(captures.name("file")?.as_str(), captures.name("line")?.as_str().parse().ok()?)
+}
+
+fn one_line(words: &str) -> String {
+    text::clip(&text::escape(words.trim()), 240)
+}
+
+impl Family {
+    /// The first error's message, and the student's line that led to it.
+    pub fn compile_error(&self, log: &str, source: &Source) -> Option<(String, Option<Location>)> {
+        let first = self.compile.iter().find_map(|pattern| compiled(pattern).captures(log))?;
+        // An error inside a library's template names the student's line only in passing.
+        let in_passing =
+            || self.frames(log, source).into_iter().next().filter(|_| first.name("file").is_some());
+        Some((one_line(&first["message"]), locate(&first, source).or_else(in_passing)))
+    }
+
+    pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
+        self.out_of_memory
+            .as_ref()
+            .is_some_and(|pattern| compiled(pattern).is_match(&String::from_utf8_lossy(stderr)))
+    }
+
+    pub fn missing_entry(&self, stderr: &[u8]) -> Option<String> {
+        let stderr = String::from_utf8_lossy(stderr);
+        compiled(self.no_entry.as_ref()?).captures(&stderr).map(|found| one_line(&found["message"]))
+    }
+
+    pub fn cause(&self, stderr: &[u8], source: &Source) -> Option<Cause> {
+        let stderr = String::from_utf8_lossy(stderr);
+        self.causes.iter().find_map(|(pattern, template)| {
+            let pattern = compiled(pattern);
+            let found = if self.innermost_last {
+                pattern.captures_iter(&stderr).last()
+            } else {
+                pattern.captures(&stderr)
+            }?;
+            let mut words = String::new();
+            found.expand(template, &mut words);
+            let start = found.get(0)?.start();
+            let location = match self.innermost_last {
+                true => self.frames(&stderr[..start], source).pop(),
+                false => self.frames(&stderr[start..], source).into_iter().next(),
+            };
+            let kind =
+                found.name("kind").map_or(template.as_str(), |kind| kind.as_str()).to_owned();
+            Some(Cause { kind, words: one_line(&words), location })
+        })
+    }
+
+    /// The frames that are in the student's files, in the order printed.
+    fn frames(&self, text: &str, source: &Source) -> Vec<Location> {
+        let Some(frame) = &self.frame else { return Vec::new() };
+        compiled(frame).captures_iter(text).filter_map(|frame| locate(&frame, source)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_compiles_and_has_the_groups_that_are_used() {
+        let has_group = |pattern: &str, group: &str| {
+            compiled(pattern).capture_names().flatten().any(|name| name == group)
+        };
+        for family in FAMILIES.values() {
+            assert!(
+                family
+                    .compile
+                    .iter()
+                    .chain(&family.no_entry)
+                    .all(|pattern| has_group(pattern, "message"))
+            );
+            assert!(
+                family
+                    .frame
+                    .iter()
+                    .all(|pattern| has_group(pattern, "file") && has_group(pattern, "line"))
+            );
+            assert!(!family.ran_out_of_memory(b"all is well"));
+            for (pattern, template) in &family.causes {
+                assert!(!compiled(pattern).is_match("all is well"), "{pattern}");
+                for group in compiled(r"\$(\w+)").captures_iter(template) {
+                    assert!(has_group(pattern, &group[1]), "{template}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Languages as data: finds a toolchain, builds a program, runs it and reads its error output.
+
+mod build;
+mod definition;
+mod errors;
+mod java;
+mod runner;
+mod source;
+mod toolchain;
+
+pub use build::{BuildLimits, Flavour, Program, Rejection, Toolbox, Unbuilt};
+pub use definition::{Language, Languages};
+pub use errors::{Cause, Location};
+pub use runner::{Allowance, Runner};
+pub use source::Source;
+
+/// The grader's or the problem's fault, in words for the instructor. Never charged to a student,
+/// and never cached.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Trouble(pub String);
+
+impl From<crate::sandbox::Error> for Trouble {
+    fn from(error: crate::sandbox::Error) -> Self {
+        Trouble(error.to_string())
+    }
+}
+
+impl Trouble {
+    pub fn during(self, what: impl std::fmt::Display) -> Trouble {
+        Trouble(format!("{what}: {}", self.0))
+    }
+}

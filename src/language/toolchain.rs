@@ -1,0 +1,120 @@
+//! Finds the real executable behind a command's name, and the folders that it needs.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// How to ask a version manager's shim for the executable behind it. These are the only commands
+/// that run outside the sandbox, so they are fixed here and no course can add to them.
+const SHIM_QUESTIONS: [(&str, &[&str], &str); 4] = [
+    ("python", &["-I", "-S", "-c", "import sys; print(sys.executable)"], ""),
+    ("pypy", &["-I", "-S", "-c", "import sys; print(sys.executable)"], ""),
+    ("node", &["-p", "process.execPath"], ""),
+    ("rustc", &["--print", "sysroot"], "/bin/rustc"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub path: String,
+    pub folders: Vec<PathBuf>,
+    /// Changes when the tool is upgraded.
+    pub identity: String,
+}
+
+/// `name` is looked up on the `PATH`, unless it is a full path.
+pub fn find(name: &str) -> Option<Tool> {
+    let found = match Path::new(name) {
+        path if path.is_absolute() => which::which(path).ok()?,
+        _ if name.contains('/') => return None,
+        _ => {
+            // A compiler cache would need its store, which is outside the sandbox.
+            let usable = |path: &PathBuf| {
+                path.is_absolute()
+                    && path.canonicalize().is_ok_and(|real| !real.ends_with("ccache"))
+            };
+            let found = which::which_all_global(name).ok()?.find(usable)?;
+            behind_shim(name, &found).unwrap_or(found)
+        }
+    };
+    let real = found.canonicalize().ok()?;
+    // Some tools act by the name that they are called by, so a link is kept where it will work.
+    let link = found.parent()?.canonicalize().ok()?.join(found.file_name()?);
+    let path = if link.parent() == real.parent()
+        || (link.starts_with("/usr/bin") && link.file_name() != real.file_name())
+    {
+        link
+    } else {
+        real.clone()
+    };
+    let metadata = real.metadata().ok()?;
+    let identity = format!("{} {} {:?}", real.display(), metadata.len(), metadata.modified().ok());
+    Some(Tool {
+        path: path.to_str()?.to_owned(),
+        folders: folders(
+            &real,
+            dirs::home_dir().and_then(|home| home.canonicalize().ok()).as_deref(),
+        ),
+        identity,
+    })
+}
+
+fn behind_shim(name: &str, found: &Path) -> Option<PathBuf> {
+    let family = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let (_, question, suffix) = SHIM_QUESTIONS.iter().find(|(known, ..)| *known == family)?;
+    let real = found.canonicalize().ok()?;
+    let mut start = [0; 2];
+    let is_script = File::open(&real).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"#!";
+    let is_proxy = !real.file_name()?.to_str()?.starts_with(family)
+        || found.with_file_name("rustup").exists() && family == "rustc";
+    if !is_script && !is_proxy {
+        return None;
+    }
+    // Asked from the root folder, where no course's files can pick the version.
+    let output = Command::new(found)
+        .args(*question)
+        .current_dir("/")
+        .env_remove("PWD")
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    Some(PathBuf::from(format!("{}{suffix}", str::from_utf8(&output.stdout).ok()?.trim())))
+        .filter(|path| output.status.success() && path.is_file())
+}
+
+/// A toolchain's own folder; but of a folder that is shared with other things, only what runs.
+fn folders(executable: &Path, home: Option<&Path>) -> Vec<PathBuf> {
+    let is_shared = |folder: &Path| {
+        let in_home = home.is_some_and(|home| {
+            home.starts_with(folder)
+                || [".local", ".cargo"].iter().any(|name| folder == home.join(name))
+        });
+        in_home || folder.components().count() <= 2 || folder == Path::new("/usr/local")
+    };
+    let folder = executable.parent().unwrap_or(executable);
+    match folder.parent().filter(|_| folder.ends_with("bin")) {
+        Some(prefix) if is_shared(prefix) => vec![folder.to_owned(), prefix.join("lib")],
+        Some(prefix) => vec![prefix.to_owned()],
+        None if is_shared(folder) => vec![executable.to_owned()],
+        None => vec![folder.to_owned()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_in_a_home_folder_does_not_expose_the_home() {
+        let exposed =
+            |executable: &str| folders(Path::new(executable), Some(Path::new("/home/me")));
+        assert_eq!(exposed("/home/me/.nvm/v20/bin/node"), [Path::new("/home/me/.nvm/v20")]);
+        assert_eq!(
+            exposed("/home/me/bin/go"),
+            [Path::new("/home/me/bin"), Path::new("/home/me/lib")]
+        );
+        assert_eq!(exposed("/home/me/tool"), [Path::new("/home/me/tool")]);
+        assert_eq!(exposed("/usr/bin/gcc"), [Path::new("/usr/bin"), Path::new("/usr/lib")]);
+    }
+}

@@ -1,0 +1,28 @@
+//! leastcase checks programming exercises and shows the smallest input that breaks a program.
+//!
+//! The product is the `leastcase` command. This library exists to be tested and fuzzed, and has
+//! no other public interface; ARCHITECTURE.md describes its modules.
+
+mod cli;
+mod compare;
+mod document;
+mod explain;
+#[cfg(fuzzing)]
+pub mod fuzz;
+mod grade;
+mod input;
+mod judge;
+mod language;
+mod memo;
+mod problem;
+mod report;
+mod sandbox;
+mod store;
+mod submission;
+mod text;
+
+/// The whole of the `leastcase` command. It must be the first thing that a process does, since
+/// the sandbox starts the same executable again.
+pub fn main() -> std::process::ExitCode {
+    sandbox::serve_if_init().unwrap_or_else(cli::main)
+}

@@ -1,0 +1,120 @@
+//! The tests that are files: `samples/` and `tests/`.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{Broken, FixedTest, Problem};
+use crate::document::BadFile;
+use crate::input::{self, Format};
+use crate::text;
+
+const MAX_DEPTH: usize = 8;
+
+/// A test's input or answer, cleaned of what an editor added.
+pub fn read_data(path: &Path) -> Result<Vec<u8>, BadFile> {
+    text::read_limited(path, input::MAX_BYTES)
+        .map(text::tidy_data)
+        .map_err(|error| BadFile::whole(path, error))
+}
+
+pub fn read_input(path: &Path, format: Option<&Format>) -> Result<Vec<u8>, BadFile> {
+    check_input(path, read_data(path)?, format)
+}
+
+/// Checks an input against the format. Stray blanks go, since they would break programs that
+/// rightly rely on the statement.
+pub fn check_input(
+    path: &Path,
+    bytes: Vec<u8>,
+    format: Option<&Format>,
+) -> Result<Vec<u8>, BadFile> {
+    let Some(format) = format else { return Ok(bytes) };
+    let text = String::from_utf8(bytes).map_err(|error| BadFile::whole(path, error))?;
+    match format.validate(&text) {
+        Ok(()) => Ok(format.tidy(&text).unwrap_or(text).into_bytes()),
+        Err(mistake) => Err(BadFile::new(path, text, vec![mistake])),
+    }
+}
+
+/// Finds and checks the tests, and makes the problem's key cover them.
+pub fn add_tests(problem: &mut Problem, folder: &Path) -> Result<(), Broken> {
+    let mut broken = Vec::new();
+    for (subfolder, prefix) in [("samples", "sample"), ("tests", "test")] {
+        let Some(root) = text::find_file(folder, subfolder) else { continue };
+        let files = list(&root).map_err(|bad| vec![bad])?;
+        for path in &files {
+            let sibling = |extension| {
+                files.iter().find(|other| {
+                    other.with_extension("") == path.with_extension("")
+                        && has_extension(other, extension)
+                })
+            };
+            if has_extension(path, "ans") && sibling("in").is_none() {
+                broken.push(BadFile::whole(path, "this answer has no `.in` file of the same name"));
+            } else if has_extension(path, "txt") && has_extension(&path.with_extension(""), "in") {
+                broken.push(BadFile::whole(
+                    path,
+                    "an editor added `.txt` to this test's name; remove it",
+                ));
+            } else if has_extension(path, "in") {
+                let relative = path.strip_prefix(&root).unwrap_or(path).with_extension("");
+                let in_folder = |name: &String| {
+                    prefix == "test"
+                        && relative.parent().is_some_and(|parent| parent.starts_with(name))
+                };
+                let own_group = problem
+                    .groups
+                    .iter()
+                    .position(|group| group.name.as_ref().is_some_and(in_folder));
+                problem.fixed.push(FixedTest {
+                    name: format!("{prefix}/{}", text::escape_path(&relative)),
+                    group: own_group.unwrap_or(problem.groups.len() - 1),
+                    input: path.clone(),
+                    answer: sibling("ans").cloned(),
+                    obeys_group: own_group.is_some(),
+                });
+            }
+        }
+    }
+    for test in &problem.fixed {
+        let input = read_input(&test.input, problem.format_of(test));
+        for content in [input].into_iter().chain(test.answer.as_deref().map(read_data)) {
+            match content {
+                Ok(content) => problem.key = problem.key.and(&test.name).and(content),
+                Err(bad) => broken.push(bad),
+            }
+        }
+    }
+    if broken.is_empty() { Ok(()) } else { Err(broken) }
+}
+
+impl Problem {
+    pub fn format_of(&self, test: &FixedTest) -> Option<&Format> {
+        if test.obeys_group { self.groups[test.group].input.as_ref() } else { self.input.as_ref() }
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+fn list(root: &Path) -> Result<Vec<PathBuf>, BadFile> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|entry| !text::is_litter(entry.file_name()))
+    {
+        let entry = entry.map_err(|error| BadFile::whole(root, error))?;
+        if entry.depth() > MAX_DEPTH {
+            return Err(BadFile::whole(
+                entry.path(),
+                format!("tests may be at most {MAX_DEPTH} folders deep"),
+            ));
+        }
+        files.extend((!entry.file_type().is_dir()).then(|| entry.into_path()));
+    }
+    files.sort_by_cached_key(|path| text::natural_key(&path.to_string_lossy()));
+    Ok(files)
+}

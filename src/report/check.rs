@@ -1,0 +1,155 @@
+//! One program's result in full, for its author.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::figure;
+use super::style::{self, BAD, BOLD, Cell, DIM, GOOD, HINT, plain};
+use crate::compare::{Row, Side};
+use crate::grade::Graded;
+use crate::judge::{Excerpt, Exhibit, Verdict};
+use crate::text;
+
+/// `own_input`: the student chose the input, so both outputs are shown even if they agree.
+pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io::Result<()> {
+    let judgement = &graded.judgement;
+    let ((code, words), colour) = (judgement.verdict.names(), style::of_verdict(judgement.verdict));
+    let failing_test = judgement
+        .tests
+        .iter()
+        .find(|test| test.verdict != Verdict::Accepted)
+        .filter(|_| !own_input);
+    write!(out, "{colour}{code}{colour:#} {BOLD}{}: {words}{BOLD:#}", graded.problem)?;
+    if let Some(test) = failing_test {
+        write!(out, " on test {}", test.name)?;
+    }
+    if let (Some(score), Some(most), false) = (judgement.score, graded.max_score, own_input) {
+        write!(out, " {DIM}({}/{}){DIM:#}", style::points(score), style::points(most))?;
+    }
+    write!(out, "\n{}", graded.message())?;
+    if judgement.verdict == Verdict::Accepted {
+        let cpu_ms = judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
+        let memory = judgement.tests.iter().map(|test| test.memory_kib << 10).max().unwrap_or(0);
+        write!(out, ", in at most {cpu_ms:.0} ms and {}", text::show_size(memory))?;
+    }
+    writeln!(out)?;
+
+    if let Some(rejection) =
+        judgement.rejection.as_ref().filter(|rejection| !rejection.log.is_empty())
+    {
+        write!(out, "\n{}", indented(&rejection.log))?;
+    } else if let Some(location) = &graded.explanation.location {
+        writeln!(out, "\n  {DIM}{}:{}{DIM:#}  {}", location.file, location.line, location.text)?;
+    }
+    if let Some(exhibit) = graded.exhibit() {
+        let example = graded.explanation.counterexample.as_ref();
+        heading(
+            out,
+            if example.is_some() && !own_input { "Smallest failing input found" } else { "Input" },
+        )?;
+        write!(
+            out,
+            "{}",
+            labelled(&exhibit.input, example.map_or(&[], |example| &example.outline.labels))
+        )?;
+        for figure in example.iter().flat_map(|example| &example.outline.figures) {
+            write!(out, "\n{}", figure::draw(figure))?;
+        }
+        write_outputs(out, exhibit, judgement.verdict, own_input)?;
+    }
+    for (index, hint) in graded.hints().enumerate() {
+        writeln!(out, "{}{HINT}hint:{HINT:#} {hint}", if index == 0 { "\n" } else { "" })?;
+    }
+    Ok(())
+}
+
+fn write_outputs(
+    out: &mut impl Write,
+    exhibit: &Exhibit,
+    verdict: Verdict,
+    own_input: bool,
+) -> io::Result<()> {
+    if !exhibit.diff.is_empty() {
+        writeln!(out, "\n{BOLD}Output{BOLD:#} ({GOOD}- expected{GOOD:#}, {BAD}+ yours{BAD:#})")?;
+        let width = exhibit.diff.iter().map(|row| row.line.to_string().len()).max().unwrap_or(1);
+        for row in &exhibit.diff {
+            writeln!(out, "  {DIM}{:>width$}{DIM:#} {}", row.line, diff_row(row))?;
+        }
+    } else if own_input || verdict == Verdict::RuntimeError {
+        let column = |title: &str, excerpt: &Excerpt| {
+            [vec![(BOLD, title.to_owned())], cells(excerpt)].concat()
+        };
+        let (expected, actual) =
+            (column("Expected", &exhibit.expected), column("Yours", &exhibit.actual));
+        let side_by_side = |line: usize| {
+            [&expected, &actual].map(|side| side.get(line).cloned().unwrap_or_default()).to_vec()
+        };
+        write!(
+            out,
+            "\n{}",
+            style::table(
+                &(0..expected.len().max(actual.len())).map(side_by_side).collect::<Vec<_>>(),
+                "  "
+            )
+        )?;
+    }
+    if !exhibit.stderr.is_empty() {
+        heading(out, "Standard error")?;
+        write!(out, "{}", indented(&exhibit.stderr))?;
+    }
+    Ok(())
+}
+
+fn heading(out: &mut impl Write, title: &str) -> io::Result<()> {
+    writeln!(out, "\n{BOLD}{title}{BOLD:#}")
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}\n")).collect()
+}
+
+fn cells(excerpt: &Excerpt) -> Vec<Cell> {
+    let note = match excerpt.lines_left_out {
+        0 if excerpt.lines.is_empty() => Some("⟨nothing⟩".to_owned()),
+        0 => None,
+        more => Some(format!("⟨{} not shown⟩", text::count(more, "line"))),
+    };
+    excerpt.lines.iter().map(plain).chain(note.map(|note| (DIM, note))).collect()
+}
+
+fn labelled(input: &Excerpt, labels: &[String]) -> String {
+    let has_room = input.lines.iter().all(|line| line.width() <= 60);
+    let label = |line: usize| {
+        labels
+            .get(line)
+            .filter(|label| has_room && !label.is_empty())
+            .map(|label| (DIM, format!("← {}", text::escape(label))))
+    };
+    let rows: Vec<Vec<Cell>> = cells(input)
+        .into_iter()
+        .enumerate()
+        .map(|(line, cell)| [cell].into_iter().chain(label(line)).collect())
+        .collect();
+    style::table(&rows, "  ")
+}
+
+/// A space that differs is drawn as a dot, so the two sides never look the same.
+fn diff_row(row: &Row) -> String {
+    let (sign, colour) = match row.side {
+        Side::Both => return format!("  {}", row.text),
+        Side::Expected => ('-', GOOD),
+        Side::Actual => ('+', BAD),
+    };
+    let (marked, mut line, mut end) = (colour.bold().underline(), format!("{colour}{sign} "), 0);
+    for mark in &row.marks {
+        let piece = &row.text[mark.clone()];
+        let is_between_words = piece == " "
+            && mark.start > 0
+            && row.marks.iter().any(|other| other.start == mark.end || other.end == mark.start);
+        let piece = if is_between_words { piece.to_owned() } else { piece.replace(' ', "·") };
+        line += &format!("{}{marked}{piece}{marked:#}{colour}", &row.text[end..mark.start]);
+        end = mark.end;
+    }
+    format!("{line}{}{colour:#}", &row.text[end..])
+}

@@ -1,0 +1,143 @@
+//! What this machine can run, and how well it can contain it.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::style::{self, BAD, BOLD, Cell, DIM, GOOD, plain};
+use crate::sandbox::{Guards, Isolation, Policy};
+
+#[derive(Serialize)]
+pub struct Diagnosis {
+    isolation: Isolation,
+    guards: Guards,
+    not_stopped: Vec<&'static str>,
+    how_to_raise: Vec<String>,
+    toolchains: Vec<Toolchain>,
+    cache: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Toolchain {
+    pub language: String,
+    pub name: String,
+    pub time_factor: f64,
+    pub path: Option<String>,
+    pub version: Option<String>,
+    /// Why it cannot be used.
+    pub error: Option<String>,
+}
+
+impl Diagnosis {
+    pub fn new(policy: &Policy, toolchains: Vec<Toolchain>, cache: Option<String>) -> Self {
+        let guards = policy.guards;
+        Self {
+            isolation: guards.isolation(),
+            guards,
+            not_stopped: not_stopped(guards),
+            how_to_raise: how_to_raise(policy),
+            toolchains,
+            cache,
+        }
+    }
+}
+
+/// Said once per run, where isolation is less than full.
+pub fn isolation_warning(policy: &Policy) -> Option<String> {
+    let risk = match policy.guards.isolation() {
+        Isolation::Full => return None,
+        Isolation::Partial => "programs are confined, but not completely",
+        Isolation::None => "programs can read and change your files",
+    };
+    Some(format!(
+        "isolation is {}: {risk}; `leastcase doctor` says how to raise it",
+        policy.guards.isolation()
+    ))
+}
+
+fn not_stopped(guards: Guards) -> Vec<&'static str> {
+    let Guards { namespaces, landlock, seccomp, cgroup } = guards;
+    let gaps = [
+        (
+            !namespaces && !landlock,
+            "reading and changing any file that you can, the answers included",
+        ),
+        (!namespaces && !seccomp, "using the network and local sockets"),
+        (!namespaces && !seccomp, "sending signals to your other processes"),
+        (
+            !seccomp,
+            "rarely used system calls, some of which can carry state from one test to the next",
+        ),
+        (!namespaces, "seeing which files and processes exist, and those processes' command lines"),
+        (
+            !namespaces,
+            "passing the limits on processes and scratch files for the 10 ms between two checks",
+        ),
+        (!cgroup, "passing the memory limit for the 10 ms between two checks"),
+        (
+            true,
+            "attacks on the kernel itself, and timing channels between programs that run at once",
+        ),
+    ];
+    gaps.into_iter().filter(|(is_open, _)| *is_open).map(|(_, gap)| gap).collect()
+}
+
+fn how_to_raise(policy: &Policy) -> Vec<String> {
+    let mut steps = Vec::new();
+    if let Some(obstacle) = &policy.obstacle {
+        steps.push(format!("allow user namespaces, which failed here ({obstacle})"));
+        steps.push(
+            "on Ubuntu 24.04 or later: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
+                .to_owned(),
+        );
+        steps.push("in Docker: run with --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined".to_owned());
+        steps.push("elsewhere: check that the sysctl user.max_user_namespaces is not 0".to_owned());
+    } else if !policy.guards.namespaces {
+        steps.push("leave out --isolation, and unset LEASTCASE_ISOLATION".to_owned());
+    } else if !policy.guards.seccomp {
+        steps.push("use a kernel that has seccomp filters".to_owned());
+    }
+    steps
+}
+
+pub fn write_doctor(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<()> {
+    let row = |toolchain: &Toolchain| {
+        let mut row =
+            vec![plain(&toolchain.name), (DIM, format!("time × {}", toolchain.time_factor))];
+        row.push(match &toolchain.error {
+            Some(error) => (BAD, error.clone()),
+            None => (
+                GOOD,
+                [&toolchain.version, &toolchain.path]
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join("  "),
+            ),
+        });
+        row
+    };
+    let rows: Vec<Vec<Cell>> = diagnosis.toolchains.iter().map(row).collect();
+    writeln!(out, "{BOLD}Toolchains{BOLD:#}\n{}", style::table(&rows, "  "))?;
+
+    let Guards { namespaces, landlock, seccomp, cgroup } = diagnosis.guards;
+    let guards = [
+        ("namespaces", namespaces),
+        ("Landlock", landlock),
+        ("seccomp", seccomp),
+        ("memory cgroup", cgroup),
+    ];
+    let rows = guards.map(|(name, on)| {
+        vec![plain(name), if on { (GOOD, "yes".to_owned()) } else { (BAD, "no".to_owned()) }]
+    });
+    write!(out, "{BOLD}Isolation: {}{BOLD:#}\n{}", diagnosis.isolation, style::table(&rows, "  "))?;
+    let lists = [
+        ("It does not stop", diagnosis.not_stopped.join("\n  - ")),
+        ("To raise it", diagnosis.how_to_raise.join("\n  - ")),
+    ];
+    for (title, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
+        writeln!(out, "\n{BOLD}{title}{BOLD:#}\n  - {list}")?;
+    }
+    writeln!(out, "\n{BOLD}Cache{BOLD:#}\n  {}", diagnosis.cache.as_deref().unwrap_or("off"))
+}

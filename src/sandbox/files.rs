@@ -1,0 +1,75 @@
+//! A few named files in memory: a program's sources, or what its build made.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Component, Path};
+
+/// Names are relative paths with `/`, which never leave their folder.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Files(BTreeMap<String, Vec<u8>>);
+
+impl Files {
+    pub fn insert(&mut self, name: String, content: Vec<u8>) {
+        self.0.insert(name, content);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        self.0.get(name).map(Vec::as_slice)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.iter().map(|(name, content)| (name.as_str(), content.as_slice()))
+    }
+
+    pub fn extend(&mut self, other: Files) {
+        self.0.extend(other.0);
+    }
+
+    /// Each name and each content, after its length.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for field in self.iter().flat_map(|(name, content)| [name.as_bytes(), content]) {
+            bytes.extend((field.len() as u64).to_le_bytes());
+            bytes.extend(field);
+        }
+        bytes
+    }
+
+    pub fn from_bytes(mut bytes: &[u8]) -> io::Result<Files> {
+        fn field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+            let (length, rest) = bytes.split_first_chunk()?;
+            let field;
+            (field, *bytes) =
+                rest.split_at_checked(usize::try_from(u64::from_le_bytes(*length)).ok()?)?;
+            Some(field)
+        }
+        let mut files = Files::default();
+        while !bytes.is_empty() {
+            let name = field(&mut bytes).and_then(|name| str::from_utf8(name).ok());
+            let name = name.filter(|name| {
+                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+            });
+            let (name, content) = name.zip(field(&mut bytes)).ok_or(io::ErrorKind::InvalidData)?;
+            files.insert(name.to_owned(), content.to_vec());
+        }
+        Ok(files)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn one_file(name: &str) -> Files {
+        Files([(name.to_owned(), b"content".to_vec())].into())
+    }
+
+    #[test]
+    fn only_whole_bundles_with_safe_names_are_read() {
+        let bytes = one_file("hw/Sum.class").to_bytes();
+        assert_eq!(Files::from_bytes(&bytes).unwrap(), one_file("hw/Sum.class"));
+        assert!(Files::from_bytes(&bytes[..bytes.len() - 1]).is_err());
+        assert!(Files::from_bytes(&one_file("../escape").to_bytes()).is_err());
+        assert!(Files::from_bytes(&one_file("/absolute").to_bytes()).is_err());
+    }
+}

@@ -1,0 +1,117 @@
+//! Init: confines itself once, then runs one command after another until the grader is gone.
+
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::cgroup::Cgroup;
+use super::channel::{Channel, Ready, Report, Setup};
+use super::confine::{Confined, Place, confine};
+use super::scratch::Scratch;
+use super::spawn::Spawner;
+use super::watch::Watch;
+use super::{Context, Error};
+use crate::sandbox::{Command, End};
+
+/// Exits rather than returns, so that what the keeper owns is dropped by the keeper alone.
+pub fn main(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> ! {
+    if let Err(error) = serve(channel, setup, files, place) {
+        let _ = channel.send(&Err::<(), _>(error), &[], &[]);
+    }
+    std::process::exit(0)
+}
+
+fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Result<(), Error> {
+    let Confined { guards, program_folder, scratch_folder, restraints } =
+        confine(setup, files, place)?;
+    let ready = Ready {
+        guards,
+        program_folder: program_folder.display().to_string(),
+        scratch_folder: scratch_folder.display().to_string(),
+    };
+    channel.send(&Ok::<_, Error>(ready), &[], &[]).context("reporting")?;
+
+    let scratch = Scratch { folder: scratch_folder, is_capped: guards.namespaces };
+    let mut init = Init {
+        spawner: Spawner::new(restraints),
+        program_folder,
+        scratch,
+        cgroup: place.cgroup,
+        kills: 0,
+    };
+    while let Some(request) = channel.receive::<Command>().context("reading a command")? {
+        let (report, stderr) = init.run(&request.body, request.files, channel)?;
+        channel.send(&Ok::<_, Error>(report), &stderr, &[]).context("reporting")?;
+    }
+    Ok(())
+}
+
+struct Init<'a> {
+    spawner: Spawner,
+    program_folder: PathBuf,
+    scratch: Scratch,
+    cgroup: Option<&'a Cgroup>,
+    /// How many processes the cgroup had killed before this run.
+    kills: u64,
+}
+
+impl Init<'_> {
+    fn run(
+        &mut self,
+        command: &Command,
+        files: Vec<File>,
+        channel: &Channel,
+    ) -> Result<(Report, Vec<u8>), Error> {
+        let [stdin, stdout, built @ ..] = &files[..] else {
+            return Err(Error("a command came without its files".to_owned()));
+        };
+        // Writes to a reopened /dev/stdout and to the descriptor must not overwrite each other.
+        fcntl_setfl(stdout, OFlags::APPEND).context("preparing the output")?;
+        let (stderr_reader, stderr) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
+        fcntl_setfl(&stderr_reader, OFlags::NONBLOCK).context("making a pipe")?;
+        let mut folder = &self.scratch.folder;
+        if command.is_build {
+            self.scratch.prepare_for_build().context("preparing the build")?;
+            folder = &self.program_folder;
+        }
+
+        let (child, refusal) =
+            self.spawner.spawn(command, folder, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let watch = Watch {
+            child,
+            limits: command.limits,
+            stdout,
+            stderr: stderr_reader.into(),
+            scratch: &self.scratch,
+            grader: channel.as_fd(),
+        };
+        let (mut report, stderr) = watch.finish()?;
+        if let Some(refusal) = refusal {
+            report.end = End::NotStarted(refusal.to_string());
+        } else if report.end != End::Exited(0) && self.cgroup_killed() {
+            report.end = End::MemoryLimit;
+        }
+
+        if let (Some(mut built), End::Exited(0)) = (built.first(), &report.end) {
+            match self.scratch.collect_build(command.limits.output) {
+                Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => {
+                    report.end = End::ScratchLimit
+                }
+                files => files
+                    .and_then(|files| built.write_all(&files.to_bytes()))
+                    .context("collecting the build")?,
+            }
+        }
+        self.scratch.wipe().context("emptying the scratch folder")?;
+        Ok((report, stderr))
+    }
+
+    fn cgroup_killed(&mut self) -> bool {
+        let kills = self.cgroup.map_or(0, Cgroup::kills);
+        std::mem::replace(&mut self.kills, kills) < kills
+    }
+}

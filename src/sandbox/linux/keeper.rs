@@ -1,0 +1,114 @@
+//! The keeper: makes the namespaces, forks init, and removes what is left when init ends.
+//! It stays outside the sandbox's root and cgroup, so it can still clean those up.
+
+use std::fs::{self, File};
+use std::os::fd::AsFd;
+use std::process::ExitCode;
+
+use rustix::process::{self, Pid, WaitOptions};
+use rustix::thread::UnshareFlags;
+
+use super::cgroup::Cgroup;
+use super::channel::{Channel, Ready, Setup};
+use super::{Context, Error, blob, check, confine, init, processes};
+
+/// Who programs are inside a user namespace. Not being 0 is what loses them their capabilities.
+const INNER_ID: u32 = 1000;
+
+pub fn main() -> ExitCode {
+    forget_the_grader();
+    let Ok(socket) = std::io::stdin().as_fd().try_clone_to_owned() else {
+        return ExitCode::FAILURE;
+    };
+    let mut channel = Channel::new(socket);
+    match keep(&mut channel) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = channel.send(&Err::<Ready, _>(error), &[], &[]);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn keep(channel: &mut Channel) -> Result<(), Error> {
+    let Some(message) = channel.receive::<()>().context("reading its set-up")? else {
+        return Ok(());
+    };
+    let [setup, files]: [File; 2] =
+        message.files.try_into().map_err(|_| Error("its set-up was incomplete".to_owned()))?;
+    let setup: Setup =
+        serde_json::from_slice(&blob::read(&setup, u64::MAX).context("reading its set-up")?)
+            .context("reading its set-up")?;
+
+    let cgroup = setup.guards.cgroup.then(|| Cgroup::create(&setup.limits)).flatten();
+    let own_pid = std::process::id();
+    let mut folder = None;
+    let has_own_user = if setup.guards.namespaces {
+        enter_namespaces()?
+    } else {
+        let made = tempfile::Builder::new().prefix("leastcase-").tempdir_in(&setup.temp);
+        folder = Some(made.context(format_args!(
+            "making a folder in {} (set TMPDIR to use another)",
+            setup.temp.display()
+        ))?);
+        false
+    };
+    process::set_child_subreaper(Some(process::getpid())).context("adopting orphans")?;
+
+    // SAFETY: this process has one thread, so the child may do anything that the parent could.
+    let Some(child) = Pid::from_raw(check(unsafe { libc::fork() }).context("starting init")?)
+    else {
+        let place = confine::Place {
+            folder: folder.as_ref().map(|folder| folder.path()),
+            cgroup: cgroup.as_ref(),
+            has_own_user,
+            keeper_pid: own_pid,
+        };
+        init::main(channel, &setup, files, &place)
+    };
+    let _ = rustix::io::retry_on_intr(|| process::waitpid(Some(child), WaitOptions::empty()));
+    processes::end_all(None, &mut processes::Usage::default());
+    Ok(())
+}
+
+/// Returns whether that took a user namespace, which root does not need.
+fn enter_namespaces() -> Result<bool, Error> {
+    let others =
+        UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC | UnshareFlags::NEWUTS;
+    let (uid, gid) = (process::geteuid(), process::getegid());
+    if uid.is_root() && confine::unshare(others).is_ok() {
+        return Ok(false);
+    }
+    confine::unshare(UnshareFlags::NEWUSER | others).context("making a user namespace")?;
+    fs::write("/proc/self/setgroups", "deny")
+        .and_then(|()| fs::write("/proc/self/uid_map", format!("{INNER_ID} {} 1", uid.as_raw())))
+        .and_then(|()| fs::write("/proc/self/gid_map", format!("{INNER_ID} {} 1", gid.as_raw())))
+        .context("setting up a user namespace")?;
+    Ok(true)
+}
+
+/// Drops what a process inherits, so that no verdict depends on how the grader was started.
+fn forget_the_grader() {
+    // Ctrl-C must reach the grader alone: its death is our signal to clean up.
+    let _ = process::setsid();
+    process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    let inherited: Vec<i32> = fs::read_dir("/proc/self/fd")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
+    // SAFETY: nothing in this process owns a descriptor above 2 yet, and it has no signal
+    // handler that it relies on. The set is initialised by `sigemptyset` before it is read.
+    unsafe {
+        for fd in inherited.into_iter().filter(|&fd| fd > 2) {
+            libc::close(fd);
+        }
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+}

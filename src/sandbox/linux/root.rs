@@ -1,0 +1,106 @@
+//! Builds the file system that a program sees: the toolchain and itself, read-only, and one
+//! small scratch folder.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{FileType, Mode, OFlags, StatVfsMountFlags};
+use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::thread::UnshareFlags;
+
+use super::channel::Setup;
+use super::{Context, Error, confine};
+
+pub const PROGRAM: &str = "program";
+pub const SCRATCH: &str = "scratch";
+pub const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+
+/// The most files and folders in the scratch folder.
+pub const MAX_ENTRIES: u64 = 512;
+
+/// The new root is put together over this folder, which only this mount namespace sees.
+const STAGE: &str = "/tmp";
+
+const LINKS: [(&str, &str); 6] = [
+    ("/dev/fd", "/proc/self/fd"),
+    ("/dev/stdin", "/proc/self/fd/0"),
+    ("/dev/stdout", "/proc/self/fd/1"),
+    ("/dev/stderr", "/proc/self/fd/2"),
+    ("/dev/shm", "/scratch"),
+    ("/tmp", "/scratch"),
+];
+
+pub fn enter(
+    setup: &Setup,
+    install_files: impl FnOnce(&Path) -> Result<(), Error>,
+) -> Result<(), Error> {
+    confine::unshare(UnshareFlags::NEWNS).context("making a mount namespace")?;
+    mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
+        .context("making mounts private")?;
+    // Opened first, since the stage may cover some of them.
+    let open = |path: &Path| {
+        rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())
+    };
+    let paths = setup.readable.iter().map(PathBuf::as_path).chain(DEVICES.map(Path::new));
+    let sources: Vec<_> = paths.filter_map(|path| Some((path, open(path).ok()?))).collect();
+
+    let plain = MountFlags::NOSUID | MountFlags::NODEV;
+    mount::mount("root", STAGE, "tmpfs", plain, c"mode=0755").context("mounting the root")?;
+    for (path, source) in &sources {
+        expose(source, &staged(path)).context(format_args!("mounting {}", path.display()))?;
+    }
+    for (path, target) in LINKS {
+        // A toolchain under /tmp has taken that name already.
+        let _ = symlink(target, staged(path));
+    }
+    install_files(&staged(PROGRAM))?;
+    let scratch = format!("mode=0777,size={},nr_inodes={MAX_ENTRIES}", setup.limits.scratch);
+    mount_new("tmpfs", SCRATCH, plain, &scratch).context("mounting the scratch folder")?;
+    mount_new("proc", "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, "hidepid=2")
+        .context("mounting /proc")?;
+    make_read_only(Path::new(STAGE)).context("making the root read-only")?;
+
+    rustix::process::chdir(STAGE)
+        .and_then(|()| rustix::process::pivot_root(".", "."))
+        .and_then(|()| mount::unmount(".", UnmountFlags::DETACH))
+        .and_then(|()| rustix::process::chdir("/"))
+        .context("changing the root")
+}
+
+fn staged(path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    Path::new(STAGE).join(path.strip_prefix("/").unwrap_or(path))
+}
+
+fn expose(source: &OwnedFd, target: &Path) -> io::Result<()> {
+    fs::create_dir_all(target.parent().unwrap_or(target))?;
+    match FileType::from_raw_mode(rustix::fs::fstat(source)?.st_mode) {
+        FileType::Symlink => {
+            return Ok(rustix::fs::symlink(
+                rustix::fs::readlinkat(source, "", Vec::new())?,
+                target,
+            )?);
+        }
+        FileType::Directory => fs::create_dir(target)?,
+        _ => drop(File::create(target)?),
+    }
+    mount::mount_bind_recursive(format!("/proc/self/fd/{}", source.as_raw_fd()), target)?;
+    make_read_only(target)
+}
+
+fn mount_new(kind: &str, name: &str, flags: MountFlags, options: &str) -> io::Result<()> {
+    fs::create_dir(staged(name))?;
+    Ok(mount::mount(kind, staged(name), kind, flags, std::ffi::CString::new(options)?.as_c_str())?)
+}
+
+fn make_read_only(path: &Path) -> io::Result<()> {
+    // A user namespace may not clear flags that the mount had outside it.
+    let had = rustix::fs::statvfs(path)?.f_flag;
+    let mut flags = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID;
+    flags.set(MountFlags::NODEV, had.contains(StatVfsMountFlags::NODEV));
+    flags.set(MountFlags::NOEXEC, had.contains(StatVfsMountFlags::NOEXEC));
+    Ok(mount::mount_remount(path, flags, "")?)
+}

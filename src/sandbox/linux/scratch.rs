@@ -1,0 +1,86 @@
+//! The one folder that a test may write to.
+
+use std::fs;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+
+use std::path::PathBuf;
+
+use rustix::fs::{AtFlags, Dir, Mode, OFlags, openat, unlinkat};
+use rustix::io::Errno;
+use walkdir::WalkDir;
+use walkdir::os::unix::MetadataExt;
+
+use super::root::MAX_ENTRIES;
+use crate::sandbox::{BUILD_FOLDER, Files};
+
+pub struct Scratch {
+    pub folder: PathBuf,
+    /// It is a file system of its own, whose size the kernel limits.
+    pub is_capped: bool,
+}
+
+impl Scratch {
+    pub fn is_overfull(&self, limit: u64) -> bool {
+        if self.is_capped {
+            return false;
+        }
+        let (mut bytes, mut entries) = (0, 0);
+        WalkDir::new(&self.folder).into_iter().any(|entry| {
+            bytes += entry
+                .and_then(|entry| entry.metadata())
+                .map_or(0, |metadata| metadata.blocks() * 512);
+            entries += 1;
+            bytes > limit || entries > MAX_ENTRIES
+        })
+    }
+
+    pub fn prepare_for_build(&self) -> io::Result<()> {
+        fs::create_dir(self.folder.join(BUILD_FOLDER))
+    }
+
+    /// Regular files only: a link could lead to something that only init may read.
+    pub fn collect_build(&self, limit: u64) -> io::Result<Files> {
+        let (folder, mut files, mut bytes) = (self.folder.join(BUILD_FOLDER), Files::default(), 0);
+        for entry in WalkDir::new(&folder).follow_root_links(false) {
+            let entry = entry?;
+            if let Some(name) =
+                entry.path().strip_prefix(&folder).ok().and_then(|name| name.to_str())
+                && entry.file_type().is_file()
+            {
+                bytes += entry.metadata()?.len();
+                if bytes > limit {
+                    return Err(io::ErrorKind::FileTooLarge.into());
+                }
+                files.insert(name.to_owned(), fs::read(entry.path())?);
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn wipe(&self) -> io::Result<()> {
+        Ok(empty(rustix::fs::CWD, &self.folder)?)
+    }
+}
+
+/// Works by descriptor, since a path to a deep folder can be too long to use.
+fn empty(parent: BorrowedFd, name: impl rustix::path::Arg) -> rustix::io::Result<()> {
+    let mut folder = Dir::new(openat(
+        parent,
+        name,
+        OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?)?;
+    let entries = folder.by_ref().collect::<Result<Vec<_>, _>>()?;
+    let folder = folder.fd()?;
+    for name in
+        entries.iter().map(|entry| entry.file_name()).filter(|name| ![c".", c".."].contains(name))
+    {
+        match unlinkat(folder, name, AtFlags::empty()) {
+            Err(Errno::ISDIR) => empty(folder.as_fd(), name)
+                .and_then(|()| unlinkat(folder, name, AtFlags::REMOVEDIR))?,
+            result => result?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,182 @@
+//! Runs one command under limits and says how it ended. Knows nothing of problems or students.
+
+mod files;
+mod visible;
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod linux;
+#[cfg(target_os = "linux")]
+use linux as platform;
+#[cfg(not(target_os = "linux"))]
+compile_error!("leastcase runs on Linux; on Windows, use WSL 2");
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use files::Files;
+pub use platform::{Blob, Sandbox, describe_signal, serve_if_init, stack_ceiling};
+
+/// The most processes and threads that one run may have.
+pub const MAX_TASKS: u64 = 256;
+
+/// The folder, inside the scratch folder, whose files a build hands back.
+pub const BUILD_FOLDER: &str = "out";
+
+/// The sandbox itself failed. This is never the program's fault.
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+#[error("the sandbox failed: {0}")]
+pub struct Error(String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    None,
+    Partial,
+    Full,
+}
+
+impl std::fmt::Display for Isolation {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Isolation::None => "none",
+            Isolation::Partial => "partial",
+            Isolation::Full => "full",
+        })
+    }
+}
+
+/// The kernel features that confine a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Guards {
+    pub namespaces: bool,
+    pub landlock: bool,
+    pub seccomp: bool,
+    pub cgroup: bool,
+}
+
+impl Guards {
+    pub fn isolation(self) -> Isolation {
+        match self {
+            Guards { namespaces: true, seccomp: true, .. } => Isolation::Full,
+            Guards { landlock: true, seccomp: true, .. } | Guards { namespaces: true, .. } => {
+                Isolation::Partial
+            }
+            _ => Isolation::None,
+        }
+    }
+}
+
+/// What holds for every sandbox of one run of the grader.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub guards: Guards,
+    /// Why namespaces could not be used, if they were tried.
+    pub obstacle: Option<String>,
+    /// Folders that stay hidden even if they lie inside a system's or a toolchain's folder.
+    secrets: Vec<PathBuf>,
+}
+
+impl Policy {
+    /// Tries the guards out, and takes all that work up to the level of `ceiling`.
+    pub fn detect(ceiling: Isolation, secrets: &[PathBuf]) -> Result<Policy, Error> {
+        let secrets = secrets.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let any = ceiling != Isolation::None;
+        let guards = Guards {
+            namespaces: ceiling == Isolation::Full,
+            landlock: any,
+            seccomp: any,
+            cgroup: any,
+        };
+        let mut policy = Policy { guards, obstacle: None, secrets };
+        policy.guards = match Sandbox::try_out(&policy) {
+            Err(Error(obstacle)) if guards.namespaces => {
+                policy.obstacle = Some(obstacle);
+                policy.guards.namespaces = false;
+                Sandbox::try_out(&policy)?
+            }
+            found => found?,
+        };
+        Ok(policy)
+    }
+}
+
+/// What one sandbox holds.
+pub struct Contents<'a> {
+    /// They appear, read-only, in the program's folder.
+    pub files: &'a Files,
+    /// Folders that may be read besides the system's own.
+    pub toolchain: &'a [PathBuf],
+    /// No run will have higher limits on memory, output or scratch than these.
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// Of all threads and children together.
+    pub cpu: Duration,
+    /// Time in which nothing of the program wants to run. Waiting for a busy machine is not that.
+    pub idle: Duration,
+    /// Resident bytes, the stack's included.
+    pub memory: u64,
+    pub stack: u64,
+    /// Of standard output, and of what a build hands back.
+    pub output: u64,
+    /// Of all files in the scratch folder.
+    pub scratch: u64,
+}
+
+impl Limits {
+    /// The kernel has one limit for the size of any file, standard output or not.
+    fn largest_file(&self) -> u64 {
+        self.output.max(self.scratch)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the executable's full path. No shell is involved.
+    pub argv: Vec<String>,
+    /// `NAME=value`. Nothing is inherited.
+    pub env: Vec<String>,
+    pub limits: Limits,
+    /// A build starts in the program's folder and hands back files; a run starts in scratch.
+    pub is_build: bool,
+}
+
+/// Every way for a command to end. A limit that was passed wins over how the process died.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signaled(i32),
+    CpuLimit,
+    IdleLimit,
+    MemoryLimit,
+    OutputLimit,
+    ScratchLimit,
+    TaskLimit,
+    /// The system would not start it.
+    NotStarted(String),
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub end: End,
+    pub cpu: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// Only its start, if it passed the limit.
+    pub stdout: Vec<u8>,
+    /// Its start and its end, if it was long.
+    pub stderr: Vec<u8>,
+    /// What a build left in [`BUILD_FOLDER`].
+    pub built: Files,
+}
+
+impl Outcome {
+    pub fn succeeded(&self) -> bool {
+        self.end == End::Exited(0)
+    }
+}

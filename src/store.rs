@@ -1,0 +1,133 @@
+//! A cache of bytes by content hash. It may lose anything at any time, and never returns
+//! anything but what was put in, so a damaged, full or read-only cache only costs time.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// A file still being written after this long was left by a grader that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
+/// A hash of everything that an entry depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(blake3::Hash);
+
+impl Key {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Key {
+        Key(blake3::hash(bytes.as_ref()))
+    }
+
+    pub fn and(self, bytes: impl AsRef<[u8]>) -> Key {
+        Key(blake3::keyed_hash(self.0.as_bytes(), bytes.as_ref()))
+    }
+}
+
+impl AsRef<[u8]> for Key {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+pub struct Store {
+    /// `None` turns the cache off.
+    folder: Option<PathBuf>,
+    trouble: OnceLock<String>,
+}
+
+impl Store {
+    pub fn new(folder: Option<PathBuf>) -> Store {
+        let store = Store { folder, trouble: OnceLock::new() };
+        let drafts = store.drafts().and_then(|drafts| drafts.read_dir().ok());
+        for draft in drafts.into_iter().flatten().flatten() {
+            let age = draft
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > ABANDONED_AFTER) {
+                let _ = fs::remove_file(draft.path());
+            }
+        }
+        store
+    }
+
+    /// `LEASTCASE_CACHE_DIR`, or else the user's cache folder.
+    pub fn default_folder() -> Option<PathBuf> {
+        let chosen = std::env::var_os("LEASTCASE_CACHE_DIR").filter(|folder| !folder.is_empty());
+        chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("leastcase")))
+    }
+
+    /// Why an entry could not be written, if any could not.
+    pub fn trouble(&self) -> Option<&str> {
+        self.trouble.get().map(String::as_str)
+    }
+
+    pub fn get(&self, key: Key) -> Option<Vec<u8>> {
+        let mut bytes = crate::text::read_limited(&self.path(key)?, u32::MAX.into()).ok()?;
+        let seal = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
+        (key.and(&bytes).as_ref() == seal).then_some(bytes)
+    }
+
+    pub fn put(&self, key: Key, bytes: &[u8]) {
+        let (Some(path), Some(drafts)) = (self.path(key), self.drafts()) else { return };
+        let write = || {
+            fs::create_dir_all(&drafts)?;
+            fs::create_dir_all(path.parent().unwrap_or(&drafts))?;
+            let mut draft = tempfile::NamedTempFile::new_in(&drafts)?;
+            draft.write_all(bytes)?;
+            draft.write_all(key.and(bytes).as_ref())?;
+            draft.persist(&path).map_err(io::Error::from)
+        };
+        if let (Err(error), Some(folder)) = (write(), &self.folder) {
+            let folder = crate::text::escape_path(folder);
+            self.trouble.get_or_init(|| format!("the cache in {folder} cannot be written ({error}); set LEASTCASE_CACHE_DIR to move it"));
+        }
+    }
+
+    pub fn get_json<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        serde_json::from_slice(&self.get(key)?).ok()
+    }
+
+    pub fn put_json(&self, key: Key, value: &impl Serialize) {
+        if let Ok(bytes) = serde_json::to_vec(value) {
+            self.put(key, &bytes);
+        }
+    }
+
+    fn path(&self, key: Key) -> Option<PathBuf> {
+        let name = key.0.to_hex();
+        Some(self.folder.as_ref()?.join("entries").join(&name[..2]).join(&name[2..]))
+    }
+
+    fn drafts(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join("drafts"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_or_misplaced_entry_is_a_miss() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(Some(folder.path().into()));
+        let (key, other) = (Key::of("one"), Key::of("two"));
+        store.put(key, b"content");
+        store.put(other, b"another");
+        assert_eq!(store.get(key).unwrap(), b"content");
+
+        let path = store.path(key).unwrap();
+        let whole = fs::read(&path).unwrap();
+        let swapped = fs::read(store.path(other).unwrap()).unwrap();
+        for damaged in [&whole[..5], &whole[1..], &[], &swapped] {
+            fs::write(&path, damaged).unwrap();
+            assert_eq!(store.get(key), None);
+        }
+    }
+}
