@@ -26,3 +26,10 @@ mod text;
 pub fn main() -> std::process::ExitCode {
     sandbox::serve_if_init().unwrap_or_else(cli::main)
 }
+
+/// Property tests draw the same cases in every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

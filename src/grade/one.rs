@@ -54,8 +54,7 @@ pub fn assess(suite: &Suite, handed: &Handed, options: Options, lanes: usize) ->
     let (toolbox, explain) = (&suite.toolbox, options.explain);
     let attempt = || {
         let source = load(handed)?;
-        let setting =
-            format!("{} {} {explain} {}", *GRADER, suite.seed, toolbox.policy.guards.isolation());
+        let setting = format!("{} {} {explain}", *GRADER, suite.seed);
         let key =
             toolbox.key(&source.language)?.and(source.key()).and(suite.problem.key).and(setting);
         if let Some(assessment) = toolbox.store.get_json(key) {

@@ -301,6 +301,19 @@ impl Sequence {
         });
     }
 
+    /// Replaces a space at either end of a string, which an editor or a program would strip.
+    pub fn unpad(&self, items: &mut [Value]) {
+        if let Kind::Atom(Atom { spelling: Spelling::Letters(letters), .. }) = &self.item
+            && let Some(space) = letters.iter().position(|&letter| letter == ' ')
+        {
+            for end in [0, items.len().saturating_sub(1)] {
+                if items.get(end) == Some(&Value::Atom(space as i128)) {
+                    items[end] = Value::Atom(i128::from(space == 0));
+                }
+            }
+        }
+    }
+
     /// A string that may hold spaces, and so runs to the end of its line.
     pub fn has_spaces(&self) -> bool {
         matches!(self.item.innermost(), Some(Atom { spelling: Spelling::Letters(letters), .. }) if letters.contains(&' '))

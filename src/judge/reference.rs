@@ -7,6 +7,7 @@ use crate::language::{Allowance, Flavour, Program, Runner, Toolbox, Trouble, Unb
 use crate::memo::lock;
 use crate::problem::Problem;
 use crate::sandbox::{Blob, Outcome};
+use crate::store::Key;
 use crate::text::MIB;
 
 /// A plain, slow reference still gives right answers, so it gets this many times the time limit.
@@ -55,20 +56,13 @@ impl Reference {
         Ok(outcome)
     }
 
-    /// As [`Self::run`], through the cache. `bytes` is what `input` holds.
-    pub fn answer(
+    /// Where the cache keeps the answer to this input.
+    pub fn answer_key(
         &self,
         problem: &Problem,
         toolbox: &Toolbox,
-        input: &Blob,
-        bytes: Vec<u8>,
-    ) -> Result<Vec<u8>, Trouble> {
-        let key = self.program(problem, toolbox)?.key.and("answer").and(bytes);
-        if let Some(answer) = toolbox.store.get(key) {
-            return Ok(answer);
-        }
-        let answer = self.run(problem, toolbox, input)?.stdout;
-        toolbox.store.put(key, &answer);
-        Ok(answer)
+        input: &[u8],
+    ) -> Result<Key, Trouble> {
+        Ok(self.program(problem, toolbox)?.key.and("answer").and(input))
     }
 }

@@ -93,7 +93,7 @@ impl Suite {
                     drop(bytes);
                     problem::read_data(path).map_err(|bad| Trouble(bad.to_string()))?
                 }
-                _ => self.reference.answer(&self.problem, &self.toolbox, &input, bytes)?,
+                _ => self.answer(planned, &input, bytes)?,
             };
             let limit = self.problem.allowance(answer.len()).output;
             if answer.len() as u64 > limit {
@@ -107,6 +107,27 @@ impl Suite {
         slot.test.get_or_init(|| {
             make().map_err(|trouble: Trouble| trouble.during(format_args!("test {}", planned.name)))
         })
+    }
+
+    fn answer(&self, planned: &Planned, input: &Blob, bytes: Vec<u8>) -> Result<Vec<u8>, Trouble> {
+        let key = self.reference.answer_key(&self.problem, &self.toolbox, &bytes)?;
+        if let Some(answer) = self.toolbox.store.get(key) {
+            return Ok(answer);
+        }
+        // Grades rest on a generated input being valid, so that is checked before its first use.
+        if let (Origin::Declared(_), Some(format)) =
+            (&planned.origin, &self.problem.groups[planned.group].input)
+            && let Err(mistake) = format.validate(&String::from_utf8_lossy(&bytes))
+        {
+            return Err(Trouble(format!(
+                "the layout can be read in two ways: {}",
+                text::escape(mistake.message)
+            )));
+        }
+        drop(bytes);
+        let answer = self.run_reference(input)?.stdout;
+        self.toolbox.store.put(key, &answer);
+        Ok(answer)
     }
 
     /// Runs the reference on any input, without the cache.

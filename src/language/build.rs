@@ -126,12 +126,13 @@ impl Toolbox {
             .collect()
     }
 
-    /// Covers all that building and running `language` depends on, besides a source.
+    /// Covers all that building and running `language` depends on, besides a source. That includes
+    /// the isolation, since an unconfined build may have read the answers.
     pub fn key(&self, language: &Language) -> Result<Key, Trouble> {
-        Ok(self
-            .tools(language)?
-            .iter()
-            .fold(Key::of(format!("{:?}", self.limits)), |key, tool| key.and(&tool.identity)))
+        Ok(self.tools(language)?.iter().fold(
+            Key::of(format!("{:?} {}", self.limits, self.policy.guards.isolation())),
+            |key, tool| key.and(&tool.identity),
+        ))
     }
 
     pub fn build(&self, source: &Source, flavour: Flavour) -> Result<Arc<Program>, Unbuilt> {

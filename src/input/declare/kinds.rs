@@ -333,7 +333,8 @@ fn alphabet(table: &Table) -> Option<(Vec<char>, usize)> {
     letters.retain(|&letter| seen.insert(letter));
     let common = letters.len();
     letters.extend(once.into_iter().filter(|&letter| seen.insert(letter)));
-    if common == 0
+    if letters[..common].iter().all(|&letter| letter == ' ')
+        || letters[common..].contains(&' ')
         || letters
             .iter()
             .any(|&letter| letter.is_control() || (letter.is_whitespace() && letter != ' '))

@@ -53,7 +53,9 @@ impl<'a> Ladder<'a> {
         while cases.len() < wanted && misses < MAX_MISSES {
             misses += 1;
             let recipe = self.recipe(limit);
-            let Some(text) = Generator::run(self.format, &recipe, &mut self.rng) else { continue };
+            let Some(text) = Generator::run(self.format, &recipe, 0, &mut self.rng) else {
+                continue;
+            };
             if text.len() > 2000 {
                 // Even the least input of this format is not tiny.
                 misses += MAX_MISSES / 4;

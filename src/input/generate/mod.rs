@@ -35,7 +35,12 @@ impl Format {
     pub fn generate(&self, recipe: &Recipe, seed: u64) -> Option<String> {
         let first = recipe.attempt * ATTEMPTS;
         (first..first + ATTEMPTS).find_map(|attempt| {
-            Generator::run(self, recipe, &mut Rng::new(seed, &recipe.name, attempt))
+            Generator::run(
+                self,
+                recipe,
+                attempt - first,
+                &mut Rng::new(seed, &recipe.name, attempt),
+            )
         })
     }
 
@@ -125,10 +130,17 @@ struct Generator<'a> {
     theme_rng: Rng,
     /// The most that each value may be in a scaled recipe.
     ceilings: Vec<Option<i128>>,
+    /// Dead ends so far. After a few, a walk leaves itself more room.
+    setbacks: u32,
 }
 
 impl<'a> Generator<'a> {
-    fn run(format: &'a Format, recipe: &'a Recipe, rng: &'a mut Rng) -> Option<String> {
+    fn run(
+        format: &'a Format,
+        recipe: &'a Recipe,
+        setbacks: u32,
+        rng: &'a mut Rng,
+    ) -> Option<String> {
         let ceilings = recipe.share.map_or(Vec::new(), |share| {
             let ceiling = |(id, range): (Id, Interval)| {
                 format.is_scaled(id).then(|| (range.hi as f64 * share).round() as i128)
@@ -148,6 +160,7 @@ impl<'a> Generator<'a> {
             cases: format.cases(),
             progress: Progress { index: 0, total: 1 },
             ceilings,
+            setbacks,
         };
         generator.block(&format.layout)?;
         Some(generator.out.text)
@@ -223,7 +236,9 @@ impl<'a> Generator<'a> {
 
     fn wish(&mut self, id: Id, atom: &Atom, range: Interval) -> i128 {
         match self.cases {
-            Some((count, repeat)) if count == id => range.clamp(self.case_count(repeat)),
+            Some((count, repeat)) if count == id => {
+                range.clamp(range.clamp(self.case_count(repeat)) >> (self.setbacks / 4))
+            }
             _ if self.format.values[id].is_size => self.size(id, range),
             _ if matches!(self.ceilings.get(id), Some(Some(_))) => range.hi,
             _ => self.atom(id, atom, range, self.progress),
@@ -276,7 +291,8 @@ impl<'a> Generator<'a> {
             left[CELLS] = left[CELLS].min(cells.max(least.0[CELLS].lo * count as i128 * 4));
         }
         // Either each round gets an even share of what is left, or all that the later ones can spare.
-        let greedy = if is_cases { self.recipe.size == Size::Swinging } else { self.theme.greedy };
+        let greedy = self.setbacks < 2
+            && if is_cases { self.recipe.size == Size::Swinging } else { self.theme.greedy };
 
         let outer = self.progress;
         for index in 0..count {

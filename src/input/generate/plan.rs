@@ -211,13 +211,25 @@ impl<'a> Planner<'a> {
         }) {
             fills.push((Fill::Mirrored, "mirrored", None));
         }
-        let recipe =
-            |(fill, name, trait_shown)| Recipe { fill: Some(fill), trait_shown, ..large(name) };
-        let mut recipes: Vec<Recipe> = fills.into_iter().map(recipe).collect();
+        let shapes = [Shape::Path, Shape::Deep, Shape::Random].into_iter().cycle();
+        let recipe = |((fill, name, trait_shown), shape)| match self.graphs[..] {
+            [] => Recipe { fill: Some(fill), trait_shown, ..large(name) },
+            _ => Recipe {
+                fill: Some(fill),
+                shape: Some(shape),
+                trait_shown: describe(shape),
+                ..large(name)
+            },
+        };
+        let mut recipes: Vec<Recipe> = fills.into_iter().zip(shapes).map(recipe).collect();
         // A value bounded by another, such as the end of a range, is then far from it.
-        let first_ends =
-            self.values.iter().filter(|&&id| self.format.values[id].is_named).take(SINGLED_OUT);
-        recipes.extend(first_ends.map(|&id| Recipe {
+        let first_ends = self
+            .format
+            .in_order()
+            .into_iter()
+            .filter(|&id| self.format.values[id].is_named && !self.format.values[id].is_size)
+            .take(SINGLED_OUT);
+        recipes.extend(first_ends.map(|id| Recipe {
             fill: Some(Fill::Most),
             pin: Some((id, Fill::Least)),
             ..large(&format!("low-{}", self.label(id)))

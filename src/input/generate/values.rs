@@ -129,6 +129,7 @@ impl Generator<'_> {
             Kind::Sequence(inner) => self.rows(id, inner, length, sequence.distinct)?,
             Kind::Graph(_) | Kind::EdgeOf(_) => unreachable!("a list holds atoms or strings"),
         };
+        sequence.unpad(&mut items);
         if let Some(order) = sequence.order {
             sequence.sort(&mut items, order);
         }

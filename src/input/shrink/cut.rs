@@ -10,7 +10,7 @@ use crate::input::format::{Atom, Format, Graph, Kind, Sequence};
 use crate::input::interval::Interval;
 use crate::input::value::{Edge, Part, Value};
 
-/// What becomes of the edges at a node that is cut from a graph. A tree always contracts.
+/// What becomes of the edges at a node that is cut from a graph. A tree can only contract.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Edges {
     Contract,
@@ -209,14 +209,18 @@ fn remove_nodes(
                 + u32::from(node < root)
         }
     };
-    let labels: Vec<u32> = heirs.into_iter().map(|heir| label(heir.unwrap_or(root))).collect();
+    // With its edges deleted a node has no heir, so references to it go to the last node.
+    let last = (nodes - gone.len()).saturating_sub(1) as u32;
+    let new_label = |(node, heir): (u32, Option<u32>)| {
+        if fate == Edges::Delete && !stays(node) { last } else { label(heir.unwrap_or(root)) }
+    };
+    let labels: Vec<u32> = (0..).zip(heirs).map(new_label).collect();
 
     let mut present = HashSet::new();
     edges.retain_mut(|edge| {
         let untouched = stays(edge.from) && stays(edge.to);
         (edge.from, edge.to) = (labels[edge.from as usize], labels[edge.to as usize]);
-        let survives =
-            untouched || ((graph.is_tree || fate == Edges::Contract) && edge.from != edge.to);
+        let survives = untouched || (fate == Edges::Contract && edge.from != edge.to);
         survives && (!graph.simple || present.insert(graph.key(edge.from, edge.to)))
     });
     labels

@@ -87,6 +87,7 @@ impl Mender<'_> {
                     items.truncate(length);
                 }
                 items.iter_mut().try_for_each(|item| self.mend(id, &sequence.item, item))?;
+                sequence.unpad(items);
                 if let Some(order) = sequence.order {
                     sequence.sort(items, order);
                 }

@@ -1,0 +1,7 @@
+import math
+
+while True:
+    a, b = map(int, input().split())
+    if a == 0 and b == 0:
+        break
+    print(math.gcd(a, b))

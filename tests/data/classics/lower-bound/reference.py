@@ -1,0 +1,6 @@
+import bisect
+
+n, q = map(int, input().split())
+a = list(map(int, input().split()))
+for _ in range(q):
+    print(bisect.bisect_left(a, int(input())))

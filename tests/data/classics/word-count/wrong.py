@@ -1,0 +1,2 @@
+# Counts spaces.
+print(len(input().split(" ")))

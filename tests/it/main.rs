@@ -1,0 +1,14 @@
+//! Drives the real executable, as a student or an instructor would.
+
+mod classics;
+mod cli;
+mod example_class;
+mod explaining;
+mod faults;
+mod games;
+mod loading;
+mod pitfalls;
+mod sandbox;
+mod saved_files;
+mod submissions;
+mod support;
