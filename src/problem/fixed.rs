@@ -1,5 +1,7 @@
 //! The tests that are files: `samples/` and `tests/`.
 
+use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -43,13 +45,10 @@ pub fn add_tests(problem: &mut Problem, folder: &Path) -> Result<(), Broken> {
     for (subfolder, prefix) in [("samples", "sample"), ("tests", "test")] {
         let Some(root) = text::find_file(folder, subfolder) else { continue };
         let files = list(&root).map_err(|bad| vec![bad])?;
+        let key = |path: &Path, extension: &OsStr| (path.with_extension(""), extension.to_ascii_lowercase());
+        let by_name: HashMap<_, _> = files.iter().map(|path| (key(path, path.extension().unwrap_or_default()), path)).collect();
         for path in &files {
-            let sibling = |extension| {
-                files.iter().find(|other| {
-                    other.with_extension("") == path.with_extension("")
-                        && has_extension(other, extension)
-                })
-            };
+            let sibling = |extension: &str| by_name.get(&key(path, extension.as_ref())).copied();
             if has_extension(path, "ans") && sibling("in").is_none() {
                 broken.push(BadFile::whole(path, "this answer has no `.in` file of the same name"));
             } else if has_extension(path, "txt") && has_extension(&path.with_extension(""), "in") {

@@ -6,6 +6,7 @@ mod example_class;
 mod explaining;
 mod faults;
 mod games;
+mod layers;
 mod loading;
 mod pitfalls;
 mod sandbox;

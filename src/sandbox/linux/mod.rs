@@ -23,6 +23,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, ExitCode, Stdio};
 use std::time::Duration;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 use super::{Command, Contents, End, Error, Files, Guards, Limits, Outcome, Policy, visible};
 use channel::{Channel, Ready, Report, Setup};
 
@@ -58,6 +60,9 @@ impl Sandbox {
 
     /// Which of the policy's guards this system has.
     pub(super) fn try_out(policy: &Policy) -> Result<Guards, Error> {
+// Each blob takes a descriptor, and a problem may have thousands of tests.
+let maximum = getrlimit(Resource::Nofile).maximum;
+let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
         let limits = Limits {
             cpu: Duration::ZERO,
             idle: Duration::ZERO,
@@ -148,7 +153,7 @@ impl Drop for Sandbox {
 
 /// The most stack that this system lets a program have.
 pub fn stack_ceiling() -> u64 {
-    rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.unwrap_or(u64::MAX)
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
 }
 
 /// A signal's name, and what it usually means in a student's program.
