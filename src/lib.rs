@@ -13,6 +13,7 @@ mod grade;
 mod input;
 mod judge;
 mod language;
+mod lsp;
 mod memo;
 mod problem;
 mod report;

@@ -39,6 +39,26 @@ pub enum Command {
     /// List the toolchains found and the isolation in force
     #[command(after_help = "Example:\n  leastcase doctor")]
     Doctor,
+    /// Run the language server, on standard input and output
+    #[command(
+        after_help = "Example, for Helix:\n  [language-server.leastcase]\n  command = \"leastcase\"\n  args = [\"lsp\"]"
+    )]
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print the JSON Schema of a settings file
+    #[command(after_help = "Example:\n  leastcase schema problem > problem.schema.json")]
+    Schema { file: SettingsFile },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SettingsFile {
+    /// problem.toml
+    Problem,
+    /// leastcase.toml
+    Course,
 }
 
 #[derive(Args)]
@@ -63,6 +83,9 @@ pub struct Check {
     /// Save the failing input to this file
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     pub save_input: Option<PathBuf>,
+    /// Check again whenever the program or its problem is saved
+    #[arg(long, conflicts_with = "input")]
+    pub watch: bool,
 }
 
 #[derive(Args)]
@@ -82,7 +105,7 @@ pub struct Validate {
     pub file: PathBuf,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Shared options")]
 pub struct Shared {
     /// The folder of problems [default: the nearest `problems/` here or above]

@@ -6,14 +6,50 @@ use std::sync::Arc;
 use super::args::{Check, Format, Shared};
 use super::grade::Batch;
 use super::setup::require_problem;
-use super::{Status, Stop, inputs, print, say, warn};
+use super::{Status, Stop, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
 use crate::judge::{Suite, Verdict};
-use crate::language::Trouble;
 use crate::problem::{self, Course};
+use crate::sandbox::Isolation;
+use crate::submission::Submission;
 use crate::{report, submission, text};
 
 pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
+    if args.watch {
+        return watch::run(args, shared);
+    }
+    let (course, submission, mut warnings) = locate(args, shared)?;
+    let (id, toolbox) = (submission.problem.clone(), shared.toolbox_for(&course, &args.file)?);
+    let batch = Batch { course: Arc::new(course), toolbox: Arc::clone(&toolbox), shared };
+    let graded = match &args.input {
+        Some(path) => {
+            let problem = batch.course.load(&id)?;
+            let input = problem::check_input(path, inputs::read(path)?, problem.input.as_ref())?;
+            grade::try_input(&Suite::of_input(problem, Arc::clone(&toolbox), input), &submission)
+        }
+        None => batch.grade(vec![submission], |graded| graded, &mut warnings)?.0.remove(0),
+    };
+    show(args, shared, &graded, toolbox.policy.guards.isolation(), &warnings)?;
+    if let Some(path) = &args.save_input {
+        save_input(
+            &batch.course,
+            &Suite::new(batch.course.load(&id)?, toolbox, shared.seed),
+            &graded,
+            path,
+        )?;
+    }
+    Ok(match graded.judgement.verdict {
+        Verdict::Accepted => Status::Success,
+        Verdict::JudgeError => Status::Incomplete,
+        _ => Status::Fault,
+    })
+}
+
+/// The course and the program that the arguments name, and the warnings, which are also said.
+pub(super) fn locate(
+    args: &Check,
+    shared: &Shared,
+) -> Result<(Course, Submission, Vec<String>), Stop> {
     let file = text::escape_path(&args.file);
     args.file.metadata().map_err(|error| Stop::Message(format!("{file}: {error}")))?;
     let course = shared.course(&args.file)?;
@@ -28,39 +64,25 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
         )));
     };
     warnings.iter().for_each(|warning| warn(warning));
+    Ok((course, submission, warnings))
+}
 
-    let toolbox = shared.toolbox_for(&course, &args.file)?;
-    let batch = Batch { course: Arc::new(course), toolbox, shared };
-    let graded = match &args.input {
-        Some(path) => {
-            let problem = batch.course.load(&id)?;
-            let input = problem::check_input(path, inputs::read(path)?, problem.input.as_ref())?;
-            grade::try_input(
-                &Suite::of_input(problem, Arc::clone(&batch.toolbox), input),
-                &submission,
-            )
-        }
-        None => batch.grade(vec![submission], |graded| graded, &mut warnings)?.0.remove(0),
-    };
-
-    let isolation = batch.toolbox.policy.guards.isolation();
+pub(super) fn show(
+    args: &Check,
+    shared: &Shared,
+    graded: &Graded,
+    isolation: Isolation,
+    warnings: &[String],
+) -> Result<(), Stop> {
     print(|out| match shared.format {
-        Format::Text => report::write_check(out, &graded, args.input.is_some()),
+        Format::Text => report::write_check(out, graded, args.input.is_some()),
         Format::Json => report::write_results(
             out,
-            std::slice::from_ref(&graded),
+            std::slice::from_ref(graded),
             isolation,
             shared.seed,
-            &warnings,
+            warnings,
         ),
-    })?;
-    if let Some(path) = &args.save_input {
-        save_input(&batch, &graded, path)?;
-    }
-    Ok(match graded.judgement.verdict {
-        Verdict::Accepted => Status::Success,
-        Verdict::JudgeError => Status::Incomplete,
-        _ => Status::Fault,
     })
 }
 
@@ -79,31 +101,18 @@ fn problem_id(args: &Check, course: &Course) -> Result<String, Stop> {
     })
 }
 
-/// The counterexample, or else the whole of the first failing test.
-fn save_input(batch: &Batch, graded: &Graded, path: &Path) -> Result<(), Stop> {
-    let failing_test = graded.judgement.tests.iter().find(|test| test.verdict != Verdict::Accepted);
-    let input = match (&graded.explanation.counterexample, failing_test) {
-        (Some(example), _) => example.input.clone().into_bytes(),
-        (None, Some(failing)) => {
-            let suite = Suite::new(
-                batch.course.load(&graded.problem)?,
-                Arc::clone(&batch.toolbox),
-                batch.shared.seed,
-            );
-            let index = (0..suite.len()).find(|&index| suite.planned(index).name == *failing.name);
-            let test = index.map(|index| suite.test(index)).transpose()?.flatten();
-            test.ok_or_else(|| {
-                Trouble("the problem changed while it was being checked".to_owned())
-            })?
-            .input
-            .read()
-            .map_err(Trouble::from)?
-        }
-        (None, None) => return Ok(say("no input failed, so none was saved")),
+pub(super) fn save_input(
+    course: &Course,
+    suite: &Suite,
+    graded: &Graded,
+    path: &Path,
+) -> Result<(), Stop> {
+    let Some(input) = graded.failing_input(suite)? else {
+        say("no input failed, so none was saved");
+        return Ok(());
     };
     // A slip such as `--save-input sum.py` must not cost a student their work.
-    if batch.course.languages.identify(path).is_some()
-        && path.metadata().is_ok_and(|file| file.len() > 0)
+    if course.languages.identify(path).is_some() && path.metadata().is_ok_and(|file| file.len() > 0)
     {
         return Err(Stop::Message(format!(
             "{} is a program, so it was not overwritten; save the input under another name",

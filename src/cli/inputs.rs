@@ -74,7 +74,7 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
 pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
     let course = shared.course(&args.file)?;
     require_problem(&course, &args.id)?;
-    let Some(format) = course.load(&args.id)?.input else {
+    let Some(format) = course.load_definition(&args.id)?.input else {
         return Err(Stop::Message(format!(
             "`{}` has no [input] section in its problem.toml, so there are no rules to check",
             args.id

@@ -5,7 +5,9 @@ mod check;
 mod doctor;
 mod grade;
 mod inputs;
+mod serve;
 mod setup;
+mod watch;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -30,6 +32,15 @@ enum Status {
 enum Stop {
     Message(String),
     Files(Vec<BadFile>),
+}
+
+impl Stop {
+    fn say(&self) {
+        match self {
+            Stop::Message(message) => say(&format!("{ERROR}error:{ERROR:#} {message}")),
+            Stop::Files(files) => files.iter().for_each(|file| say(&file.render())),
+        }
+    }
 }
 
 impl From<Trouble> for Stop {
@@ -58,12 +69,11 @@ pub fn main() -> ExitCode {
         Command::Tests(args) => inputs::write_tests(&args, &shared),
         Command::Validate(args) => inputs::validate(&args, &shared),
         Command::Doctor => doctor::run(&shared),
+        Command::Lsp { .. } => Ok(serve::lsp(shared)),
+        Command::Schema { file } => serve::schema(file),
     };
     let status = result.unwrap_or_else(|stop| {
-        match stop {
-            Stop::Message(message) => say(&format!("{ERROR}error:{ERROR:#} {message}")),
-            Stop::Files(files) => files.iter().for_each(|file| say(&file.render())),
-        }
+        stop.say();
         Status::Incomplete
     });
     ExitCode::from(status as u8)

@@ -53,7 +53,7 @@ impl Shared {
         &self,
         limits: BuildLimits,
         secrets: &[&Path],
-    ) -> Result<Arc<Toolbox>, Stop> {
+    ) -> Result<Arc<Toolbox>, Trouble> {
         let store = Store::new(self.cache_folder());
         let secrets: Vec<PathBuf> = secrets
             .iter()
@@ -66,11 +66,10 @@ impl Shared {
             Level::Partial => Isolation::Partial,
             Level::None => Isolation::None,
         });
-        let policy =
-            Policy::detect(wanted.unwrap_or(Isolation::Full), &secrets).map_err(Trouble::from)?;
+        let policy = Policy::detect(wanted.unwrap_or(Isolation::Full), &secrets)?;
         let found = policy.guards.isolation();
         if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
-            return Err(Stop::Message(format!(
+            return Err(Trouble(format!(
                 "isolation `{wanted}` was asked for, but this system gives `{found}`; `leastcase doctor` says how to raise it"
             )));
         }
@@ -78,7 +77,11 @@ impl Shared {
     }
 
     /// As [`Self::toolbox`], for a command that is about to run programs.
-    pub(super) fn toolbox_for(&self, course: &Course, work: &Path) -> Result<Arc<Toolbox>, Stop> {
+    pub(super) fn toolbox_for(
+        &self,
+        course: &Course,
+        work: &Path,
+    ) -> Result<Arc<Toolbox>, Trouble> {
         let toolbox = self.toolbox(course.build_limits, &[&course.problems_folder, work])?;
         report::isolation_warning(&toolbox.policy).inspect(|warning| warn(warning));
         if sandbox::stack_ceiling() < AMPLE_STACK {

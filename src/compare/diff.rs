@@ -139,9 +139,15 @@ fn align(expected: &Window, actual: &Window) -> Vec<DiffOp> {
 }
 
 fn mark(expected: &mut Row, actual: &mut Row) {
-    let words = TextDiff::from_words(expected.text.as_str(), actual.text.as_str());
+    let (old, new) = (expected.text.as_str(), actual.text.as_str());
+    let only_spaces_differ = old.replace(' ', "") == new.replace(' ', "");
+    let pieces = if only_spaces_differ {
+        TextDiff::from_chars(old, new)
+    } else {
+        TextDiff::from_words(old, new)
+    };
     let (mut old_end, mut new_end) = (0, 0);
-    for change in words.iter_all_changes() {
+    for change in pieces.iter_all_changes() {
         let length = change.value().len();
         let (in_old, in_new) = (change.old_index().is_some(), change.new_index().is_some());
         match (in_old, in_new) {

@@ -61,6 +61,11 @@ impl BadFile {
         Self { path: path.into(), source: None, mistakes }
     }
 
+    /// The mistakes, if this is about `path` and they have places in its text.
+    pub fn mistakes_in(&self, path: &Path) -> Option<&[Mistake]> {
+        (self.source.is_some() && self.path == path).then_some(&self.mistakes)
+    }
+
     /// Every mistake with its line and a caret, styled with ANSI codes.
     pub fn render(&self) -> String {
         let path = text::escape_path(&self.path);

@@ -45,10 +45,21 @@ impl Document<'_> {
     }
 }
 
+/// A settings file's text as an editor has it, which stands in for the file.
+pub type Draft<'a> = Option<&'a str>;
+
 /// Reads a settings file in any common encoding. Its `version` key is checked here.
-pub fn read_file<T>(path: &Path, reader: impl FnOnce(&Table) -> Option<T>) -> Result<T, BadFile> {
-    let bytes = text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?;
-    let source = text::decode(&bytes);
+pub fn read_file<T>(
+    path: &Path,
+    draft: Draft,
+    reader: impl FnOnce(&Table) -> Option<T>,
+) -> Result<T, BadFile> {
+    let source = match draft.filter(|draft| draft.len() as u64 <= MAX_BYTES) {
+        Some(draft) => text::decode(draft.as_bytes()),
+        None => text::decode(
+            &text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?,
+        ),
+    };
     let read_known_version = |root: &Table| {
         if let Some(entry) = root.get("version")
             && entry.whole(1..=u32::MAX)? > VERSION

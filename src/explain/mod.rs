@@ -49,12 +49,14 @@ pub struct Growth {
     pub seconds: f64,
 }
 
-/// With `spare_core`, the debug build is made while the input is being shrunk.
+/// With `spare_core`, the debug build is made while the input is being shrunk. `shrunk` is given
+/// the counterexample before the slower search for its cause.
 pub fn explain(
     suite: &Suite,
     program: &Arc<Program>,
     failure: Failure,
     spare_core: bool,
+    shrunk: &dyn Fn(&Explanation),
 ) -> Result<Explanation, Trouble> {
     let verdict = failure.trial.verdict;
     let test = suite.test(failure.index)?.expect("a test that failed exists");
@@ -73,6 +75,7 @@ pub fn explain(
             hints: search.observations(&specimen)?,
             ..specimen.present(suite, program)
         };
+        shrunk(&explanation);
         let debug = early_build.map_or_else(debug_build, |build| build.join().ok().flatten());
         crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
         Ok(explanation)

@@ -1,6 +1,7 @@
 //! Grades many submissions at once. tokio hands out the work and gathers the results; the work
 //! itself blocks, so it runs on threads of its own.
 
+mod desk;
 mod one;
 
 use std::path::PathBuf;
@@ -13,9 +14,12 @@ use crate::explain::Explanation;
 use crate::judge::{Judgement, Suite, Verdict};
 use crate::language::{Toolbox, Trouble};
 use crate::problem::{Broken, Course};
+use crate::sandbox::Cancel;
 use crate::submission::{Submission, Work};
 use crate::text;
-use one::Assessment;
+use one::{Assessment, Effort};
+
+pub use desk::{Checked, Desk, News};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -74,6 +78,26 @@ impl Graded {
             .or(self.judgement.failure.as_ref())
     }
 
+    pub fn failing_test(&self) -> Option<&str> {
+        self.judgement
+            .tests
+            .iter()
+            .find(|test| test.verdict != Verdict::Accepted)
+            .map(|test| &*test.name)
+    }
+
+    /// The counterexample, or else the whole of the first failing test.
+    pub fn failing_input(&self, suite: &Suite) -> Result<Option<Vec<u8>>, Trouble> {
+        if let Some(example) = &self.explanation.counterexample {
+            return Ok(Some(example.input.clone().into_bytes()));
+        }
+        let index = self
+            .failing_test()
+            .and_then(|name| (0..suite.len()).find(|&index| suite.planned(index).name == name));
+        let test = index.map(|index| suite.test(index)).transpose()?.flatten();
+        Ok(test.map(|test| test.input.read()).transpose()?)
+    }
+
     pub fn hints(&self) -> impl Iterator<Item = &String> {
         let from_difference = self.exhibit().and_then(|exhibit| exhibit.hint.as_ref());
         from_difference.into_iter().chain(&self.explanation.hints).chain(&self.judgement.group_hint)
@@ -127,7 +151,7 @@ async fn load(
     match tokio::task::spawn_blocking(move || course.load(&id)).await.map_err(internal_error)? {
         Ok(problem) => Ok(Arc::new(Suite::new(problem, Arc::clone(toolbox), seed))),
         Err(broken) => {
-            let trouble = Trouble(format!("the problem is broken: {}", broken[0]));
+            let trouble = broken_problem(&broken);
             let _ = events.send(Event::BrokenProblem(broken));
             Err(trouble)
         }
@@ -150,13 +174,26 @@ async fn grade_one(
                 Trouble(format!("{} cannot be read", text::escape_path(folder))).into()
             }
             (Work::Found(_), Err(trouble)) => trouble.into(),
-            (Work::Found(handed), Ok(suite)) => one::assess(&suite, handed, options, lanes),
+            (Work::Found(handed), Ok(suite)) => one::assess(
+                &suite,
+                handed,
+                Effort {
+                    explain: options.explain,
+                    lanes,
+                    cancel: &Cancel::default(),
+                    watcher: None,
+                },
+            ),
         }
     };
     let assessment = tokio::task::spawn_blocking(work)
         .await
         .unwrap_or_else(|panic| internal_error(panic).into());
     Graded::new(&submission, suite.as_deref().ok(), assessment)
+}
+
+fn broken_problem(broken: &Broken) -> Trouble {
+    Trouble(format!("the problem is broken: {}", broken[0]))
 }
 
 fn internal_error(panic: tokio::task::JoinError) -> Trouble {

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Options;
 use crate::explain::{self, Explanation};
-use crate::judge::{self, Judgement, Suite, TestResult, Verdict};
+use crate::judge::{self, Judgement, Pace, Suite, TestResult, Verdict};
 use crate::language::{Flavour, Runner, Source, Trouble, Unbuilt};
+use crate::sandbox::Cancel;
 use crate::submission::Handed;
 
 /// Another build of the grader may judge or explain differently.
@@ -50,10 +50,27 @@ fn settle(result: Result<Assessment, Unbuilt>, explain: bool) -> Assessment {
     }
 }
 
-pub fn assess(suite: &Suite, handed: &Handed, options: Options, lanes: usize) -> Assessment {
-    let (toolbox, explain) = (&suite.toolbox, options.explain);
+/// Told of a check's progress, from any thread.
+pub trait Watcher: judge::Watcher {
+    /// The verdict is final and its input is shrunk, but its cause is still being looked for.
+    fn shrunk(&self, assessment: Assessment);
+}
+
+/// How one submission is worked on.
+#[derive(Clone, Copy)]
+pub struct Effort<'a> {
+    pub explain: bool,
+    /// How many cores it may use.
+    pub lanes: usize,
+    pub cancel: &'a Cancel,
+    pub watcher: Option<&'a dyn Watcher>,
+}
+
+pub fn assess(suite: &Suite, handed: &Handed, effort: Effort) -> Assessment {
+    let (toolbox, Effort { explain, lanes, cancel, watcher }) = (&suite.toolbox, effort);
     let attempt = || {
-        let source = load(handed)?;
+        let mut source = load(handed)?;
+        source.cancel = cancel.clone();
         let setting = format!("{} {} {explain}", *GRADER, suite.seed);
         let key =
             toolbox.key(&source.language)?.and(source.key()).and(suite.problem.key).and(setting);
@@ -61,12 +78,26 @@ pub fn assess(suite: &Suite, handed: &Handed, options: Options, lanes: usize) ->
             return Ok(assessment);
         }
         let program = toolbox.build(&source, Flavour::Normal)?;
-        let (judgement, failure) = judge::judge(suite, &program, lanes)?;
+        let (judgement, failure) = judge::judge(
+            suite,
+            &program,
+            Pace { lanes, watcher: watcher.map(|watcher| watcher as _) },
+        )?;
+        let shrunk = |explanation: &Explanation| {
+            watcher.inspect(|watcher| {
+                watcher.shrunk(Assessment {
+                    judgement: judgement.clone(),
+                    explanation: explanation.clone(),
+                })
+            });
+        };
         let explanation = failure
             .filter(|_| explain)
-            .map(|failure| explain::explain(suite, &program, failure, lanes > 1));
+            .map(|failure| explain::explain(suite, &program, failure, lanes > 1, &shrunk));
         let mut assessment = Assessment::from(judgement);
         match explanation.transpose() {
+            // A step that was cut short may have passed for one that found nothing.
+            Ok(_) if cancel.is_cancelled() => {}
             Ok(explanation) => {
                 assessment.explanation = explanation.unwrap_or_default();
                 toolbox.store.put_json(key, &assessment);

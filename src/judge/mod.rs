@@ -7,7 +7,7 @@ mod suite;
 mod trial;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 
 use crate::language::{Program, Rejection, Runner, Trouble};
 use crate::memo::lock;
@@ -28,82 +28,124 @@ pub struct Failure {
 struct Finding {
     index: usize,
     result: Result<TestResult, Trouble>,
-    /// Kept only for a failure.
-    trial: Option<Trial>,
+    failure: Option<Failure>,
 }
 
-/// Runs up to `lanes` tests at once. The result is the same for any number of lanes.
+/// Told of a check's progress, from any thread.
+pub trait Watcher: Sync {
+    /// One more test is done, of this many.
+    fn tested(&self, total: usize);
+    /// A test has failed. It may not turn out to be the first, and there is no score yet.
+    fn failing(&self, judgement: Judgement);
+}
+
+/// How a program's tests are run. Neither field changes the result.
+#[derive(Clone, Copy)]
+pub struct Pace<'a> {
+    /// How many tests run at once.
+    pub lanes: usize,
+    pub watcher: Option<&'a dyn Watcher>,
+}
+
 pub fn judge(
     suite: &Suite,
     program: &Arc<Program>,
-    lanes: usize,
+    pace: Pace,
 ) -> Result<(Judgement, Option<Failure>), Trouble> {
     let groups = &suite.problem.groups;
-    let mut findings = run_tests(suite, program, lanes);
+    let mut findings = run_tests(suite, program, pace);
     findings.sort_by_key(|finding| finding.index);
 
     let (mut tests, mut first_failure) = (Vec::with_capacity(findings.len()), None);
     let mut passed = vec![true; groups.len()];
-    for Finding { index, result, trial } in findings {
-        // A lane may have run past a group's first failure before it was known.
+    for Finding { index, result, failure } in findings {
+        // A test past a group's first failure may have run before that was known.
         let group = suite.planned(index).group;
         if passed[group] {
             tests.push(result?);
-            passed[group] = trial.is_none();
-            first_failure = first_failure.or(trial.map(|trial| Failure { index, trial }));
+            passed[group] = failure.is_none();
+            first_failure = first_failure.or(failure);
         }
     }
-    let score = groups
-        .iter()
-        .zip(passed)
-        .filter(|(_, passed)| *passed)
-        .fold(0.0, |score, (group, _)| score + group.points);
-    let message = format!("passed {}", text::count(tests.len(), "test"));
-    let mut judgement =
-        Judgement { score: Some(score), tests, ..Judgement::untested(Verdict::Accepted, message) };
-
-    if let Some(Failure { index, trial }) = &first_failure {
-        let source = &program.source;
-        if let Some(message) = source
-            .language
-            .errors()
-            .missing_entry(&trial.outcome.stderr)
-            .filter(|_| trial.verdict == Verdict::RuntimeError)
-        {
-            return Ok((Rejection { message, log: String::new(), location: None }.into(), None));
-        }
-        let test = suite.test(*index)?.expect("a test that failed exists");
-        let exhibit = trial.exhibit(&suite.problem, source, &test.input.read()?, &test.answer);
-        (judgement.verdict, judgement.message) = (trial.verdict, exhibit.message.clone());
-        judgement.failure = Some(exhibit);
-        judgement.group_hint = groups[suite.planned(*index).group].hint.clone();
+    let judgement = match &first_failure {
+        Some(failure) => failure.judgement(suite, program)?,
+        None => Judgement::untested(
+            Verdict::Accepted,
+            format!("passed {}", text::count(tests.len(), "test")),
+        ),
+    };
+    if judgement.verdict == Verdict::CompileError {
+        return Ok((judgement, None));
     }
-    Ok((judgement, first_failure))
+    let points =
+        groups.iter().zip(passed).filter(|(_, passed)| *passed).map(|(group, _)| group.points);
+    Ok((
+        Judgement { score: Some(points.fold(0.0, |sum, points| sum + points)), tests, ..judgement },
+        first_failure,
+    ))
 }
 
-fn run_tests(suite: &Suite, program: &Arc<Program>, lanes: usize) -> Vec<Finding> {
+impl Failure {
+    /// What this failure alone says: no score, and only its own test.
+    fn judgement(&self, suite: &Suite, program: &Program) -> Result<Judgement, Trouble> {
+        let (source, trial, planned) = (&program.source, &self.trial, suite.planned(self.index));
+        if trial.verdict == Verdict::RuntimeError
+            && let Some(message) = source.language.errors().missing_entry(&trial.outcome.stderr)
+        {
+            return Ok(Rejection { message, log: String::new(), location: None }.into());
+        }
+        let test = suite.test(self.index)?.expect("a test that failed exists");
+        let exhibit = trial.exhibit(&suite.problem, source, &test.input.read()?, &test.answer);
+        Ok(Judgement {
+            verdict: trial.verdict,
+            score: None,
+            message: exhibit.message.clone(),
+            tests: vec![TestResult::new(&planned.name, trial)],
+            failure: Some(exhibit),
+            rejection: None,
+            group_hint: suite.problem.groups[planned.group].hint.clone(),
+        })
+    }
+}
+
+fn run_tests(suite: &Suite, program: &Arc<Program>, pace: Pace) -> Vec<Finding> {
+    // Someone who is watching hears of a failure sooner if the large files wait their turn.
+    let mut order: Vec<usize> = (0..suite.len()).collect();
+    if pace.watcher.is_some() {
+        order.sort_by_cached_key(|&index| suite.planned(index).is_large(&suite.problem));
+    }
     let next = AtomicUsize::new(0);
     let first_failures: Vec<_> =
         suite.problem.groups.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-    let findings = Mutex::new(Vec::new());
+    let (findings, announced) = (Mutex::new(Vec::new()), Once::new());
     let lane = || {
         let mut runner = Runner::new(Arc::clone(program));
-        for index in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-            .take_while(|&index| index < suite.len())
-        {
+        while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
             let first_failure = &first_failures[suite.planned(index).group];
-            if index < first_failure.load(Relaxed)
-                && let Some(finding) = run_test(suite, &mut runner, index)
-            {
-                if finding.result.is_err() || finding.trial.is_some() {
-                    first_failure.fetch_min(index, Relaxed);
-                }
-                lock(&findings).push(finding);
+            let is_needed = index < first_failure.load(Relaxed);
+            let Some(finding) = is_needed.then(|| run_test(suite, &mut runner, index)).flatten()
+            else {
+                continue;
+            };
+            if finding.result.is_err() || finding.failure.is_some() {
+                first_failure.fetch_min(index, Relaxed);
             }
+            if let Some(watcher) = pace.watcher {
+                watcher.tested(order.len());
+                if let Some(failure) = &finding.failure {
+                    announced.call_once(|| {
+                        failure
+                            .judgement(suite, program)
+                            .into_iter()
+                            .for_each(|judgement| watcher.failing(judgement))
+                    });
+                }
+            }
+            lock(&findings).push(finding);
         }
     };
     std::thread::scope(|scope| {
-        for _ in 1..lanes.min(suite.len()) {
+        for _ in 1..pace.lanes.min(suite.len()) {
             scope.spawn(lane);
         }
         lane();
@@ -117,9 +159,9 @@ fn run_test(suite: &Suite, runner: &mut Runner, index: usize) -> Option<Finding>
         .as_ref()
         .map_err(Trouble::clone)
         .map(|trial| TestResult::new(&suite.planned(index).name, trial));
-    Some(Finding {
-        index,
-        result,
-        trial: trial.ok().filter(|trial| trial.verdict != Verdict::Accepted),
-    })
+    let failure = trial
+        .ok()
+        .filter(|trial| trial.verdict != Verdict::Accepted)
+        .map(|trial| Failure { index, trial });
+    Some(Finding { index, result, failure })
 }

@@ -84,6 +84,16 @@ impl Planned {
         self.name.replace(['/', '\\'], "-")
     }
 
+    pub(super) fn is_large(&self, problem: &Problem) -> bool {
+        match &self.origin {
+            Origin::Fixed(index) => {
+                problem.fixed[*index].input.metadata().is_ok_and(|file| file.len() > 64 << 10)
+            }
+            Origin::Declared(recipe) => recipe.is_full_size(),
+            Origin::Generator(..) | Origin::Given(_) => true,
+        }
+    }
+
     /// `None` if the rules leave no room for a test of this kind.
     pub(super) fn input(
         &self,

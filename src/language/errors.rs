@@ -71,8 +71,10 @@ impl Family {
     pub fn compile_error(&self, log: &str, source: &Source) -> Option<(String, Option<Location>)> {
         let first = self.compile.iter().find_map(|pattern| compiled(pattern).captures(log))?;
         // An error inside a library's template names the student's line only in passing.
-        let in_passing =
-            || self.frames(log, source).into_iter().next().filter(|_| first.name("file").is_some());
+        let in_passing = || {
+            let mut mentions = log.lines().filter(|line| line.contains("required from here"));
+            self.frames(mentions.next()?, source).pop()
+        };
         Some((one_line(&first["message"]), locate(&first, source).or_else(in_passing)))
     }
 

@@ -119,7 +119,7 @@ impl Shell {
         Ok(Shell {
             sandbox: Sandbox::start(
                 &toolbox.policy,
-                &Contents { files, toolchain: &toolchain, limits },
+                &Contents { files, toolchain: &toolchain, limits, cancel: &source.cancel },
             )?,
             words,
             search_path,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Language, Languages, Location, Rejection, Trouble, Unbuilt, java};
-use crate::sandbox::Files;
+use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
 use crate::text::{self, MIB};
 
@@ -23,6 +23,8 @@ const SCRIPT: &str = "script";
 #[derive(Clone)]
 pub struct Source {
     pub language: Arc<Language>,
+    /// Ends every build and run of this source.
+    pub cancel: Cancel,
     pub(super) files: Files,
     /// The file that the program starts in comes first.
     pub(super) compiled: Vec<String>,
@@ -168,6 +170,7 @@ impl Source {
             files.insert("program".to_owned(), bytes);
             return Ok(Source {
                 language,
+                cancel: Cancel::default(),
                 files,
                 compiled: vec!["program".to_owned()],
                 class: String::new(),
@@ -209,6 +212,7 @@ impl Source {
 
         let mut source = Source {
             language: Arc::clone(&language),
+            cancel: Cancel::default(),
             files: Files::default(),
             compiled: Vec::new(),
             class: String::new(),

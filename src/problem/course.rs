@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Problem, load};
-use crate::document::{self, BadFile, Mistake, Table};
+use crate::document::{self, BadFile, Draft, Mistake, Table};
 use crate::language::{BuildLimits, Languages};
 use crate::text::{self, MIB};
 
@@ -23,19 +23,24 @@ pub struct Course {
 
 impl Course {
     /// The nearest `problems/` folder in `start` or above it.
+    pub fn above(start: &Path) -> Option<PathBuf> {
+        start.ancestors().map(|folder| folder.join("problems")).find(|folder| folder.is_dir())
+    }
+
+    /// As [`Self::above`], from any path, and as short as the current folder lets it be.
     pub fn find(start: &Path) -> Option<PathBuf> {
-        let here = std::env::current_dir().ok()?;
-        let found = start
-            .canonicalize()
-            .ok()?
-            .ancestors()
-            .map(|folder| folder.join("problems"))
-            .find(|folder| folder.is_dir())?;
+        let (here, found) =
+            (std::env::current_dir().ok()?, Self::above(&start.canonicalize().ok()?)?);
         Some(found.strip_prefix(here).map_or(found.clone(), Path::to_owned))
     }
 
     /// Lists the problems without loading them, so that a broken one stops only itself.
     pub fn open(problems_folder: &Path) -> Result<Course, BadFile> {
+        Self::open_draft(problems_folder, None)
+    }
+
+    /// `settings` stands in for `leastcase.toml`.
+    pub fn open_draft(problems_folder: &Path, settings: Draft) -> Result<Course, BadFile> {
         let mut course = Course {
             problems_folder: problems_folder.to_owned(),
             languages: Languages::builtin(),
@@ -75,8 +80,8 @@ impl Course {
         } else {
             problems_folder.join("..")
         };
-        if let Some(settings) = text::find_file(&root, "leastcase.toml") {
-            document::read_file(&settings, |root| course.read_settings(root))?;
+        if let Some(path) = text::find_file(&root, "leastcase.toml") {
+            document::read_file(&path, settings, |root| course.read_settings(root))?;
         }
         Ok(course)
     }
@@ -125,6 +130,20 @@ impl Course {
     }
 
     pub fn load(&self, id: &str) -> Result<Problem, Broken> {
-        load::problem(id, &self.problems_folder.join(id), &self.languages)
+        self.load_draft(id, None)
+    }
+
+    /// `definition` stands in for `problem.toml`.
+    pub fn load_draft(&self, id: &str, definition: Draft) -> Result<Problem, Broken> {
+        load::problem(id, &self.problems_folder.join(id), definition, &self.languages)
+    }
+
+    /// The problem without its fixed tests, so that one of those can be checked against it.
+    pub fn load_definition(&self, id: &str) -> Result<Problem, BadFile> {
+        load::definition(id, &self.problems_folder.join(id), None, &self.languages)
+    }
+
+    pub fn statement(&self, id: &str) -> Option<PathBuf> {
+        text::find_file(&self.problems_folder.join(id), "statement.md")
     }
 }

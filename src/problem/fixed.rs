@@ -45,8 +45,13 @@ pub fn add_tests(problem: &mut Problem, folder: &Path) -> Result<(), Broken> {
     for (subfolder, prefix) in [("samples", "sample"), ("tests", "test")] {
         let Some(root) = text::find_file(folder, subfolder) else { continue };
         let files = list(&root).map_err(|bad| vec![bad])?;
-        let key = |path: &Path, extension: &OsStr| (path.with_extension(""), extension.to_ascii_lowercase());
-        let by_name: HashMap<_, _> = files.iter().map(|path| (key(path, path.extension().unwrap_or_default()), path)).collect();
+        let key = |path: &Path, extension: &OsStr| {
+            (path.with_extension(""), extension.to_ascii_lowercase())
+        };
+        let by_name: HashMap<_, _> = files
+            .iter()
+            .map(|path| (key(path, path.extension().unwrap_or_default()), path))
+            .collect();
         for path in &files {
             let sibling = |extension: &str| by_name.get(&key(path, extension.as_ref())).copied();
             if has_extension(path, "ans") && sibling("in").is_none() {

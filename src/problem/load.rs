@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Broken, Generator, Group, Problem, fixed};
 use crate::compare::{Comparison, Tolerance, Unit};
-use crate::document::{self, BadFile, Entry, Mistake, Table};
+use crate::document::{self, BadFile, Draft, Entry, Mistake, Table};
 use crate::input::{self, Format};
 use crate::language::{Languages, Source};
 use crate::store::Key;
@@ -18,11 +18,29 @@ pub fn definition_in(folder: &Path) -> Option<PathBuf> {
     text::find_file(folder, "problem.toml")
 }
 
-pub fn problem(id: &str, folder: &Path, languages: &Languages) -> Result<Problem, Broken> {
-    let path = definition_in(folder).unwrap_or_else(|| folder.join("problem.toml"));
-    let mut problem =
-        document::read_file(&path, |root| Loader { folder, languages }.problem(id, root))
-            .map_err(|bad| vec![bad])?;
+fn definition_path(folder: &Path) -> PathBuf {
+    definition_in(folder).unwrap_or_else(|| folder.join("problem.toml"))
+}
+
+pub fn definition(
+    id: &str,
+    folder: &Path,
+    draft: Draft,
+    languages: &Languages,
+) -> Result<Problem, BadFile> {
+    document::read_file(&definition_path(folder), draft, |root| {
+        Loader { folder, languages }.problem(id, root)
+    })
+}
+
+pub fn problem(
+    id: &str,
+    folder: &Path,
+    draft: Draft,
+    languages: &Languages,
+) -> Result<Problem, Broken> {
+    let path = definition_path(folder);
+    let mut problem = definition(id, folder, draft, languages).map_err(|bad| vec![bad])?;
     fixed::add_tests(&mut problem, folder)?;
     if problem.fixed.is_empty() && problem.generators.is_empty() && !problem.generates {
         return Err(vec![BadFile::whole(

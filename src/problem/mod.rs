@@ -3,6 +3,7 @@
 mod course;
 mod fixed;
 mod load;
+pub mod schema;
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::figure;
 use super::style::{self, BAD, BOLD, Cell, DIM, GOOD, HINT, plain};
+use super::{brief, figure};
 use crate::compare::{Row, Side};
 use crate::grade::Graded;
 use crate::judge::{Excerpt, Exhibit, Verdict};
@@ -15,14 +15,10 @@ use crate::text;
 pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io::Result<()> {
     let judgement = &graded.judgement;
     let ((code, words), colour) = (judgement.verdict.names(), style::of_verdict(judgement.verdict));
-    let failing_test = judgement
-        .tests
-        .iter()
-        .find(|test| test.verdict != Verdict::Accepted)
-        .filter(|_| !own_input);
+    let failing_test = graded.failing_test().filter(|_| !own_input);
     write!(out, "{colour}{code}{colour:#} {BOLD}{}: {words}{BOLD:#}", graded.problem)?;
     if let Some(test) = failing_test {
-        write!(out, " on test {}", test.name)?;
+        write!(out, " on test {test}")?;
     }
     if let (Some(score), Some(most), false) = (judgement.score, graded.max_score, own_input) {
         write!(out, " {DIM}({}/{}){DIM:#}", style::points(score), style::points(most))?;
@@ -110,12 +106,7 @@ fn indented(text: &str) -> String {
 }
 
 fn cells(excerpt: &Excerpt) -> Vec<Cell> {
-    let note = match excerpt.lines_left_out {
-        0 if excerpt.lines.is_empty() => Some("⟨nothing⟩".to_owned()),
-        0 => None,
-        more => Some(format!("⟨{} not shown⟩", text::count(more, "line"))),
-    };
-    excerpt.lines.iter().map(plain).chain(note.map(|note| (DIM, note))).collect()
+    excerpt.lines.iter().map(plain).chain(brief::note(excerpt).map(|note| (DIM, note))).collect()
 }
 
 fn labelled(input: &Excerpt, labels: &[String]) -> String {
@@ -134,7 +125,7 @@ fn labelled(input: &Excerpt, labels: &[String]) -> String {
     style::table(&rows, "  ")
 }
 
-/// A space that differs is drawn as a dot, so the two sides never look the same.
+/// Where only spaces differ they are drawn as dots, so the two sides never look the same.
 fn diff_row(row: &Row) -> String {
     let (sign, colour) = match row.side {
         Side::Both => return format!("  {}", row.text),
@@ -144,10 +135,8 @@ fn diff_row(row: &Row) -> String {
     let (marked, mut line, mut end) = (colour.bold().underline(), format!("{colour}{sign} "), 0);
     for mark in &row.marks {
         let piece = &row.text[mark.clone()];
-        let is_between_words = piece == " "
-            && mark.start > 0
-            && row.marks.iter().any(|other| other.start == mark.end || other.end == mark.start);
-        let piece = if is_between_words { piece.to_owned() } else { piece.replace(' ', "·") };
+        let is_only_spaces = row.marks.iter().all(|mark| row.text[mark.clone()].trim().is_empty());
+        let piece = if is_only_spaces { piece.replace(' ', "·") } else { piece.to_owned() };
         line += &format!("{}{marked}{piece}{marked:#}{colour}", &row.text[end..mark.start]);
         end = mark.end;
     }

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use super::brief::inline_input;
 use super::style::{self, BOLD, Cell, DIM, plain};
 use crate::grade::Graded;
 use crate::judge::Verdict;
 use crate::text;
-
-/// A counterexample up to this long fits on a line.
-const INLINE_BYTES: usize = 70;
 
 /// All that the table needs of a result, so that a large class takes little memory.
 pub struct Line {
@@ -23,14 +21,7 @@ pub struct Line {
 
 impl From<Graded> for Line {
     fn from(graded: Graded) -> Self {
-        let input = graded
-            .explanation
-            .counterexample
-            .as_ref()
-            .map(|example| example.input.trim_end_matches('\n'));
-        let input = input
-            .filter(|input| input.len() <= INLINE_BYTES)
-            .map(|input| format!("input: {}", text::escape(input.replace('\n', " / "))));
+        let input = inline_input(&graded).map(|input| format!("input: {input}"));
         let details = [graded.message().to_owned()]
             .into_iter()
             .chain(input)

@@ -17,7 +17,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use files::Files;
-pub use platform::{Blob, Sandbox, describe_signal, serve_if_init, stack_ceiling};
+pub use platform::{
+    Blob, Cancel, Sandbox, describe_signal, is_alive, serve_if_init, stack_ceiling,
+};
 
 /// The most processes and threads that one run may have.
 pub const MAX_TASKS: u64 = 256;
@@ -111,6 +113,7 @@ pub struct Contents<'a> {
     pub toolchain: &'a [PathBuf],
     /// No run will have higher limits on memory, output or scratch than these.
     pub limits: Limits,
+    pub cancel: &'a Cancel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

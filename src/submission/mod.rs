@@ -155,6 +155,27 @@ pub fn single(
     Some(Submission { student, problem: problem.to_owned(), work: Work::Found(handed) })
 }
 
+/// A file that is being edited, with the files beside it if they are one program in a folder
+/// named for the problem. `None` if it is no source.
+pub fn around(course: &Course, file: &Path, problem: &str) -> Option<Submission> {
+    let language = course.languages.identify(file).filter(|language| !language.is_executable())?;
+    let folder = file.parent()?;
+    let mut files = vec![file.to_owned()];
+    // In `submissions/ID/`, the files beside it are other students'.
+    if problem_named(&course.names, &name_of(folder)).is_some()
+        && !folder.parent()?.ends_with("submissions")
+    {
+        files.extend(
+            walk::list(folder)
+                .files
+                .into_iter()
+                .filter(|other| other != file && language.takes(other)),
+        );
+    }
+    let work = Work::Found(Handed { path: file.to_owned(), language, files });
+    Some(Submission { student: name_of(folder), problem: problem.to_owned(), work })
+}
+
 fn name_of(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
     // Spelt out, so that two names that are not UTF-8 stay two students.

@@ -8,6 +8,7 @@ mod faults;
 mod games;
 mod layers;
 mod loading;
+mod lsp;
 mod pitfalls;
 mod sandbox;
 mod saved_files;

@@ -112,3 +112,23 @@ fn a_course_can_change_a_language_and_add_one() {
     let result = course.judge("sum.pl", "print 2 + 3;");
     assert_eq!((text(&result["verdict"]), text(&result["language"])), ("AC", "perl"));
 }
+
+#[test]
+fn a_toolchain_in_a_home_folder_is_found_behind_its_shim() {
+    need!("python3");
+    let course = Course::sum("");
+    course.write("sum.py", SUM_PY);
+    // Like a real shim, it needs a file that the sandbox does not show.
+    let real = which::which("python3").unwrap();
+    course.write(
+        "shims/python3",
+        format!(
+            "#!/bin/sh\nread mark < '{}' && exec '{}' \"$@\"\n",
+            course.write("version", "3\n").display(),
+            real.display()
+        ),
+    );
+    course.set_mode("shims/python3", 0o755);
+    let path = format!("{}:{}", course.path("shims").display(), std::env::var("PATH").unwrap());
+    assert_eq!(run(course.command(&["check", "sum.py"]).env("PATH", path)).code, 0);
+}

@@ -17,6 +17,7 @@ pub const SUM_C: &str = "#include <stdio.h>\nint main(void) {\n    long a, b;\n 
 pub const SUM_PY: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
 pub const HEADER: &str = "title = \"Sum\"\ntime_limit = \"1s\"\nmemory_limit = \"256 MiB\"\nreference = \"reference.c\"\n";
 
+const SYSTEM_PYTHON: &str = "/usr/bin/python3";
 const NOBODY: u32 = 65534;
 
 /// Returns from the test unless all these programs are installed.
@@ -140,6 +141,13 @@ impl Course {
             .current_dir(self.folder.path())
             .env("LEASTCASE_CACHE_DIR", self.path("cache"))
             .stdin(Stdio::null());
+        // A version manager's Python can take five times as long to start as the system's.
+        if Path::new(SYSTEM_PYTHON).exists() {
+            let folder = self.path("first-on-path");
+            let _ = fs::create_dir(&folder)
+                .and_then(|()| std::os::unix::fs::symlink(SYSTEM_PYTHON, folder.join("python3")));
+            command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        }
         for name in ["LEASTCASE_ISOLATION", "NO_COLOR", "CLICOLOR_FORCE", "CLICOLOR"] {
             command.env_remove(name);
         }

@@ -61,8 +61,10 @@ impl<'a> Ladder<'a> {
                 misses += MAX_MISSES / 4;
             } else if text.split_ascii_whitespace().count() < words
                 && self.seen.insert(text.clone())
+                && let Some(case) =
+                    Input::read(self.format, text).filter(|case| case.words() < words)
             {
-                cases.extend(Input::read(self.format, text).filter(|input| input.words() < words));
+                cases.push(case);
                 misses = 0;
             }
         }

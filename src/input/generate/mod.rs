@@ -44,6 +44,13 @@ impl Format {
         })
     }
 
+    /// A small input that shows the layout.
+    pub fn sample(&self, seed: u64) -> Option<String> {
+        let recipe = Recipe::new("sample", Cases::Sharing(2, 200), Size::Exactly(4));
+        let (fill, references) = (Some(fill::Fill::Small(9)), Some(fill::Fill::Uniform));
+        self.generate(&Recipe { fill, references, mix: Some(recipe::Mix::InTurn), ..recipe }, seed)
+    }
+
     /// The name and the maximum of what running time is best measured against: the first size
     /// of a case that can get large, or failing that the largest number.
     pub fn main_size(&self) -> Option<(&str, i128)> {

@@ -114,8 +114,9 @@ fn place(mounts: &Path, memberships: &str) -> Option<(PathBuf, &'static Version)
 /// Removes the cgroups of keepers that were killed. The kernel refuses for one still in use.
 fn sweep(parent: &Path) {
     for entry in parent.read_dir().into_iter().flatten().flatten() {
-        if let Some(pid) = entry.file_name().to_str().and_then(|name| name.strip_prefix(PREFIX))
-            && !Path::new("/proc").join(pid).exists()
+        if let Some(pid) =
+            entry.file_name().to_str().and_then(|name| name.strip_prefix(PREFIX)?.parse().ok())
+            && !super::is_alive(pid)
         {
             let _ = fs::remove_dir(entry.path());
         }

@@ -6,6 +6,7 @@ use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::io::{Errno, retry_on_intr};
@@ -53,13 +54,13 @@ pub struct Message<T> {
 
 /// A message is one packet: a line of JSON, then raw bytes.
 pub struct Channel {
-    socket: OwnedFd,
+    pub socket: Arc<OwnedFd>,
     buffer: Vec<u8>,
 }
 
 impl Channel {
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, buffer: vec![0; MAX_MESSAGE] }
+        Self { socket: Arc::new(socket), buffer: vec![0; MAX_MESSAGE] }
     }
 
     pub fn pair() -> io::Result<(Channel, OwnedFd)> {
@@ -114,10 +115,11 @@ impl Channel {
         let body = serde_json::from_slice(&self.buffer[..line_end])?;
         Ok(Some(Message { body, tail: self.buffer[line_end + 1..length].to_vec(), files }))
     }
+}
 
-    pub fn close(&self) {
-        let _ = net::shutdown(&self.socket, net::Shutdown::Both);
-    }
+/// Both sides then read the end of the channel.
+pub fn close(socket: &OwnedFd) {
+    let _ = net::shutdown(socket, net::Shutdown::Both);
 }
 
 impl AsFd for Channel {

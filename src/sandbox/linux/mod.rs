@@ -3,6 +3,7 @@
 //! This file is the grader's side.
 
 mod blob;
+mod cancel;
 mod cgroup;
 mod channel;
 mod confine;
@@ -29,6 +30,7 @@ use super::{Command, Contents, End, Error, Files, Guards, Limits, Outcome, Polic
 use channel::{Channel, Ready, Report, Setup};
 
 pub use blob::Blob;
+pub use cancel::Cancel;
 
 /// The program name under which this executable is a keeper.
 const KEEPER_NAME: &str = "leastcase-sandbox";
@@ -60,9 +62,9 @@ impl Sandbox {
 
     /// Which of the policy's guards this system has.
     pub(super) fn try_out(policy: &Policy) -> Result<Guards, Error> {
-// Each blob takes a descriptor, and a problem may have thousands of tests.
-let maximum = getrlimit(Resource::Nofile).maximum;
-let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+        // Each blob takes a descriptor, and a problem may have thousands of tests.
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
         let limits = Limits {
             cpu: Duration::ZERO,
             idle: Duration::ZERO,
@@ -71,13 +73,22 @@ let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
             output: 0,
             scratch: 4096,
         };
-        Ok(Self::launch(policy, &Contents { files: &Files::default(), toolchain: &[], limits })?
-            .ready()
-            .guards)
+        Ok(Self::launch(
+            policy,
+            &Contents {
+                files: &Files::default(),
+                toolchain: &[],
+                limits,
+                cancel: &Cancel::default(),
+            },
+        )?
+        .ready()
+        .guards)
     }
 
     fn launch(policy: &Policy, contents: &Contents) -> Result<Sandbox, Error> {
         let (channel, far_end) = Channel::pair().context("making a channel")?;
+        contents.cancel.cover(&channel);
         // The link still works after the executable has been replaced on disk.
         let keeper = std::process::Command::new("/proc/self/exe")
             .arg0(KEEPER_NAME)
@@ -146,9 +157,13 @@ let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        self.channel.close();
+        channel::close(&self.channel.socket);
         let _ = self.keeper.wait();
     }
+}
+
+pub fn is_alive(pid: u64) -> bool {
+    std::path::Path::new(&format!("/proc/{pid}")).exists()
 }
 
 /// The most stack that this system lets a program have.

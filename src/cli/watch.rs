@@ -1,0 +1,100 @@
+//! `leastcase check --watch`.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use notify::{EventKind, RecursiveMode, Watcher};
+
+use super::args::{Check, Format, Shared};
+use super::{Status, Stop, check, say};
+use crate::grade::{Checked, Desk};
+use crate::problem::Course;
+use crate::sandbox::{Cancel, Isolation};
+use crate::text;
+
+/// An editor's save is several changes in quick succession.
+const SETTLE: Duration = Duration::from_millis(40);
+
+const CLEAR_SCREEN: &str = "\x1B[2J\x1B[H";
+
+/// Ends only on an error in watching, or when it is killed.
+pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
+    let (course, submission, _) = check::locate(args, shared)?;
+    let isolation = shared.toolbox_for(&course, &args.file)?.policy.guards.isolation();
+    let (file, own) = (args.file.clone(), shared.clone());
+    let desk = Desk::new(shared.options(), move |course: &Course| {
+        own.toolbox(course.build_limits, &[&course.problems_folder, &file])
+    });
+
+    let watched = [
+        args.file.clone(),
+        course.problems_folder.join(&submission.problem),
+        course.problems_folder.with_file_name("leastcase.toml"),
+    ];
+    let (_watcher, changes) = watch(&watched).map_err(|error| {
+        Stop::Message(format!("{} cannot be watched: {error}", text::escape_path(&args.file)))
+    })?;
+    loop {
+        let cancel = Cancel::default();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                if let Err(stop) = check_once(args, shared, &desk, isolation, &cancel) {
+                    stop.say();
+                }
+            });
+            let change = changes.recv();
+            cancel.cancel();
+            change.map_err(|_| Stop::Message("the system stopped reporting changes".to_owned()))
+        })?;
+        while changes.recv_timeout(SETTLE).is_ok() {}
+    }
+}
+
+fn check_once(
+    args: &Check,
+    shared: &Shared,
+    desk: &Desk,
+    isolation: Isolation,
+    cancel: &Cancel,
+) -> Result<(), Stop> {
+    if shared.format == Format::Text && std::io::stdout().is_terminal() {
+        let _ =
+            write!(std::io::stdout(), "{CLEAR_SCREEN}").and_then(|()| std::io::stdout().flush());
+    }
+    say(&format!("checking {} on every save; Ctrl-C stops", text::escape_path(&args.file)));
+    let (course, submission, warnings) = check::locate(args, shared)?;
+    let Checked { graded, suite } = desk.check(&course, &submission, cancel, &|_| {});
+    if cancel.is_cancelled() {
+        return Ok(());
+    }
+    check::show(args, shared, &graded, isolation, &warnings)?;
+    args.save_input
+        .as_ref()
+        .zip(suite)
+        .map_or(Ok(()), |(path, suite)| check::save_input(&course, &suite, &graded, path))
+}
+
+/// A file is watched through its folder, since many editors save by replacing it.
+fn watch(paths: &[PathBuf]) -> notify::Result<(impl Watcher + use<>, mpsc::Receiver<()>)> {
+    let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
+    let paths = paths.iter().map(real).collect::<Result<Vec<_>, _>>()?;
+    let (sender, changes) = mpsc::channel();
+    let wanted = paths.clone();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let is_wanted = |path: &PathBuf| wanted.iter().any(|wanted| path.starts_with(wanted));
+        if event.is_ok_and(|event| {
+            !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_wanted)
+        }) {
+            let _ = sender.send(());
+        }
+    })?;
+    for path in &paths {
+        match path.parent().filter(|_| !path.is_dir()) {
+            Some(folder) => watcher.watch(folder, RecursiveMode::NonRecursive)?,
+            None => watcher.watch(path, RecursiveMode::Recursive)?,
+        }
+    }
+    Ok((watcher, changes))
+}

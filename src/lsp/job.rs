@@ -1,0 +1,142 @@
+//! The slow work on one document, done on a thread of its own.
+
+use std::path::{Path, PathBuf};
+
+use super::place::{self, Role, Workspace};
+use crate::document::{BadFile, Mistake};
+use crate::grade::{Checked, Desk, Graded, News};
+use crate::problem::Course;
+use crate::sandbox::Cancel;
+use crate::{submission, text};
+
+/// A longer statement is not shown on hover.
+const MAX_STATEMENT: u64 = 256 << 10;
+
+pub struct Job {
+    pub path: PathBuf,
+    /// As the editor has it. A solution is checked as it is saved.
+    pub text: String,
+    pub picked: Option<String>,
+    pub workspace: Workspace,
+    pub cancel: Cancel,
+}
+
+/// What a document is, which is known long before its result.
+#[derive(Default)]
+pub struct Context {
+    pub role: Role,
+    pub problems_folder: Option<PathBuf>,
+    pub problems: Vec<String>,
+    pub statement: Option<(PathBuf, String)>,
+}
+
+pub enum Update {
+    Placed(Context),
+    Tested(usize),
+    Interim(Box<Graded>),
+    /// Always the last.
+    Done(Finding),
+}
+
+#[derive(Default)]
+pub enum Finding {
+    #[default]
+    Nothing,
+    Checked(Box<Checked>),
+    /// In a settings file or an input, with a sample input where a problem can make one.
+    Mistakes(Vec<Mistake>, Option<String>),
+    /// The file could not be checked, through no fault of its own.
+    Trouble(String),
+}
+
+impl Job {
+    pub fn run(&self, desk: &Desk, tell: &(dyn Fn(Update) + Sync)) -> Finding {
+        let Some((course, role, broken_settings)) = self.find_course() else {
+            tell(Update::Placed(Context::default()));
+            return Finding::Nothing;
+        };
+        let read = |path: PathBuf| {
+            Some((
+                path.clone(),
+                text::escape_lines(text::decode(&text::read_limited(&path, MAX_STATEMENT).ok()?)),
+            ))
+        };
+        let statement = if let Role::Solution(id) | Role::Definition(id) = &role {
+            course.statement(id).and_then(read)
+        } else {
+            None
+        };
+        let (problems_folder, problems) =
+            (Some(course.problems_folder.clone()), course.names.keys().cloned().collect());
+        tell(Update::Placed(Context { role: role.clone(), problems_folder, problems, statement }));
+
+        match (role, broken_settings) {
+            (Role::Stranger | Role::Unassigned, _) => Finding::Nothing,
+            (Role::Settings, _) => {
+                self.mistakes(Course::open_draft(&course.problems_folder, Some(&self.text)).err())
+            }
+            (_, Some(bad)) => Finding::Trouble(bad.to_string()),
+            (Role::Definition(id), None) => match course.load_draft(&id, Some(&self.text)) {
+                Ok(problem) => {
+                    Finding::Mistakes(Vec::new(), problem.input.and_then(|format| format.sample(0)))
+                }
+                Err(broken) => self.mistakes(broken),
+            },
+            (Role::Input(id), None) => match course.load_definition(&id) {
+                Ok(problem) => Finding::Mistakes(
+                    problem
+                        .input
+                        .and_then(|format| format.validate(&self.text).err())
+                        .into_iter()
+                        .collect(),
+                    None,
+                ),
+                Err(bad) => Finding::Trouble(format!("the problem is broken: {bad}")),
+            },
+            (Role::Solution(id), None) => {
+                let relay = |news| {
+                    tell(match news {
+                        News::Tested(total) => Update::Tested(total),
+                        News::Interim(graded) => Update::Interim(graded),
+                    });
+                };
+                let check = |submission| {
+                    Finding::Checked(Box::new(desk.check(
+                        &course,
+                        &submission,
+                        &self.cancel,
+                        &relay,
+                    )))
+                };
+                submission::around(&course, &self.path, &id).map_or(Finding::Nothing, check)
+            }
+        }
+    }
+
+    /// The first course to which the file means something, and what is wrong with its settings.
+    fn find_course(&self) -> Option<(Course, Role, Option<BadFile>)> {
+        let open = |problems: &Path| {
+            // Without its settings, a course can still tell which files are its own.
+            let (course, bad) = match Course::open(problems) {
+                Ok(course) => (course, None),
+                Err(bad) => (Course::open_draft(problems, Some("")).ok()?, Some(bad)),
+            };
+            let role = place::role(&course, &self.path, self.picked.as_ref());
+            Some((course, role, bad))
+        };
+        let courses = self.workspace.courses_for(&self.path);
+        courses
+            .iter()
+            .filter_map(|problems| open(problems))
+            .min_by_key(|(_, role, _)| matches!(role, Role::Stranger | Role::Unassigned))
+    }
+
+    /// A mistake in another file, such as a test that the new bounds reject, goes at the top.
+    fn mistakes(&self, files: impl IntoIterator<Item = BadFile>) -> Finding {
+        let own = |bad: BadFile| {
+            bad.mistakes_in(&self.path)
+                .map_or_else(|| vec![Mistake::new(0..0, bad.to_string())], <[Mistake]>::to_vec)
+        };
+        Finding::Mistakes(files.into_iter().flat_map(own).collect(), None)
+    }
+}

@@ -1,0 +1,138 @@
+//! The language server: one loop over one queue of events. It never waits for a check; each
+//! runs on a thread of its own and reports back through the queue.
+
+mod client;
+mod commands;
+mod dispatch;
+mod features;
+mod job;
+mod keys;
+mod open;
+mod place;
+mod position;
+mod progress;
+mod server;
+mod transport;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use lsp_server::{ErrorCode, Message, Request};
+use serde_json::{Value, json};
+
+use crate::grade::Desk;
+use crate::sandbox;
+use client::{Client, respond};
+use place::Workspace;
+use server::Server;
+
+enum Event {
+    Message(Message),
+    /// From the job of this id, for this document.
+    Job(String, u64, job::Update),
+    ClientGone,
+}
+
+/// Returns whether the client ended the session with `shutdown` and `exit`.
+pub fn serve(desk: Desk, problems: Option<PathBuf>) -> bool {
+    let (sender, events) = mpsc::channel();
+    read_messages(sender.clone());
+    let not_yet = (ErrorCode::ServerNotInitialized, "the first request must be `initialize`");
+    let Some(Request { id, params, .. }) = refuse_all_until(&events, Some("initialize"), not_yet)
+    else {
+        return false;
+    };
+    watch_client(&params["processId"], sender.clone());
+
+    let root = params["rootUri"].as_str().and_then(client::path_of);
+    let folders = dispatch::paths(&params["workspaceFolders"]).into_iter().chain(root).collect();
+    let server = Server::new(
+        Client::new(params["capabilities"].clone()),
+        Workspace { problems, folders },
+        desk,
+        sender,
+    );
+    let about = json!({"name": "leastcase", "version": env!("CARGO_PKG_VERSION")});
+    respond(id, Ok(json!({"capabilities": server.capabilities(), "serverInfo": about})));
+
+    let Some(shutdown) = run(server, &events) else { return false };
+    respond(shutdown.id, Ok(Value::Null));
+    refuse_all_until(&events, None, (ErrorCode::InvalidRequest, "the server is shut down"));
+    true
+}
+
+/// Returns the `shutdown` request, if that is what ends it. Every job is cancelled either way.
+fn run(mut server: Server, events: &Receiver<Event>) -> Option<Request> {
+    loop {
+        let wait = server
+            .show_interim_results()
+            .map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+        match events.recv_timeout(wait) {
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) | Ok(Event::ClientGone) => return None,
+            Ok(Event::Job(uri, job, update)) => server.update(&uri, job, update),
+            Ok(Event::Message(Message::Request(request))) if request.method == "shutdown" => {
+                return Some(request);
+            }
+            Ok(Event::Message(Message::Request(request))) => {
+                respond(request.id.clone(), server.answer(request))
+            }
+            Ok(Event::Message(Message::Notification(notice))) if notice.method == "exit" => {
+                return None;
+            }
+            Ok(Event::Message(Message::Notification(notice))) => server.notice(notice),
+            Ok(Event::Message(Message::Response(response))) => server.hear(response),
+        }
+    }
+}
+
+/// Returns the first request for `wanted`, or `None` when the session ends.
+fn refuse_all_until(
+    events: &Receiver<Event>,
+    wanted: Option<&str>,
+    (code, reason): (ErrorCode, &str),
+) -> Option<Request> {
+    loop {
+        match events.recv().ok()? {
+            Event::Message(Message::Request(request))
+                if Some(request.method.as_str()) == wanted =>
+            {
+                return Some(request);
+            }
+            Event::Message(Message::Request(request)) => {
+                respond(request.id, Err((code, reason.to_owned())))
+            }
+            Event::Message(Message::Notification(notice)) if notice.method == "exit" => {
+                return None;
+            }
+            Event::ClientGone => return None,
+            Event::Message(_) | Event::Job(..) => {}
+        }
+    }
+}
+
+fn read_messages(events: Sender<Event>) {
+    std::thread::spawn(move || {
+        while let Some(message) = transport::read(&mut std::io::stdin().lock()) {
+            match message {
+                Ok(message) => drop(events.send(Event::Message(message))),
+                Err(malformed) => client::refuse(malformed),
+            }
+        }
+        let _ = events.send(Event::ClientGone);
+    });
+}
+
+/// Another process may hold the pipe open after the editor has died. An id that is not alive at
+/// the start is from another pid namespace, and tells nothing.
+fn watch_client(process: &Value, events: Sender<Event>) {
+    if let Some(id) = process.as_u64().filter(|&id| sandbox::is_alive(id)) {
+        std::thread::spawn(move || {
+            while sandbox::is_alive(id) {
+                std::thread::sleep(Duration::from_secs(1));
+            }
+            let _ = events.send(Event::ClientGone);
+        });
+    }
+}

@@ -1,0 +1,219 @@
+//! The open documents and their jobs.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::Event;
+use super::client::{Asked, Client};
+use super::job::{Finding, Job, Update};
+use super::open::{Flight, Open};
+use super::place::{self, Role, Workspace};
+use super::progress::{self, Progress};
+use crate::grade::{Checked, Desk};
+use crate::sandbox::Cancel;
+
+/// An interim result waits this long for the final one, so that a quick check does not flicker.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// More jobs than this wait their turn, as when an editor reopens many files.
+const MAX_FLIGHTS: usize = 4;
+
+pub struct Server {
+    pub client: Client,
+    pub workspace: Workspace,
+    pub documents: HashMap<String, Open>,
+    /// The problem that the user chose for a document. It outlasts closing the document.
+    picked: HashMap<String, String>,
+    desk: Arc<Desk>,
+    events: Sender<Event>,
+    last_job: u64,
+}
+
+impl Server {
+    pub fn new(client: Client, workspace: Workspace, desk: Desk, events: Sender<Event>) -> Self {
+        Self {
+            client,
+            workspace,
+            documents: HashMap::new(),
+            picked: HashMap::new(),
+            desk: Arc::new(desk),
+            events,
+            last_job: 0,
+        }
+    }
+
+    /// Cancels the document's job and queues a new one. A solution's old result goes at once.
+    pub fn restart(&mut self, uri: &str) {
+        let Some(open) = self.documents.get_mut(uri) else { return };
+        open.is_waiting = true;
+        if let Some(flight) = &mut open.flight {
+            flight.cancel.cancel();
+            flight.interim = None;
+        }
+        if open.problem().is_some() {
+            open.finding = Finding::Nothing;
+            open.publish(&mut self.client);
+        }
+        self.start_waiting_jobs();
+    }
+
+    pub fn pick(&mut self, uri: &str, problem: &str) {
+        self.picked.insert(uri.to_owned(), problem.to_owned());
+        self.restart(uri);
+    }
+
+    pub fn close(&mut self, uri: &str) {
+        if let Some(mut open) = self.documents.remove(uri) {
+            open.retract(&mut self.client);
+        }
+        self.start_waiting_jobs();
+    }
+
+    /// Restarts every other document whose result rests on the file at `path`.
+    pub fn file_changed(&mut self, path: &Path) {
+        let rests_on_it = |open: &&Open| {
+            let Some(problems) =
+                open.context.problems_folder.as_ref().filter(|_| open.path != path)
+            else {
+                return false;
+            };
+            let is_in = |id: &str| {
+                let inside = path.strip_prefix(problems.join(id));
+                inside.is_ok_and(|inside| {
+                    !inside.starts_with("solutions") && !inside.ends_with("generated-sample.in")
+                })
+            };
+            match &open.context.role {
+                Role::Solution(id) | Role::Definition(id) | Role::Input(id) if is_in(id) => true,
+                // A new problem may be the one that a file is named for.
+                Role::Unassigned | Role::Stranger if path.ends_with("problem.toml") => true,
+                _ => place::is_settings(path, problems),
+            }
+        };
+        let uris: Vec<String> =
+            self.documents.values().filter(rests_on_it).map(|open| open.uri.clone()).collect();
+        uris.iter().for_each(|uri| self.restart(uri));
+    }
+
+    fn start_waiting_jobs(&mut self) {
+        let is_check = |open: &Open| {
+            !open.path.extension().is_some_and(|extension| extension == "toml" || extension == "in")
+        };
+        let mut checks =
+            self.documents.values().filter(|open| open.flight.is_some() && is_check(open)).count();
+        for open in
+            self.documents.values_mut().filter(|open| open.is_waiting && open.flight.is_none())
+        {
+            // An author's typing never waits for other files' checks.
+            checks += usize::from(is_check(open));
+            if is_check(open) && checks > MAX_FLIGHTS {
+                continue;
+            }
+            self.last_job += 1;
+            let (id, uri, cancel) = (self.last_job, open.uri.clone(), Cancel::default());
+            let job = Job {
+                path: open.path.clone(),
+                text: open.text.clone(),
+                picked: self.picked.get(&uri).cloned(),
+                workspace: self.workspace.clone(),
+                cancel: cancel.clone(),
+            };
+            (open.flight, open.is_waiting) =
+                (Some(Flight { id, cancel, progress: Progress::default(), interim: None }), false);
+            let (desk, events) = (Arc::clone(&self.desk), self.events.clone());
+            std::thread::spawn(move || {
+                let tell = |update| drop(events.send(Event::Job(uri.clone(), id, update)));
+                let finding = catch_unwind(AssertUnwindSafe(|| job.run(&desk, &tell)));
+                tell(Update::Done(finding.unwrap_or_else(|_| {
+                    Finding::Trouble("a bug in leastcase stopped this check".to_owned())
+                })));
+            });
+        }
+    }
+
+    /// Whatever comes from a job that was cancelled or replaced is stale, and is dropped here.
+    pub fn update(&mut self, uri: &str, job: u64, update: Update) {
+        let Some(open) = self.documents.get_mut(uri) else { return };
+        let Some(flight) = open.flight.as_mut().filter(|flight| flight.id == job) else { return };
+        let is_stale = flight.cancel.is_cancelled();
+        match update {
+            Update::Done(finding) => {
+                open.flight = None;
+                if !is_stale {
+                    open.finding = finding;
+                    open.publish(&mut self.client);
+                }
+                self.start_waiting_jobs();
+            }
+            _ if is_stale => {}
+            Update::Placed(context) => {
+                let is_news =
+                    context.role != std::mem::replace(&mut open.context.role, context.role.clone());
+                open.context = context;
+                if is_news && open.problem().is_some() {
+                    open.publish(&mut self.client);
+                }
+                if open.problem().is_some() && self.client.can("/window/workDoneProgress") {
+                    let asked = Some(Asked::Progress(uri.to_owned(), job));
+                    self.client.request(
+                        "window/workDoneProgress/create",
+                        json!({"token": progress::token(job)}),
+                        asked,
+                    );
+                }
+            }
+            Update::Tested(total) => flight.progress.tested(total),
+            Update::Interim(graded) => {
+                flight.progress.explaining();
+                let due = flight
+                    .interim
+                    .as_ref()
+                    .map_or_else(|| Instant::now() + PATIENCE, |(_, due)| *due);
+                flight.interim = Some((graded, due));
+            }
+        }
+    }
+
+    pub fn begin_progress(&mut self, uri: &str, job: u64) {
+        if let Some(Open { flight: Some(flight), context, .. }) = self.documents.get_mut(uri)
+            && let (true, Role::Solution(problem)) = (flight.id == job, &context.role)
+        {
+            flight.progress.begin(job, problem);
+        }
+    }
+
+    pub fn cancel_progress(&mut self, token: &str) {
+        let has_token = |open: &&mut Open| {
+            open.flight.as_ref().is_some_and(|flight| progress::token(flight.id) == token)
+        };
+        if let Some(open) = self.documents.values_mut().find(has_token) {
+            open.flight = None;
+            open.publish(&mut self.client);
+        }
+        self.start_waiting_jobs();
+    }
+
+    /// Shows the interim results that have waited long enough, and says when the next is due.
+    pub fn show_interim_results(&mut self) -> Option<Instant> {
+        for open in self.documents.values_mut() {
+            if let Some((graded, _)) = open
+                .flight
+                .as_mut()
+                .and_then(|flight| flight.interim.take_if(|(_, due)| *due <= Instant::now()))
+            {
+                open.finding = Finding::Checked(Box::new(Checked { graded: *graded, suite: None }));
+                open.publish(&mut self.client);
+            }
+        }
+        self.documents
+            .values()
+            .filter_map(|open| Some(open.flight.as_ref()?.interim.as_ref()?.1))
+            .min()
+    }
+}

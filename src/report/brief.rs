@@ -1,0 +1,66 @@
+//! A result as plain text, for an editor.
+
+use super::{style, write_check};
+use crate::grade::Graded;
+use crate::judge::{Excerpt, Verdict};
+use crate::text;
+
+/// A counterexample up to this long fits on a line.
+const INLINE_BYTES: usize = 70;
+
+pub fn inline_input(graded: &Graded) -> Option<String> {
+    let input = graded.explanation.counterexample.as_ref()?.input.trim_end_matches('\n');
+    (input.len() <= INLINE_BYTES).then(|| text::escape(input.replace('\n', " / ")))
+}
+
+/// The verdict and the score.
+pub fn headline(graded: &Graded) -> String {
+    let (code, words) = graded.judgement.verdict.names();
+    let score = graded.judgement.score.zip(graded.max_score);
+    let score =
+        score.map(|(score, most)| format!(" ({}/{})", style::points(score), style::points(most)));
+    format!("{code} {}: {words}{}", graded.problem, score.unwrap_or_default())
+}
+
+/// All that a student needs, with the gist on the first line for editors that show no more.
+pub fn summary(graded: &Graded) -> String {
+    let verdict = graded.judgement.verdict;
+    let (code, words) = verdict.names();
+    let on = match (inline_input(graded), graded.failing_test()) {
+        (Some(input), _) => format!(" on `{input}`"),
+        (None, Some(test)) => format!(" on test {test}"),
+        (None, None) => String::new(),
+    };
+    let mut lines = vec![format!("{code}, {words}{on}: {}", graded.message())];
+    let is_shrunk = graded.explanation.counterexample.is_some();
+    if let Some(exhibit) = graded
+        .exhibit()
+        .filter(|_| is_shrunk || matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
+    {
+        let input = if is_shrunk { "Smallest failing input found" } else { "Input" };
+        for (title, excerpt) in
+            [(input, &exhibit.input), ("Expected", &exhibit.expected), ("Actual", &exhibit.actual)]
+        {
+            lines.push(format!("{title}:"));
+            lines.extend(excerpt.lines.iter().cloned().chain(note(excerpt)));
+        }
+    }
+    lines.extend(graded.hints().map(|hint| format!("Hint: {hint}")));
+    lines.join("\n")
+}
+
+/// What `check` prints, without colours.
+pub fn unstyled(graded: &Graded) -> String {
+    let mut styled = Vec::new();
+    write_check(&mut styled, graded, false).expect("writing to memory cannot fail");
+    anstream::adapter::strip_str(&String::from_utf8_lossy(&styled)).to_string()
+}
+
+/// What to say after an excerpt's lines, if anything.
+pub fn note(excerpt: &Excerpt) -> Option<String> {
+    match excerpt.lines_left_out {
+        0 if excerpt.lines.is_empty() => Some("⟨nothing⟩".to_owned()),
+        0 => None,
+        more => Some(format!("⟨{} not shown⟩", text::count(more, "line"))),
+    }
+}

@@ -1,0 +1,17 @@
+//! The language server, over its standard streams.
+
+mod authors;
+mod editor;
+mod protocol;
+mod students;
+
+use serde_json::{Value, json};
+
+use crate::support::Course;
+use editor::Editor;
+
+const DECLARED: &str = "[input]\nlayout = 'a b'\n[input.values]\na = { min = 1, max = 99 }\nb = { min = 1, max = 99 }\n";
+
+fn editor(course: &Course, capabilities: Value) -> Editor {
+    Editor::start(course.command(&["lsp"]), json!({"capabilities": capabilities}))
+}
