@@ -59,7 +59,9 @@ fn check_once(
     isolation: Isolation,
     cancel: &Cancel,
 ) -> Result<(), Stop> {
-    if shared.format == Format::Text && std::io::stdout().is_terminal() {
+    let can_clear = std::io::stdout().is_terminal()
+        && std::env::var_os("TERM").is_some_and(|name| name != "dumb");
+    if shared.format == Format::Text && can_clear {
         let _ =
             write!(std::io::stdout(), "{CLEAR_SCREEN}").and_then(|()| std::io::stdout().flush());
     }

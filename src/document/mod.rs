@@ -62,7 +62,7 @@ pub fn read_file<T>(
     };
     let read_known_version = |root: &Table| {
         if let Some(entry) = root.get("version")
-            && entry.whole(1..=u32::MAX)? > VERSION
+            && entry.whole(1..=1000).is_some_and(|version| version > VERSION)
         {
             // Its other keys are not mistakes, only unknown to this release.
             root.entries();

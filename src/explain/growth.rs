@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Growth;
 use super::fit::{FEWEST_POINTS, Fit, Point, fit};
-use super::{Explanation, Growth};
 use crate::input::{Format, Recipe};
 use crate::judge::Suite;
 use crate::language::{Program, Runner, Trouble};
@@ -33,7 +33,8 @@ pub struct Stopwatch<'a> {
 
 /// What timing one recipe showed.
 pub enum Timing {
-    Explained(Explanation),
+    /// With the hints that say so.
+    Explained(Option<Growth>, Vec<String>),
     /// It is slow here, but in no regular way.
     Irregular,
     /// It is not slow on this kind of test.
@@ -124,7 +125,7 @@ impl<'a> Stopwatch<'a> {
                 if too_large.is_none() && seconds < self.limit / 2.0 {
                     Timing::Fast
                 } else {
-                    Timing::Explained(self.describe(recipe, exponent, seconds, &when)?)
+                    self.describe(recipe, exponent, seconds, &when)?
                 }
             }
             (Fit::Explosive, Some(&(size, seconds))) => {
@@ -133,7 +134,7 @@ impl<'a> Stopwatch<'a> {
                     "time grows faster than any small power of {name}{when}, probably exponentially: {name} = {size} already takes {time}, and {name} goes up to {}",
                     self.full_size
                 );
-                Timing::Explained(Explanation { hints: vec![hint], ..Explanation::default() })
+                Timing::Explained(None, vec![hint])
             }
             (_, last)
                 if too_large.is_none() && last.is_none_or(|last| last.1 < ENOUGH * self.limit) =>
@@ -150,7 +151,7 @@ impl<'a> Stopwatch<'a> {
         exponent: f64,
         seconds: f64,
         when: &str,
-    ) -> Result<Explanation, Trouble> {
+    ) -> Result<Timing, Trouble> {
         let (name, size, language) =
             (self.variable, self.full_size, &self.runner.program.source.language);
         let reference_exponent = self.reference_exponent(recipe)?;
@@ -161,7 +162,9 @@ impl<'a> Stopwatch<'a> {
             "time grows like {name}^{exponent:.1}{when}{reference}; about {} at {name} = {size}",
             show_seconds(seconds)
         )];
-        if reference_exponent.is_some_and(|reference| exponent < reference.max(1.0) + SAME_GROWTH) {
+        if exponent < reference_exponent.unwrap_or(1.0).max(1.0) + SAME_GROWTH
+            && self.format.has_sizes()
+        {
             let cure = language.fast_io.as_ref().map_or(String::new(), |tip| format!(": {tip}"));
             hints.push(format!("the growth is right, so each step costs too much; slow input or output is the usual cause{cure}"));
         }
@@ -173,7 +176,7 @@ impl<'a> Stopwatch<'a> {
             size,
             seconds: tenths(seconds),
         };
-        Ok(Explanation { growth: Some(growth), hints, ..Explanation::default() })
+        Ok(Timing::Explained(Some(growth), hints))
     }
 
     /// `None` if the reference is too fast, or too irregular, to tell.

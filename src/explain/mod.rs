@@ -71,11 +71,9 @@ pub fn explain(
         let early_build = spare_core.then(|| scope.spawn(debug_build));
         let mut search = Search::new(suite, program, &failure);
         let specimen = search.smallest(Specimen::of_test(test, failure.trial)?)?;
-        let mut explanation = Explanation {
-            hints: search.observations(&specimen)?,
-            ..specimen.present(suite, program)
-        };
+        let mut explanation = specimen.present(suite, program);
         shrunk(&explanation);
+        explanation.hints = search.observations(&specimen)?;
         let debug = early_build.map_or_else(debug_build, |build| build.join().ok().flatten());
         crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
         Ok(explanation)

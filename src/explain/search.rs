@@ -81,7 +81,7 @@ impl<'a> Search<'a> {
         Self {
             suite,
             format,
-            runner: Runner::new(Arc::clone(program)),
+            runner: Runner::quick(Arc::clone(program)),
             kind,
             budget,
             runs_left: budget,
@@ -91,19 +91,35 @@ impl<'a> Search<'a> {
     }
 
     pub fn smallest(&mut self, first: Specimen) -> Result<Specimen, Trouble> {
-        let Some(format) = self.format else { return self.smallest_test(first) };
+        let Some(best) = self.look_below(&first)? else { return Ok(first) };
+        if !self.runner.is_quick() {
+            return Ok(best);
+        }
+        // What the quick command found counts only if the command that judges agrees.
+        let ordinary = Runner::new(Arc::clone(&self.runner.program));
+        let quick = std::mem::replace(&mut self.runner, ordinary);
+        let trial = self.run(&Blob::new(&best.input)?, best.input.len(), &best.answer)?;
+        if self.is_same_kind(&trial) {
+            self.runner = quick;
+            return Ok(Specimen { trial, ..best });
+        }
+        (self.runs_left, self.failing) = (self.budget, HashMap::new());
+        Ok(self.look_below(&first)?.unwrap_or(first))
+    }
+
+    /// `None` if nothing smaller than `first` was found.
+    fn look_below(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
+        let Some(format) = self.format else { return self.smaller_test(first) };
         let inputs_per_rung = (self.budget / RUNS_PER_RUNG_INPUT).max(1);
         let best = str::from_utf8(&first.input)
             .ok()
             .and_then(|failing| input::smallest(format, failing, inputs_per_rung, self));
-        if let Some(trouble) = self.trouble.take() {
-            return Err(trouble);
-        }
-        Ok(best.and_then(|best| self.failing.remove(&Key::of(best.text()))).unwrap_or(first))
+        self.trouble.take().map_or(Ok(()), Err)?;
+        Ok(best.and_then(|best| self.failing.remove(&Key::of(best.text()))))
     }
 
     /// Where no input may be made up, the author's own are all there is.
-    fn smallest_test(&mut self, first: Specimen) -> Result<Specimen, Trouble> {
+    fn smaller_test(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
         let tests = (0..self.suite.len()).filter_map(|index| self.suite.test(index).ok().flatten());
         let mut smaller: Vec<&Test> =
             tests.filter(|test| test.input_bytes < first.input.len()).collect();
@@ -114,10 +130,10 @@ impl<'a> Search<'a> {
             }
             let trial = self.run(&test.input, test.input_bytes, &test.answer)?;
             if self.is_same_kind(&trial) {
-                return Specimen::of_test(test, trial);
+                return Specimen::of_test(test, trial).map(Some);
             }
         }
-        Ok(first)
+        Ok(None)
     }
 
     fn run(&mut self, input: &Blob, input_bytes: usize, answer: &[u8]) -> Result<Trial, Trouble> {
@@ -162,12 +178,15 @@ impl<'a> Search<'a> {
     }
 
     fn varies(&mut self, specimen: &Specimen) -> Result<bool, Trouble> {
-        let (blob, first) = (Blob::new(&specimen.input)?, &specimen.trial.outcome);
-        for _ in 0..if specimen.input.len() <= SMALL { STEADINESS_RUNS } else { 1 } {
+        let blob = Blob::new(&specimen.input)?;
+        // Only runs of the same command can be compared.
+        let mut first = (!self.runner.is_quick()).then(|| specimen.trial.outcome.clone());
+        for _ in 0..if specimen.input.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
             let again = self.run(&blob, specimen.input.len(), &specimen.answer)?;
             if again.verdict == Verdict::TimeLimit {
                 break;
             }
+            let first = first.get_or_insert_with(|| again.outcome.clone());
             if (&again.outcome.end, &again.outcome.stdout) != (&first.end, &first.stdout) {
                 return Ok(true);
             }

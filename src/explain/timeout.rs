@@ -34,7 +34,9 @@ pub fn explain(
     if let Some(mut stopwatch) = format.and_then(|format| Stopwatch::new(suite, format, program)) {
         for recipe in recipes(suite, failure.index).take(RECIPES_TIMED) {
             match stopwatch.explain(recipe)? {
-                Timing::Explained(explanation) => return Ok(explanation),
+                Timing::Explained(growth, hints) => {
+                    return Ok(Explanation { growth, hints, ..Explanation::default() });
+                }
                 Timing::Irregular => break,
                 Timing::Fast => {}
             }
@@ -89,7 +91,9 @@ fn recipes(suite: &Suite, failing: usize) -> impl Iterator<Item = &Recipe> {
         .filter(move |&index| index != failing && suite.planned(index).group == group);
     std::iter::once(failing).chain(others).filter_map(move |index| {
         match &suite.planned(index).origin {
-            Origin::Declared(recipe) if index == failing || recipe.is_full_size() => Some(recipe),
+            Origin::Declared(recipe) if index == failing || recipe.is_full_size() => {
+                Some(&**recipe)
+            }
             _ => None,
         }
     })

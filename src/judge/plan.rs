@@ -24,7 +24,7 @@ pub struct Planned {
 pub enum Origin {
     /// An index into the problem's fixed tests.
     Fixed(usize),
-    Declared(Recipe),
+    Declared(Box<Recipe>),
     /// Which generator, and its arguments.
     Generator(usize, Vec<String>),
     /// An input of the student's own.
@@ -48,7 +48,7 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
         tests.extend(recipes.into_iter().map(|recipe| Planned {
             name: format!("{prefix}/{}", recipe.name),
             group,
-            origin: Origin::Declared(recipe),
+            origin: Origin::Declared(Box::new(recipe)),
         }));
         for (index, generator) in
             problem.generators.iter().enumerate().filter(|(_, generator)| generator.group == group)

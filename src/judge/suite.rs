@@ -1,5 +1,6 @@
 //! A problem's tests, each made once, when it is first needed, and shared by all workers.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -91,7 +92,7 @@ impl Suite {
             let answer = match planned.origin {
                 Origin::Fixed(index) if let Some(path) = &self.problem.fixed[index].answer => {
                     drop(bytes);
-                    problem::read_data(path).map_err(|bad| Trouble(bad.to_string()))?
+                    self.given_answer(path, &input)?
                 }
                 _ => self.answer(planned, &input, bytes)?,
             };
@@ -107,6 +108,20 @@ impl Suite {
         slot.test.get_or_init(|| {
             make().map_err(|trouble: Trouble| trouble.during(format_args!("test {}", planned.name)))
         })
+    }
+
+    /// An empty file is more often a failed export than an answer, and would fail the whole class.
+    fn given_answer(&self, path: &Path, input: &Blob) -> Result<Vec<u8>, Trouble> {
+        let answer = problem::read_data(path).map_err(|bad| Trouble(bad.to_string()))?;
+        if answer.is_empty()
+            && self.run_reference(input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
+        {
+            return Err(Trouble(format!(
+                "{} is empty, but the reference prints an answer; fill it in or delete it",
+                text::escape_path(path)
+            )));
+        }
+        Ok(answer)
     }
 
     fn answer(&self, planned: &Planned, input: &Blob, bytes: Vec<u8>) -> Result<Vec<u8>, Trouble> {

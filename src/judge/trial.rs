@@ -145,6 +145,15 @@ impl Trial {
                 |cause| cause.words,
             ),
         };
+        let hint = match self.outcome.end {
+            End::Exited(0) => compare::hint(comparison, answer, stdout),
+            End::Exited(_)
+                if !answer.is_empty() && comparison.difference(answer, stdout).is_none() =>
+            {
+                Some("the output is right, but a program must also end with exit code 0".to_owned())
+            }
+            _ => None,
+        };
         Exhibit {
             message,
             input: Excerpt::new(input),
@@ -156,7 +165,7 @@ impl Trial {
             } else {
                 Vec::new()
             },
-            hint: difference.and_then(|_| compare::hint(comparison, answer, stdout)),
+            hint,
         }
     }
 }

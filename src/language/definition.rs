@@ -40,6 +40,8 @@ pub struct Language {
     pub(super) build: Vec<String>,
     pub(super) debug_build: Vec<String>,
     pub(super) run: Vec<String>,
+    /// Starts faster than `run` and nearly always acts the same. It never decides a verdict.
+    pub(super) quick_run: Vec<String>,
     pub(super) env: Vec<String>,
     errors: Option<String>,
     /// A program that does nothing, to prove the toolchain before blaming a student.
@@ -89,6 +91,7 @@ impl Language {
             build: Vec::new(),
             debug_build: Vec::new(),
             run,
+            quick_run: Vec::new(),
             env: Vec::new(),
             errors: None,
             probe: None,
@@ -147,6 +150,10 @@ impl Language {
                 .is_some_and(|build| build.first() == self.build.first());
             self.debug_build.retain(|_| keeps_compiler);
         }
+        if table.has("run") {
+            self.quick_run.clear();
+        }
+        set(table, "quick_run", &mut self.quick_run, command);
         set(table, "name", &mut self.name, |entry| text(entry).map(crate::text::escape));
         set(table, "extensions", &mut self.extensions, extensions);
         set(table, "companions", &mut self.companions, extensions);

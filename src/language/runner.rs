@@ -169,11 +169,21 @@ impl Shell {
 pub struct Runner {
     pub program: Arc<Program>,
     shell: Option<Shell>,
+    is_quick: bool,
 }
 
 impl Runner {
     pub fn new(program: Arc<Program>) -> Self {
-        Self { program, shell: None }
+        Self { program, shell: None, is_quick: false }
+    }
+
+    /// For the many runs of a search, whose result must then be confirmed by an ordinary run.
+    pub fn quick(program: Arc<Program>) -> Self {
+        Self { is_quick: !program.source.language.quick_run.is_empty(), ..Self::new(program) }
+    }
+
+    pub fn is_quick(&self) -> bool {
+        self.is_quick
     }
 
     pub fn run(
@@ -216,6 +226,7 @@ impl Runner {
     ) -> Result<Outcome, Trouble> {
         let Program { source, files, flavour, .. } = &*self.program;
         let limits = allowance.limits(&self.program);
+        let words = if self.is_quick { &source.language.quick_run } else { &source.language.run };
         let is_roomy = |shell: &Shell| {
             shell.limits.memory >= limits.memory && shell.limits.output >= limits.output
         };
@@ -225,7 +236,7 @@ impl Runner {
                 toolbox,
                 source,
                 files,
-                &source.language.run,
+                words,
                 Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
             )?,
         };

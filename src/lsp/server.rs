@@ -16,10 +16,11 @@ use super::open::{Flight, Open};
 use super::place::{self, Role, Workspace};
 use super::progress::{self, Progress};
 use crate::grade::{Checked, Desk};
+use crate::judge::Verdict;
 use crate::sandbox::Cancel;
 
 /// An interim result waits this long for the final one, so that a quick check does not flicker.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PATIENCE: Duration = Duration::from_millis(700);
 
 /// More jobs than this wait their turn, as when an editor reopens many files.
 const MAX_FLIGHTS: usize = 4;
@@ -171,10 +172,10 @@ impl Server {
             Update::Tested(total) => flight.progress.tested(total),
             Update::Interim(graded) => {
                 flight.progress.explaining();
-                let due = flight
-                    .interim
-                    .as_ref()
-                    .map_or_else(|| Instant::now() + PATIENCE, |(_, due)| *due);
+                // A shrunk wrong answer will gain only hints, so there is nothing to wait for.
+                let is_settled = graded.judgement.verdict == Verdict::WrongAnswer
+                    && graded.explanation.counterexample.is_some();
+                let due = Instant::now() + if is_settled { Duration::ZERO } else { PATIENCE };
                 flight.interim = Some((graded, due));
             }
         }

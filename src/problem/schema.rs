@@ -126,6 +126,7 @@ pub const COURSE: Key = key("leastcase.toml", Table(&[
         key("extensions", TEXTS, "The extensions of its source files."),
         key("build", TEXTS, "The command that builds {sources} into {out}."),
         key("run", TEXTS, "The command that runs the program from {folder}."),
+        key("quick_run", TEXTS, "A command that starts faster than `run`, used only while shrinking."),
         key("env", TEXTS, "Environment variables, as NAME=value."),
         key("time_factor", Number, "Multiplies every time limit."),
         key("extra_memory", Text, "Added to every memory limit, for the runtime itself."),

@@ -84,7 +84,10 @@ pub struct Policy {
 impl Policy {
     /// Tries the guards out, and takes all that work up to the level of `ceiling`.
     pub fn detect(ceiling: Isolation, secrets: &[PathBuf]) -> Result<Policy, Error> {
-        let secrets = secrets.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let secrets = secrets
+            .iter()
+            .filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
+            .collect();
         let any = ceiling != Isolation::None;
         let guards = Guards {
             namespaces: ceiling == Isolation::Full,

@@ -5,10 +5,10 @@ use crate::support::*;
 /// Each is as short as a failing input can be.
 const LEAST: [(&str, &str); 17] = [
     ("calculator", "0.00 - 0.01\n"),
-    ("components", "2 2\n1 2\n1 1\n"),
+    ("components", "3 2\n1 2\n1 3\n"),
     ("cycles", "3\n2 3 1\n"),
     ("gcd-until-zeros", "0 1\n0 0\n"),
-    ("grid-path", "2 2\n0 0\n1 0\n"),
+    ("grid-path", "4 2\n0 0\n1 0\n0 1\n0 0\n"),
     ("knapsack", "1 2\n1 1\n"),
     ("longest-chain", "3 2\n1 0\n2 1\n"),
     ("longest-word", "2\na\nb\n"),
@@ -18,7 +18,7 @@ const LEAST: [(&str, &str); 17] = [
     ("palindrome", "aa\n"),
     ("range-sums", "1 2\n1\nset 1 0\nsum 1 1\n"),
     ("shortest-path", "3 3\n1 2 1\n1 3 1\n2 3 3\n2 3\n"),
-    ("sum-until-eof", "150000000 2000000000\n"),
+    ("sum-until-eof", "-147483649 -2000000000\n"),
     ("tree-height", "2\n2 1\n"),
     ("word-count", "a  a\n"),
 ];
@@ -41,6 +41,6 @@ fn each_wrong_program_gets_a_least_counterexample() {
     for (result, (id, least)) in report["results"].as_array().unwrap().iter().zip(LEAST) {
         assert_result(result, "WA", "");
         let input = text(&result["counterexample"]["input"]);
-        assert!(shape(input) == shape(least) && input.len() <= least.len() + 3, "{id}: {input:?}");
+        assert!(shape(input) == shape(least) && input.len() <= least.len(), "{id}: {input:?}");
     }
 }

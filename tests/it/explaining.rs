@@ -257,3 +257,16 @@ fn a_counterexample_is_labelled_and_drawn() {
         .stdout;
     assert_has(shown, "  maze  1\n  1     E\n  2     S\n");
 }
+
+#[test]
+fn a_counterexample_fails_under_the_command_that_judges() {
+    need!("gcc", "python3");
+    let course = Course::with_test(NUMBER, "80 3\n", "83\n");
+    course
+        .write("leastcase.toml", "[languages.python]\nquick_run = ['python3', '-c', 'print(-1)']");
+    let result = course.explain("sum.py", SUM_PY.replace("a + b", "a + b if a < 7 else 0"));
+    assert_eq!(
+        result["counterexample"],
+        json!({"input": "7 0\n", "expected": "7\n", "actual": "0\n"})
+    );
+}

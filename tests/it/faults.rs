@@ -51,6 +51,11 @@ fn a_failing_reference_or_generator_is_je() {
         assert_je(&course, "sum.c", SUM_C, reason);
     }
 
+    course.write("problems/sum/reference.c", SUM_C);
+    let empty = course.write("problems/sum/tests/2.ans", "");
+    assert_je(&course, "sum.c", SUM_C, "2.ans is empty, but the reference prints an answer");
+    std::fs::remove_file(empty).unwrap();
+
     let slow = SUM_C.replace("long a, b;", "long a, b, clock(void); while (clock() < 300000);");
     course.write("problems/sum/reference.c", &slow);
     assert_je(&course, "sum.c", &slow, "the reference itself needs");

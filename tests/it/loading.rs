@@ -59,6 +59,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
             "a newer leastcase",
         ),
         ("problems/sum/problem.toml", "#".repeat(2 << 20), "larger than the limit of 1 MiB"),
+        ("problems/sum/problem.toml", format!("version = '1'\n{HEADER}"), "a whole number"),
         ("problems/sum/problem.toml", deep, "error"),
         ("problems/sum/problem.toml", HEADER.replace("\"Sum\"", "“Sum”"), "curly quotes"),
         (

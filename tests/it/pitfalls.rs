@@ -207,7 +207,7 @@ fn an_abort_or_an_exit_code_is_re() {
     assert_result(
         &Course::sum("").judge("sum.c", c("puts(\"5\"); return 3;")),
         "RE",
-        "exit code 3",
+        "exit code 3; the output is right",
     );
 }
 

@@ -40,7 +40,7 @@ pub fn available(present: bool, what: &str) -> bool {
         assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
         // Past the test harness, which would swallow it.
-        writeln!(std::io::stderr(), "skipping {test}: it needs {what}").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipping {test}: it needs {what}");
     }
     present
 }

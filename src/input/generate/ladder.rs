@@ -10,23 +10,31 @@ use super::rng::Rng;
 use crate::input::format::{Format, Until};
 use crate::input::shrink::Input;
 
-/// The limit on every size, for each rung.
-const RUNGS: [i128; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12];
-
-/// The most cases on one rung, however many fit in an input.
-const MAX_CASES: usize = 3000;
+/// For each rung, the limit on every size and the most cases that are drawn.
+const RUNGS: [(i128, usize); 10] = [
+    (1, 100),
+    (2, 300),
+    (3, 600),
+    (4, 1200),
+    (5, 2400),
+    (6, 3000),
+    (7, 3000),
+    (8, 3000),
+    (10, 2000),
+    (12, 2000),
+];
 
 /// A rung is taken to be exhausted after this many draws that bring nothing new.
 const MAX_MISSES: usize = 300;
 
-/// Each rung holds different cases, drawn at random. On the low rungs that is all there are.
+/// Each rung holds different cases, drawn at random. On the low rungs that is nearly all of them.
 pub struct Ladder<'a> {
     format: &'a Format,
     rng: Rng,
     seen: HashSet<String>,
-    rungs: std::slice::Iter<'static, i128>,
+    rungs: std::slice::Iter<'static, (i128, usize)>,
     /// How many cases one input can hold.
-    per_input: usize,
+    pub per_input: usize,
     inputs_per_rung: usize,
 }
 
@@ -47,10 +55,13 @@ impl<'a> Ladder<'a> {
 
     /// The next rung's cases of fewer than `words` words, smallest first.
     pub fn next_rung(&mut self, words: usize) -> Option<Vec<Input>> {
-        let limit = *self.rungs.next()?;
-        let wanted = (self.per_input * self.inputs_per_rung).min(MAX_CASES);
+        let (limit, draws) = *self.rungs.next()?;
+        let wanted = self.per_input * self.inputs_per_rung;
         let (mut cases, mut misses) = (Vec::new(), 0);
-        while cases.len() < wanted && misses < MAX_MISSES {
+        for _ in 0..draws {
+            if cases.len() == wanted || misses >= MAX_MISSES {
+                break;
+            }
             misses += 1;
             let recipe = self.recipe(limit);
             let Some(text) = Generator::run(self.format, &recipe, 0, &mut self.rng) else {
@@ -85,8 +96,8 @@ impl<'a> Ladder<'a> {
     }
 
     /// The cases in the same order, as few valid inputs as will hold them.
-    pub fn pack(&self, cases: &[Input]) -> Vec<String> {
-        cases.chunks(self.per_input).flat_map(|chunk| self.pack_within_caps(chunk)).collect()
+    pub fn pack(&self, cases: &[Input]) -> impl Iterator<Item = String> {
+        cases.chunks(self.per_input).flat_map(|chunk| self.pack_within_caps(chunk))
     }
 
     fn pack_within_caps(&self, cases: &[Input]) -> Vec<String> {

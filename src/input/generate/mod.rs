@@ -65,6 +65,11 @@ impl Format {
         Some((self.name(id), widest[id].hi))
     }
 
+    /// Whether a case can be long, and not only hold large numbers.
+    pub fn has_sizes(&self) -> bool {
+        !self.case_sizes().is_empty()
+    }
+
     /// Whether [`Recipe::scaled`] lowers this value.
     fn is_scaled(&self, id: Id) -> bool {
         let sizes = self.case_sizes();

@@ -107,11 +107,11 @@ pub fn smallest(
     let mut words = failing.len().min(10_000);
     'climb: while let Some(cases) = ladder.next_rung(words) {
         // State that leaks between cases shows best when a larger case comes first.
-        let reversed: Vec<Input> = cases.iter().rev().cloned().collect();
-        let forwards = ladder.pack(&cases);
-        let backwards =
-            if forwards.len() < cases.len() { ladder.pack(&reversed) } else { Vec::new() };
-        for text in forwards.into_iter().chain(backwards.into_iter().rev().take(2)) {
+        let backwards: Vec<Input> =
+            cases.iter().take(2 * ladder.per_input).rev().cloned().collect();
+        let backwards = if ladder.per_input > 1 && cases.len() > 1 { &backwards[..] } else { &[] };
+        let ladder = &ladder;
+        for text in [&cases[..], backwards].into_iter().flat_map(|cases| ladder.pack(cases)) {
             match oracle.fails(&text) {
                 None => break 'climb,
                 Some(false) => {}

@@ -145,7 +145,7 @@ fn fault_in_counterexample(
         )
     } else {
         if !result["hints"].to_string().contains("state is not reset") {
-            return Some(format!("{input:?} has several cases, and no hint says why"));
+            return Some(format!("{input:.200?} has several cases, and no hint says why"));
         }
         // State leaks, so inputs cannot be packed; the smallest are tried one by one.
         let sized = |words: usize| small.get(words).into_iter().flatten();

@@ -1,5 +1,7 @@
-//! The figures of docs/performance.md: `cargo bench [-- spawn|class|explain|steady]`.
+//! The figures of docs/performance.md: `cargo bench [-- spawn|class|explain|lsp|steady]`.
 //! `steady` takes several minutes, and runs only when it is named.
+
+mod editing;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -12,8 +14,13 @@ use tempfile::TempDir;
 fn main() {
     let named: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] =
-        [("spawn", spawn), ("class", class), ("explain", explain), ("steady", steady)];
+    let parts: [(&str, fn()); 5] = [
+        ("spawn", spawn),
+        ("class", class),
+        ("explain", explain),
+        ("lsp", editing::lsp),
+        ("steady", steady),
+    ];
     for (name, part) in parts {
         if named.iter().any(|word| word == name) || (named.is_empty() && name != "steady") {
             println!("{name}");
