@@ -98,14 +98,10 @@ impl Server {
     }
 }
 
-/// By renaming, so that a link of that name in a downloaded course is replaced and not followed.
+/// Made anew, so that a link of that name in a downloaded course is replaced and not followed.
 fn replace(path: &Path, content: &[u8]) -> Result<(), (ErrorCode, String)> {
-    let write = || {
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        draft.write_all(content)?;
-        draft.persist(path).map_err(std::io::Error::from)
-    };
-    write()
-        .map(drop)
+    let _ = std::fs::remove_file(path);
+    let written = std::fs::File::create_new(path).and_then(|mut file| file.write_all(content));
+    written
         .map_err(|error| failed(format!("{} cannot be written: {error}", text::escape_path(path))))
 }

@@ -35,7 +35,9 @@ pub struct Open {
 pub struct Flight {
     pub id: u64,
     pub cancel: Cancel,
-    pub progress: Progress,
+    /// Set once the client has accepted its token.
+    pub progress: Option<Progress>,
+    pub tested: usize,
     /// A result that is not final, and when to show it if nothing better has come.
     pub interim: Option<(Box<Graded>, Instant)>,
 }

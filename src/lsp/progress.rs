@@ -1,4 +1,4 @@
-//! Work-done progress for one check. It may begin only once the client has accepted its token.
+//! Work-done progress for one check. It ends when it is dropped.
 
 use serde_json::{Value, json};
 
@@ -8,38 +8,33 @@ pub fn token(job: u64) -> String {
     format!("leastcase/{job}")
 }
 
-#[derive(Default)]
 pub struct Progress {
-    /// Set once it has begun.
-    token: Option<String>,
-    tested: usize,
+    token: String,
 }
 
 impl Progress {
-    pub fn begin(&mut self, job: u64, problem: &str) {
-        self.token = Some(token(job));
-        self.send(json!({"kind": "begin", "title": format!("Checking {problem}"), "cancellable": true, "percentage": 0}));
+    pub fn begin(job: u64, problem: &str) -> Self {
+        let progress = Self { token: token(job) };
+        progress.send(json!({"kind": "begin", "title": format!("Checking {problem}"), "cancellable": true, "percentage": 0}));
+        progress
     }
 
-    pub fn tested(&mut self, total: usize) {
-        self.tested += 1;
-        let tenth = |tested: usize| tested * 10 / total;
-        if tenth(self.tested) > tenth(self.tested - 1) {
-            let message = format!("{} of {total} tests", self.tested);
-            self.send(json!({"kind": "report", "message": message, "percentage": self.tested * 100 / total}));
+    /// Reports each tenth of the way.
+    pub fn tested(&self, done: usize, total: usize) {
+        if done * 10 / total > (done - 1) * 10 / total {
+            let message = format!("{done} of {total} tests");
+            self.send(
+                json!({"kind": "report", "message": message, "percentage": done * 100 / total}),
+            );
         }
     }
 
     pub fn explaining(&self) {
-        self.send(
-            json!({"kind": "report", "message": "explaining the failure", "percentage": 100}),
-        );
+        self.send(json!({"kind": "report", "message": "explaining the failure"}));
     }
 
     fn send(&self, value: Value) {
-        if let Some(token) = &self.token {
-            notify("$/progress", json!({"token": token, "value": value}));
-        }
+        notify("$/progress", json!({"token": self.token, "value": value}));
     }
 }
 

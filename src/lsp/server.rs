@@ -126,7 +126,7 @@ impl Server {
                 cancel: cancel.clone(),
             };
             (open.flight, open.is_waiting) =
-                (Some(Flight { id, cancel, progress: Progress::default(), interim: None }), false);
+                (Some(Flight { id, cancel, progress: None, tested: 0, interim: None }), false);
             let (desk, events) = (Arc::clone(&self.desk), self.events.clone());
             std::thread::spawn(move || {
                 let tell = |update| drop(events.send(Event::Job(uri.clone(), id, update)));
@@ -169,9 +169,12 @@ impl Server {
                     );
                 }
             }
-            Update::Tested(total) => flight.progress.tested(total),
+            Update::Tested(total) => {
+                flight.tested += 1;
+                flight.progress.as_ref().inspect(|progress| progress.tested(flight.tested, total));
+            }
             Update::Interim(graded) => {
-                flight.progress.explaining();
+                flight.progress.as_ref().inspect(|progress| progress.explaining());
                 // A shrunk wrong answer will gain only hints, so there is nothing to wait for.
                 let is_settled = graded.judgement.verdict == Verdict::WrongAnswer
                     && graded.explanation.counterexample.is_some();
@@ -181,11 +184,15 @@ impl Server {
         }
     }
 
+    /// If the job is over, its progress ends as it begins: a client may be waiting on the token.
     pub fn begin_progress(&mut self, uri: &str, job: u64) {
-        if let Some(Open { flight: Some(flight), context, .. }) = self.documents.get_mut(uri)
-            && let (true, Role::Solution(problem)) = (flight.id == job, &context.role)
+        let open = self.documents.get_mut(uri);
+        let progress =
+            Progress::begin(job, open.as_ref().and_then(|open| open.problem()).unwrap_or_default());
+        if let Some(flight) =
+            open.and_then(|open| open.flight.as_mut()).filter(|flight| flight.id == job)
         {
-            flight.progress.begin(job, problem);
+            flight.progress = Some(progress);
         }
     }
 

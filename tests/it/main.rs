@@ -9,6 +9,7 @@ mod games;
 mod layers;
 mod loading;
 mod lsp;
+mod neovim;
 mod pitfalls;
 mod sandbox;
 mod saved_files;

@@ -30,11 +30,39 @@ pub fn cut(format: &Format, block: &mut [Part], index: usize, places: Range<usiz
 
 /// Numbers the nodes of the graph that is `block[index]` in breadth-first order.
 pub fn relabel(format: &Format, block: &mut [Part], index: usize) {
+    renumber(format, block, index, |forest| forest.order);
+}
+
+/// Cuts the graph that is `block[index]` down to the way from its first node to the furthest.
+pub fn keep_longest_path(format: &Format, block: &mut [Part], index: usize) {
+    let (mut length, mut nodes) = (0, 0);
+    renumber(format, block, index, |Forest { order, parents }| {
+        let mut path: Vec<u32> =
+            std::iter::successors(order.last().copied(), |&node| parents[node as usize]).collect();
+        path.reverse();
+        (length, nodes) = (path.len(), order.len());
+        let on_path: HashSet<u32> = path.iter().copied().collect();
+        path.into_iter().chain(order.into_iter().filter(|node| !on_path.contains(node))).collect()
+    });
+    let Part::Value(id, _) = block[index] else { return };
+    let states_nodes = |part: &Part| matches!(part, Part::Value(size, _) if format.graph(id).is_some_and(|graph| graph.nodes == Expr::Var(*size)));
+    if let Some(size) = block.iter().position(states_nodes) {
+        cut(format, block, size, length..nodes, Edges::Contract);
+    }
+}
+
+/// `order` lists the nodes as they are to be numbered.
+fn renumber(
+    format: &Format,
+    block: &mut [Part],
+    index: usize,
+    order: impl FnOnce(Forest) -> Vec<u32>,
+) {
     let Part::Value(id, Value::Graph(edges)) = &mut block[index] else { return };
     let Some(graph) = format.graph(*id) else { return };
     let nodes = edges.iter().map(|edge| edge.from.max(edge.to) as usize + 1).max().unwrap_or(0);
     let mut labels = vec![0; nodes];
-    for (label, node) in Forest::new(nodes, edges).order.into_iter().enumerate() {
+    for (label, node) in order(Forest::new(nodes, edges)).into_iter().enumerate() {
         labels[node as usize] = label as u32;
     }
     for edge in edges.iter_mut() {

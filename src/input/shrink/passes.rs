@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cut::{self, Edges};
 use super::sites::{for_each_free_atom, for_each_value, nth_value};
 use super::{Shrinker, Spent};
-use crate::input::format::Kind;
+use crate::input::format::{Format, Kind};
 use crate::input::value::{Part, Value};
 
 /// Passes that work on single atoms or items wait until there are no more than this.
@@ -14,8 +14,16 @@ const FEW: usize = 64;
 type Pass = fn(&mut Shrinker) -> Result<(), Spent>;
 
 /// In the order they run.
-pub const PASSES: [Pass; 6] =
-    [cut_sizes, cut_listed_strings, relabel_graphs, zero_atoms, lower_together, lower_each];
+pub const PASSES: [Pass; 8] = [
+    cut_cases,
+    keep_longest_path,
+    cut_sizes,
+    cut_listed_strings,
+    relabel_graphs,
+    zero_atoms,
+    lower_together,
+    lower_each,
+];
 
 /// Runs of half the length, a quarter, and so on down to single places. Within each length the
 /// last run comes first, so that of several failing cases the earliest is kept. `attempt` is
@@ -41,9 +49,18 @@ fn in_halving_runs(
     Ok(())
 }
 
+fn cut_cases(shrinker: &mut Shrinker) -> Result<(), Spent> {
+    let cases = shrinker.format.cases().map(|(id, _)| id);
+    cut_each(shrinker, |id| Some(id) == cases)
+}
+
 fn cut_sizes(shrinker: &mut Shrinker) -> Result<(), Spent> {
+    let (format, cases) = (shrinker.format, shrinker.format.cases().map(|(id, _)| id));
+    cut_each(shrinker, |id| format.values[id].is_size && Some(id) != cases)
+}
+
+fn cut_each(shrinker: &mut Shrinker, is_size: impl Fn(usize) -> bool) -> Result<(), Spent> {
     let format = shrinker.format;
-    let is_size = |id: usize| format.values[id].is_size;
     let size_at = |parts: &mut [Part], nth: usize| match nth_value(parts, &mut { nth }, &is_size)
         .map(|(block, index)| &block[index])
     {
@@ -110,19 +127,35 @@ fn cut_listed_strings(shrinker: &mut Shrinker) -> Result<(), Spent> {
 }
 
 fn relabel_graphs(shrinker: &mut Shrinker) -> Result<(), Spent> {
-    let format = shrinker.format;
-    let is_graph = |id| format.graph(id).is_some();
     for nth in 0..FEW {
-        if nth_value(&mut shrinker.best.parts, &mut { nth }, &is_graph).is_none() {
-            break;
-        }
-        shrinker.attempt(|parts| {
-            if let Some((block, index)) = nth_value(parts, &mut { nth }, &is_graph) {
-                cut::relabel(format, block, index);
-            }
-        })?;
+        let Some(_) = edit_graph(shrinker, nth, cut::relabel)? else { break };
     }
     Ok(())
+}
+
+/// A recursion that goes too deep needs only the longest path, which cutting runs of nodes would
+/// take hundreds of attempts to uncover.
+fn keep_longest_path(shrinker: &mut Shrinker) -> Result<(), Spent> {
+    edit_graph(shrinker, 0, cut::keep_longest_path).map(drop)
+}
+
+/// `None` if there are not that many graphs.
+fn edit_graph(
+    shrinker: &mut Shrinker,
+    nth: usize,
+    edit: fn(&Format, &mut [Part], usize),
+) -> Result<Option<bool>, Spent> {
+    let format = shrinker.format;
+    let is_graph = |id| format.graph(id).is_some();
+    if nth_value(&mut shrinker.best.parts, &mut { nth }, &is_graph).is_none() {
+        return Ok(None);
+    }
+    let attempt = shrinker.attempt(|parts| {
+        if let Some((block, index)) = nth_value(parts, &mut { nth }, &is_graph) {
+            edit(format, block, index);
+        }
+    });
+    attempt.map(Some)
 }
 
 impl Shrinker<'_> {

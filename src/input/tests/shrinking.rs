@@ -97,3 +97,20 @@ fn graphs_lose_nodes_and_references_follow() {
         assert!(input.starts_with("1\n2 1\n1 2 0\n1 "), "{input}");
     }
 }
+
+#[test]
+fn a_tree_that_is_too_deep_becomes_a_path_of_just_that_depth() {
+    let is_deep = |rows: &Rows| {
+        let depth = |parents: &Vec<i64>, node: i64| {
+            std::iter::successors(Some(node), |&node| {
+                parents.get(usize::try_from(node - 2).ok()?).copied()
+            })
+            .count()
+        };
+        rows[2..].iter().step_by(2).any(|parents| {
+            parents[0] > 0 && (2..parents.len() as i64 + 2).any(|node| depth(parents, node) >= 25)
+        })
+    };
+    let path: Vec<String> = (1..25).map(|parent| parent.to_string()).collect();
+    assert_shrinks("gameia", is_deep, &format!("1\n25 0\n{}\n", path.join(" ")));
+}

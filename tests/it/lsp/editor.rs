@@ -16,6 +16,8 @@ pub struct Editor {
     unread: VecDeque<Value>,
     /// All that has arrived.
     pub log: Vec<Value>,
+    /// Requests for progress are accepted as they arrive.
+    pub accepts_progress: bool,
     last_id: u64,
 }
 
@@ -46,7 +48,14 @@ impl Editor {
                 let _ = sender.send(serde_json::from_slice(&body).unwrap());
             }
         });
-        Editor { server, incoming, unread: VecDeque::new(), log: Vec::new(), last_id: 0 }
+        Editor {
+            server,
+            incoming,
+            unread: VecDeque::new(),
+            log: Vec::new(),
+            accepts_progress: true,
+            last_id: 0,
+        }
     }
 
     pub fn start(command: Command, params: Value) -> Editor {
@@ -70,13 +79,12 @@ impl Editor {
         self.send(json!({"method": method, "params": params}));
     }
 
-    /// Requests for progress are accepted as they arrive.
     fn receive(&mut self) -> Value {
         let message = self
             .incoming
             .recv_timeout(Duration::from_secs(120))
             .unwrap_or_else(|_| panic!("nothing came after {:#?}", self.log));
-        if message["method"] == "window/workDoneProgress/create" {
+        if self.accepts_progress && message["method"] == "window/workDoneProgress/create" {
             self.send(json!({"id": message["id"], "result": null}));
         }
         self.log.push(message.clone());

@@ -98,3 +98,19 @@ fn a_downloaded_course_runs_nothing_outside_the_sandbox() {
     check("nl", &["--isolation=none"]);
     assert!(mark.exists(), "the command does work when it is allowed");
 }
+
+#[test]
+fn a_progress_token_that_is_accepted_late_still_ends() {
+    need!("gcc");
+    let course = Course::sum("");
+    let mut editor = editor(&course, json!({"window": {"workDoneProgress": true}}));
+    editor.accepts_progress = false;
+    editor.open(&course.write("sum.c", SUM_C));
+    let request = editor.next(|message| message["method"] == "window/workDoneProgress/create");
+    editor.next_of("window/showMessage");
+    editor.send(json!({"id": request["id"], "result": null}));
+    assert_eq!(
+        [(); 2].map(|()| editor.next_of("$/progress")["value"]["kind"].take()),
+        ["begin", "end"]
+    );
+}
