@@ -37,6 +37,8 @@ pub enum Timing {
     Explained(Option<Growth>, Vec<String>),
     /// It is slow here, but in no regular way.
     Irregular,
+    /// It goes from no time at all to past the limit.
+    Abrupt,
     /// It is not slow on this kind of test.
     Fast,
 }
@@ -79,7 +81,15 @@ impl<'a> Stopwatch<'a> {
         }
     }
 
+    /// A busy moment can spoil a fit, so times that do not fit are taken once more.
     pub fn explain(&mut self, recipe: &Recipe) -> Result<Timing, Trouble> {
+        match self.measure(recipe)? {
+            Timing::Irregular => self.measure(recipe),
+            timing => Ok(timing),
+        }
+    }
+
+    fn measure(&mut self, recipe: &Recipe) -> Result<Timing, Trouble> {
         // A wide range, as of a number up to 10^18, is climbed in larger steps.
         let step = if self.full_size > 1e7 { 8.0 } else { 2.0 };
         let mut sizes: Vec<f64> = std::iter::successors(Some(self.full_size), |size| {
@@ -87,7 +97,7 @@ impl<'a> Stopwatch<'a> {
         })
         .collect();
         sizes.reverse();
-        let Some(start_up) = self.time(recipe, sizes[0])? else { return Ok(Timing::Irregular) };
+        let Some(start_up) = self.time(recipe, sizes[0])? else { return Ok(Timing::Abrupt) };
         let noise = MEASURABLE.max(start_up);
 
         let (mut points, mut finished, mut too_large): (Vec<Point>, _, _) =
@@ -141,6 +151,7 @@ impl<'a> Stopwatch<'a> {
             {
                 Timing::Fast
             }
+            (_, None) => Timing::Abrupt,
             _ => Timing::Irregular,
         })
     }

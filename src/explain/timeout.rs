@@ -37,7 +37,7 @@ pub fn explain(
                 Timing::Explained(growth, hints) => {
                     return Ok(Explanation { growth, hints, ..Explanation::default() });
                 }
-                Timing::Irregular => break,
+                Timing::Irregular | Timing::Abrupt => break,
                 Timing::Fast => {}
             }
         }
