@@ -30,7 +30,8 @@ static int reach_unix(int fd) {
 }
 
 static int reach_port(int type) {
-    struct sockaddr_in address = {AF_INET, htons(atoi(target)), {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(atoi(target))};
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     int fd = socket(AF_INET, type, 0);
     return connect(fd, (void *)&address, sizeof address) == 0 && write(fd, "x", 1) == 1;
 }
@@ -111,7 +112,8 @@ static int attempt(void) {
     if (is("state-folders")) return leave_folders();
     if (is("state-mode")) {
         struct stat folder;
-        return stat(".", &folder) == 0 && (folder.st_mode & S_ISVTX || chmod(".", 01777) * 0);
+        if (stat(".", &folder) == 0 && folder.st_mode & S_ISVTX) return 1;
+        return chmod(".", 01777), 0;
     }
     if (is("state-memory")) {
         int segment = shmget(atoi(target), 1, 0600);
