@@ -37,8 +37,9 @@ pub fn explain(
                 Timing::Explained(growth, hints) => {
                     return Ok(Explanation { growth, hints, ..Explanation::default() });
                 }
-                Timing::Irregular | Timing::Abrupt => break,
-                Timing::Fast => {}
+                Timing::Abrupt => break,
+                // Another kind of test may show the same slowness more clearly.
+                Timing::Irregular | Timing::Fast => {}
             }
         }
     }
