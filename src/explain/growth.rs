@@ -7,7 +7,7 @@ use super::fit::{FEWEST_POINTS, Fit, Point, fit};
 use crate::input::{Format, Recipe};
 use crate::judge::Suite;
 use crate::language::{Program, Runner, Trouble};
-use crate::sandbox::{Blob, End};
+use crate::sandbox::Blob;
 use crate::text;
 
 /// Seconds above the start-up time from which a run can be told from noise.
@@ -68,10 +68,7 @@ impl<'a> Stopwatch<'a> {
         let allowance = self.suite.problem.allowance(crate::input::MAX_BYTES as usize / 16);
         let mut once = || {
             let outcome = self.runner.run(&self.suite.toolbox, allowance, &input)?;
-            Ok::<_, Trouble>(
-                matches!(outcome.end, End::Exited(_) | End::Signaled(_))
-                    .then_some(outcome.cpu.as_secs_f64()),
-            )
+            Ok::<_, Trouble>(outcome.ended_itself().then_some(outcome.cpu.as_secs_f64()))
         };
         match once()? {
             Some(first) if (MEASURABLE..0.25).contains(&first) => {

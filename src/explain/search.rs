@@ -142,8 +142,8 @@ impl<'a> Search<'a> {
             allowance.time = allowance.time.min(BRIEF);
         }
         let outcome = self.runner.run(&self.suite.toolbox, allowance, input)?;
-        let ended_itself = matches!(outcome.end, End::Exited(_) | End::Signaled(_));
-        let cost = if ended_itself {
+
+        let cost = if outcome.ended_itself() {
             1 + input_bytes / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)

@@ -54,7 +54,7 @@ pub fn explain(
             allowance.with_time(allowance.time / share),
             &Blob::new(input)?,
         )?;
-        Ok::<_, Trouble>(matches!(outcome.end, End::Exited(_) | End::Signaled(_)))
+        Ok::<_, Trouble>(outcome.ended_itself())
     };
     // The search gave up on each run early, so its result has yet to meet the real limit.
     if specimen.input.len() > TINY

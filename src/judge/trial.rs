@@ -26,11 +26,9 @@ pub fn judge(suite: &Suite, runner: &mut Runner, test: &Test) -> Result<Trial, T
     let allowance = suite.problem.allowance(test.answer.len());
     let lenient = allowance.with_time(allowance.time.mul_f64(NEAR));
     let limit = allowance.time_for(&runner.program.source.language);
+    let is_near = |outcome: &Outcome| outcome.cpu > limit && outcome.ended_itself();
     // The system's own out-of-memory killer also sends SIGKILL.
-    let is_doubtful = |outcome: &Outcome| {
-        outcome.end == End::Signaled(SIGKILL)
-            || (outcome.cpu > limit && matches!(outcome.end, End::Exited(_) | End::Signaled(_)))
-    };
+    let is_doubtful = |outcome: &Outcome| outcome.end == End::Signaled(SIGKILL) || is_near(outcome);
 
     let mut outcome = runner.run(&suite.toolbox, lenient, &test.input)?;
     for _ in 0..REPEATS {
@@ -38,7 +36,7 @@ pub fn judge(suite: &Suite, runner: &mut Runner, test: &Test) -> Result<Trial, T
             outcome = runner.run_alone(&suite.toolbox, lenient, &test.input)?;
         }
     }
-    if outcome.cpu > limit && matches!(outcome.end, End::Exited(_) | End::Signaled(_)) {
+    if is_near(&outcome) {
         outcome.end = End::CpuLimit;
     }
     let trial = Trial::new(&suite.problem, outcome, allowance, &test.answer);

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Language, Languages, Location, Rejection, Trouble, Unbuilt, java};
+use super::{Language, Languages, Location, Rejection, Trouble, Unbuilt, java, toolchain};
 use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
 use crate::text::{self, MIB};
@@ -83,8 +83,7 @@ impl Languages {
         {
             return None;
         }
-        let family =
-            interpreter.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        let family = toolchain::family(interpreter);
         let known =
             self.iter().find(|language| language.interpreters.iter().any(|name| name == family));
         Some(known.cloned().unwrap_or_else(|| {

@@ -59,8 +59,13 @@ pub fn find(name: &str) -> Option<Tool> {
     })
 }
 
+/// A tool's name less its version: `python` for `python3.11`.
+pub fn family(name: &str) -> &str {
+    name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
+}
+
 fn behind_shim(name: &str, found: &Path) -> Option<PathBuf> {
-    let family = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let family = family(name);
     let (_, question, suffix) = SHIM_QUESTIONS.iter().find(|(known, ..)| *known == family)?;
     let real = found.canonicalize().ok()?;
     let mut start = [0; 2];

@@ -182,6 +182,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// It exited or crashed, and no limit stopped it.
+    pub fn ended_itself(&self) -> bool {
+        matches!(self.end, End::Exited(_) | End::Signaled(_))
+    }
+
     pub fn succeeded(&self) -> bool {
         self.end == End::Exited(0)
     }
