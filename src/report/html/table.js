@@ -1,0 +1,261 @@
+// The class table: sorting, filtering, and moving through it with the arrow keys.
+
+/**
+ * @typedef {object} Column
+ * @property {string} heading
+ * @property {Problem} [problem]
+ * @property {(student: Student) => string | number | null} sortKey
+ * @property {(student: Student) => HTMLTableCellElement} render
+ */
+
+/** @type {Verdict[]} */
+const VERDICTS = ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "MISSING", "JE"];
+const NOT_ACCEPTED = "not-accepted";
+const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
+const ROWS_PER_PAGE_KEY = 10;
+
+class ClassTable {
+  element = byId("class-table", HTMLTableElement);
+  filters = {
+    text: byId("filter-text", HTMLInputElement),
+    verdict: byId("filter-verdict", HTMLSelectElement),
+    problem: byId("filter-problem", HTMLSelectElement),
+    late: byId("filter-late", HTMLInputElement),
+  };
+  /** @type {HTMLElement | null} The only element of the table that Tab reaches. */
+  tabStop = null;
+
+  /** @param {ClassReport} report */
+  constructor(report) {
+    this.report = report;
+    this.columns = classColumns(report);
+    this.sortColumn = this.columns[0];
+    this.isAscending = true;
+    this.students = sortedStudents(report.students, this.sortColumn, true);
+    this.setUpFilters();
+    this.element.addEventListener("keydown", (event) => this.moveFocus(event));
+    this.element.addEventListener("focusin", ({ target }) => {
+      if (target instanceof HTMLElement) this.setTabStop(target);
+    });
+    this.render();
+  }
+
+  setUpFilters() {
+    const verdicts = verdictCounts(this.report.students.flatMap((student) => student.cells));
+    this.filters.verdict.append(
+      new Option("Any", ""),
+      new Option("Not accepted", NOT_ACCEPTED),
+      ...verdicts.map(({ verdict, words }) => new Option(`${verdict}: ${words}`, verdict)));
+    this.filters.problem.append(
+      new Option("All", ""),
+      ...this.report.problems.map(({ id }) => new Option(id, id)));
+
+    const form = byId("filters", HTMLFormElement);
+    form.addEventListener("input", () => this.render());
+    form.addEventListener("submit", (event) => event.preventDefault());
+    byId("filter-clear", HTMLButtonElement).addEventListener("click", () => {
+      form.reset();
+      this.render();
+    });
+  }
+
+  /** @param {Student} student */
+  submissionsOf(student) {
+    return this.report.problems.flatMap((problem, index) => {
+      const cell = student.cells[index];
+      return cell ? [{ student, problem, cell }] : [];
+    });
+  }
+
+  /** @param {Submission} submission */
+  passesFilters({ problem, cell }) {
+    const verdict = this.filters.verdict.value;
+    const hasVerdict = verdict === NOT_ACCEPTED ? cell.verdict !== "AC" : !verdict || cell.verdict === verdict;
+    return hasVerdict && this.showsProblem(problem) && (cell.late || !this.filters.late.checked);
+  }
+
+  /** @param {Problem} problem */
+  showsProblem(problem) {
+    return ["", problem.id].includes(this.filters.problem.value);
+  }
+
+  shownStudents() {
+    const text = this.filters.text.value.trim().toLowerCase();
+    const filtersCells = this.filters.verdict.value !== "" || this.filters.late.checked;
+    return this.students.filter((student) =>
+      [student.student, student.name, student.id].some((field) => field?.toLowerCase().includes(text))
+      && (!filtersCells || this.submissionsOf(student).some((submission) => this.passesFilters(submission))));
+  }
+
+  /**
+   * The submissions that pass the filters, in reading order; all of them if `cell` does not pass.
+   * @param {Cell} cell
+   * @returns {Submission[]}
+   */
+  sequenceWith(cell) {
+    const passing = this.shownStudents()
+      .flatMap((student) => this.submissionsOf(student))
+      .filter((submission) => this.passesFilters(submission));
+    if (passing.some((submission) => submission.cell === cell)) return passing;
+    return this.students.flatMap((student) => this.submissionsOf(student));
+  }
+
+  render() {
+    const columns = this.columns.filter(({ problem }) => !problem || this.showsProblem(problem));
+    const students = this.shownStudents();
+    const headings = html("tr", {}, columns.map((column) => this.heading(column)));
+    const rows = students.map((student) => html("tr", {}, columns.map((column) => column.render(student))));
+    if (rows.length === 0) {
+      rows.push(html("tr", {}, html("td", { class: "muted", colspan: columns.length }, "No student matches.")));
+    }
+    setChildren(this.element, html("thead", {}, headings), html("tbody", {}, rows));
+    this.setTabStop(focusTarget(headings.cells[Math.max(0, columns.indexOf(this.sortColumn))]));
+
+    const everyone = counted(this.students.length, "student");
+    byId("row-count", HTMLElement).textContent =
+      students.length === this.students.length ? everyone : `${formatNumber(students.length)} of ${everyone}`;
+  }
+
+  /** @param {Column} column */
+  heading(column) {
+    const button = html("button", { type: "button", tabindex: -1, title: column.problem?.title ?? null }, column.heading);
+    button.addEventListener("click", () => this.sortBy(column));
+    const direction = this.isAscending ? "ascending" : "descending";
+    return html("th", { scope: "col", "aria-sort": column === this.sortColumn ? direction : null }, button);
+  }
+
+  /** @param {Column} column */
+  sortBy(column) {
+    this.isAscending = column !== this.sortColumn || !this.isAscending;
+    this.sortColumn = column;
+    this.students = sortedStudents(this.report.students, column, this.isAscending);
+    this.render();
+    this.element.parentElement?.scrollTo({ top: 0 });
+    this.tabStop?.focus({ preventScroll: true });
+  }
+
+  /** @param {HTMLElement} target */
+  setTabStop(target) {
+    if (this.tabStop) this.tabStop.tabIndex = -1;
+    this.tabStop = target;
+    target.tabIndex = 0;
+  }
+
+  hasFocus() {
+    return this.element.contains(document.activeElement);
+  }
+
+  /** @param {Submission} submission */
+  focus({ student, problem }) {
+    const hash = submissionHash(student.student, problem.id);
+    [...this.element.querySelectorAll("a")].find((link) => link.getAttribute("href") === hash)?.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  moveFocus(event) {
+    const cell = event.target instanceof Element ? event.target.closest("td, th") : null;
+    const row = cell?.closest("tr");
+    if (!(cell instanceof HTMLTableCellElement) || !row || event.altKey || event.metaKey) return;
+    const [y, x] = [row.rowIndex, cell.cellIndex];
+    /** @type {Record<string, [number, number] | undefined>} */
+    const destinations = {
+      ArrowUp: [y - 1, x],
+      ArrowDown: [y + 1, x],
+      ArrowLeft: [y, x - 1],
+      ArrowRight: [y, x + 1],
+      PageUp: [y - ROWS_PER_PAGE_KEY, x],
+      PageDown: [y + ROWS_PER_PAGE_KEY, x],
+      Home: [event.ctrlKey ? 0 : y, 0],
+      End: [event.ctrlKey ? Infinity : y, Infinity],
+    };
+    const destination = destinations[event.key];
+    if (!destination) return;
+    event.preventDefault();
+    const target = focusTarget(nearestItem(nearestItem(this.element.rows, destination[0]).cells, destination[1]));
+    this.setTabStop(target);
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
+/**
+ * @template T
+ * @param {ArrayLike<T>} items
+ * @param {number} index
+ */
+function nearestItem(items, index) {
+  return items[Math.max(0, Math.min(index, items.length - 1))];
+}
+
+/** @param {HTMLTableCellElement} cell */
+function focusTarget(cell) {
+  return cell.querySelector("a") ?? cell.querySelector("button") ?? cell;
+}
+
+/**
+ * The verdicts that occur, in their usual order.
+ * @param {(Cell | null)[]} cells
+ */
+function verdictCounts(cells) {
+  return VERDICTS.flatMap((verdict) => {
+    const matching = cells.filter((cell) => cell?.verdict === verdict);
+    return matching[0] ? [{ verdict, words: matching[0].verdictWords, count: matching.length }] : [];
+  });
+}
+
+/**
+ * Students with no value come last in both directions: "not graded" is not a low score.
+ * @param {Student[]} students
+ * @param {Column} column
+ * @param {boolean} isAscending
+ */
+function sortedStudents(students, column, isAscending) {
+  /** @type {(a: string | number | null, b: string | number | null) => number} */
+  const compare = (a, b) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    const order = typeof a === "number" && typeof b === "number" ? a - b : NATURAL_ORDER.compare(`${a}`, `${b}`);
+    return isAscending ? order : -order;
+  };
+  return [...students].sort((a, b) =>
+    compare(column.sortKey(a), column.sortKey(b)) || NATURAL_ORDER.compare(a.student, b.student));
+}
+
+/**
+ * @param {ClassReport} report
+ * @returns {Column[]}
+ */
+function classColumns({ students, problems }) {
+  /** @type {(heading: string, field: "name" | "id") => Column[]} */
+  const rosterColumn = (heading, field) => students.some((student) => student[field])
+    ? [{ heading, sortKey: (student) => student[field], render: (student) => html("td", {}, student[field]) }]
+    : [];
+  /** @type {(problem: Problem, index: number) => Column} */
+  const problemColumn = (problem, index) => ({
+    heading: problem.id,
+    problem,
+    sortKey: (student) => student.cells[index]?.points ?? null,
+    render: (student) => resultCell(student, problem, student.cells[index]),
+  });
+  return [
+    { heading: "Student", sortKey: ({ student }) => student, render: ({ student }) => html("th", { scope: "row" }, student) },
+    ...rosterColumn("Name", "name"),
+    ...rosterColumn("ID", "id"),
+    ...problems.map(problemColumn),
+    { heading: "Total", sortKey: ({ total }) => total, render: ({ total, maxTotal }) => html("td", {}, outOf(total, maxTotal)) },
+  ];
+}
+
+/**
+ * @param {Student} student
+ * @param {Problem} problem
+ * @param {Cell | null} cell
+ */
+function resultCell(student, problem, cell) {
+  if (!cell) return html("td", { class: "muted" }, "no result");
+  const tag = cell.late ? "late" : cell.notes.length > 0 && "adjusted";
+  return html("td", { class: "result" },
+    html("a", { href: submissionHash(student.student, problem.id), tabindex: -1, title: cell.verdictWords },
+      verdictBadge(cell.verdict),
+      html("span", { class: "points" }, formatNumber(cell.points)),
+      tag && html("span", { class: "tag" }, tag)));
+}
