@@ -2,6 +2,7 @@
 import js from "@eslint/js";
 
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe"];
+const testGlobals = ["console", "document", "performance", "process", "requestAnimationFrame", "setTimeout"];
 
 export default [
   js.configs.recommended,
@@ -23,7 +24,7 @@ export default [
   {
     files: ["tests/browser/*.mjs"],
     languageOptions: {
-      globals: { console: "readonly", document: "readonly", performance: "readonly", process: "readonly", requestAnimationFrame: "readonly", setTimeout: "readonly" },
+      globals: Object.fromEntries(testGlobals.map((name) => [name, "readonly"])),
     },
   },
 ];

@@ -1,5 +1,6 @@
 // Drives the report named by REPORT, which the Rust tests make by grading a small class.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchChromium, openReport } from "./chromium.mjs";
@@ -200,5 +201,39 @@ pageTest("hostile names stay text", async (page) => {
     await waitForDetailOf(page, student);
     assert.equal(await page.locator("img").count(), 0);
     await page.keyboard.press("Escape");
+  }
+});
+
+/** Opens the report with `count` copies of s001, named s1, s2…; the last could not be graded. */
+async function openLargeClass(context, count) {
+  const page = await browser.newPage();
+  context.after(() => page.close());
+  const enlarge = (json) => {
+    const report = JSON.parse(json);
+    const model = report.students.find(({ student }) => student === "s001");
+    const students = Array.from({ length: count }, (_, index) => ({ ...model, student: `s${index + 1}` }));
+    students.at(-1).total = null;
+    return JSON.stringify({ ...report, students, mistakes: [] }).replaceAll("<", "\\u003c");
+  };
+  await page.setContent(readFileSync(process.env.REPORT, "utf8").replace(/(?<=id="data">)[^<]*/, enlarge));
+  return page;
+}
+
+test("scrolling reaches every row of a large class, in natural order", async (context) => {
+  const page = await openLargeClass(context, 200);
+  await page.waitForFunction(() => {
+    document.querySelector("#class-table tbody tr:last-child").scrollIntoView();
+    return document.querySelectorAll("#class-table tbody tr").length === 200;
+  });
+  assert.deepEqual(await listedStudents(page), Array.from({ length: 200 }, (_, index) => `s${index + 1}`));
+});
+
+test("a student who could not be graded has no zero, and sorts last both ways", async (context) => {
+  const page = await openLargeClass(context, 200);
+  for (const direction of ["ascending", "descending"]) {
+    await sortButton(page, "Total").click();
+    assert.equal(await sortedHeading(page).getAttribute("aria-sort"), direction);
+    await page.keyboard.press("Control+End");
+    assert.equal(await page.locator(":focus").textContent(), "not graded");
   }
 });

@@ -171,7 +171,7 @@ function diffView(diff) {
   const rows = diff.map(({ side, line, pieces }) =>
     numberedLine(side.toLowerCase(), line, DIFF_SIGNS[side],
       pieces.map(([text, isMarked]) => (isMarked ? html("mark", {}, text) : text))));
-  return html("div", { class: "code listing diff" }, html("div", {}, rows));
+  return html("div", { class: "code listing diff" }, rows);
 }
 
 /**
@@ -198,8 +198,7 @@ function sourceView({ name, text }, markedLine) {
       : numberedLine("", index + 1, "", [line]));
   const caption = markedLine === null ? name : `${name}, with line ${markedLine} marked ►`;
   return captioned(caption,
-    html("div", { class: "code listing source", tabindex: 0, role: "group", "aria-label": name },
-      html("div", {}, lines)));
+    html("div", { class: "code listing source", tabindex: 0, role: "group", "aria-label": name }, lines));
 }
 
 /**

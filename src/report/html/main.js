@@ -40,7 +40,7 @@ function summaryView({ students }) {
   return factList("tiles", [
     ["Students", statistic(students.length, ungraded > 0 && `${formatNumber(ungraded)} not graded`)],
     ["Submissions", statistic(handedIn.length, late > 0 && `${formatNumber(late)} late`)],
-    ["Accepted", statistic(accepted, handedIn.length > 0 && `${Math.round((100 * accepted) / handedIn.length)}%`)],
+    ["Accepted", statistic(accepted, handedIn.length > 0 && `${Math.round((100 * accepted) / handedIn.length)}% of submissions`)],
     ["Mean total", statistic(mean(totals), ofMost)],
     ["Median total", statistic(median(totals), ofMost)],
   ]);

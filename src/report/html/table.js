@@ -13,9 +13,12 @@ const VERDICTS = ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "MISSING", "JE"];
 const NOT_ACCEPTED = "not-accepted";
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 const ROWS_PER_PAGE_KEY = 10;
+// Laying out a thousand rows takes most of a second, so rows are added as they are reached.
+const ROWS_PER_BATCH = 60;
 
 class ClassTable {
   element = byId("class-table", HTMLTableElement);
+  frame = byId("table-frame", HTMLElement);
   filters = {
     text: byId("filter-text", HTMLInputElement),
     verdict: byId("filter-verdict", HTMLSelectElement),
@@ -24,6 +27,8 @@ class ClassTable {
   };
   /** @type {HTMLElement | null} The only element of the table that Tab reaches. */
   tabStop = null;
+  /** @type {{columns: Column[], students: Student[]}} What passes the filters. */
+  view = { columns: [], students: [] };
 
   /** @param {ClassReport} report */
   constructor(report) {
@@ -37,6 +42,11 @@ class ClassTable {
     this.element.addEventListener("focusin", ({ target }) => {
       if (target instanceof HTMLElement) this.setTabStop(target);
     });
+    this.frame.addEventListener("scroll", () => {
+      const { scrollTop, clientHeight, scrollHeight } = this.frame;
+      if (scrollTop + 2 * clientHeight > scrollHeight) this.addRowsUpTo(this.element.rows.length + ROWS_PER_BATCH);
+    });
+    window.addEventListener("beforeprint", () => this.addRowsUpTo(Infinity));
     this.render();
   }
 
@@ -103,17 +113,28 @@ class ClassTable {
   render() {
     const columns = this.columns.filter(({ problem }) => !problem || this.showsProblem(problem));
     const students = this.shownStudents();
-    const headings = html("tr", {}, columns.map((column) => this.heading(column)));
-    const rows = students.map((student) => html("tr", {}, columns.map((column) => column.render(student))));
-    if (rows.length === 0) {
-      rows.push(html("tr", {}, html("td", { class: "muted", colspan: columns.length }, "No student matches.")));
-    }
-    setChildren(this.element, html("thead", {}, headings), html("tbody", {}, rows));
+    this.view = { columns, students };
+    const headings = html("tr", { "aria-rowindex": 1 }, columns.map((column) => this.heading(column)));
+    const noMatch = students.length === 0
+      && html("tr", {}, html("td", { class: "muted", colspan: columns.length }, "No student matches."));
+    this.frame.scrollTop = 0;
+    setChildren(this.element, html("thead", {}, headings), html("tbody", {}, noMatch));
+    this.element.setAttribute("aria-rowcount", String(1 + Math.max(1, students.length)));
+    this.addRowsUpTo(ROWS_PER_BATCH);
     this.setTabStop(focusTarget(headings.cells[Math.max(0, columns.indexOf(this.sortColumn))]));
 
     const everyone = counted(this.students.length, "student");
     byId("row-count", HTMLElement).textContent =
       students.length === this.students.length ? everyone : `${formatNumber(students.length)} of ${everyone}`;
+  }
+
+  /** @param {number} count */
+  addRowsUpTo(count) {
+    const { columns, students } = this.view;
+    const body = this.element.tBodies[0];
+    const present = body.rows.length;
+    body.append(...students.slice(present, count).map((student, index) =>
+      html("tr", { "aria-rowindex": present + index + 2 }, columns.map((column) => column.render(student)))));
   }
 
   /** @param {Column} column */
@@ -130,7 +151,6 @@ class ClassTable {
     this.sortColumn = column;
     this.students = sortedStudents(this.report.students, column, this.isAscending);
     this.render();
-    this.element.parentElement?.scrollTo({ top: 0 });
     this.tabStop?.focus({ preventScroll: true });
   }
 
@@ -147,6 +167,7 @@ class ClassTable {
 
   /** @param {Submission} submission */
   focus({ student, problem }) {
+    this.addRowsUpTo(this.view.students.indexOf(student) + 1);
     const hash = submissionHash(student.student, problem.id);
     [...this.element.querySelectorAll("a")].find((link) => link.getAttribute("href") === hash)?.focus();
   }
@@ -171,6 +192,7 @@ class ClassTable {
     const destination = destinations[event.key];
     if (!destination) return;
     event.preventDefault();
+    this.addRowsUpTo(Math.max(0, destination[0]));
     const target = focusTarget(nearestItem(nearestItem(this.element.rows, destination[0]).cells, destination[1]));
     this.setTabStop(target);
     target.focus({ preventScroll: true });
