@@ -3,6 +3,7 @@
 //! The product is the `leastcase` command. This library exists to be tested and fuzzed, and has
 //! no other public interface; ARCHITECTURE.md describes its modules.
 
+mod archive;
 mod cli;
 mod compare;
 mod document;
@@ -10,6 +11,7 @@ mod explain;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod grade;
+mod import;
 mod input;
 mod judge;
 mod language;
@@ -18,9 +20,12 @@ mod memo;
 mod problem;
 mod report;
 mod sandbox;
+mod starter;
 mod store;
 mod submission;
 mod text;
+mod threads;
+mod verify;
 
 /// The whole of the `leastcase` command. It must be the first thing that a process does, since
 /// the sandbox starts the same executable again.

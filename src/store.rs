@@ -1,14 +1,17 @@
 //! A cache of bytes by content hash. It may lose anything at any time, and never returns
 //! anything but what was put in, so a damaged, full or read-only cache only costs time.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Condvar, LazyLock, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::memo::lock;
 
 /// A file still being written after this long was left by a grader that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
@@ -20,6 +23,20 @@ pub struct Key(blake3::Hash);
 impl Key {
     pub fn of(bytes: impl AsRef<[u8]>) -> Key {
         Key(blake3::hash(bytes.as_ref()))
+    }
+
+    /// Another build of the grader may judge or explain differently.
+    pub fn of_this_build() -> Key {
+        static KEY: LazyLock<Key> = LazyLock::new(|| {
+            let executable = std::env::current_exe().and_then(|path| path.metadata()).ok();
+            let stamp = executable.map(|file| (file.len(), file.modified().ok()));
+            Key::of(format!("{} {stamp:?}", env!("CARGO_PKG_VERSION")))
+        });
+        *KEY
+    }
+
+    pub fn hex(self) -> String {
+        self.0.to_hex().to_string()
     }
 
     pub fn and(self, bytes: impl AsRef<[u8]>) -> Key {
@@ -37,11 +54,18 @@ pub struct Store {
     /// `None` turns the cache off.
     folder: Option<PathBuf>,
     trouble: OnceLock<String>,
+    in_work: Mutex<HashSet<Key>>,
+    finished: Condvar,
 }
 
 impl Store {
     pub fn new(folder: Option<PathBuf>) -> Store {
-        let store = Store { folder, trouble: OnceLock::new() };
+        let store = Store {
+            folder,
+            trouble: OnceLock::new(),
+            in_work: Mutex::default(),
+            finished: Condvar::new(),
+        };
         let drafts = store.drafts().and_then(|drafts| drafts.read_dir().ok());
         for draft in drafts.into_iter().flatten().flatten() {
             let age = draft
@@ -89,6 +113,22 @@ impl Store {
         }
     }
 
+    /// Keeps other threads with the same key waiting, so that they find what `work` stores.
+    pub fn one_at_a_time<T>(&self, key: Key, work: impl FnOnce() -> T) -> T {
+        struct Claim<'a>(&'a Store, Key);
+        impl Drop for Claim<'_> {
+            fn drop(&mut self) {
+                lock(&self.0.in_work).remove(&self.1);
+                self.0.finished.notify_all();
+            }
+        }
+        let _claim = self.folder.is_some().then(|| {
+            drop(self.finished.wait_while(lock(&self.in_work), |in_work| !in_work.insert(key)));
+            Claim(self, key)
+        });
+        work()
+    }
+
     pub fn get_json<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
         serde_json::from_slice(&self.get(key)?).ok()
     }
@@ -100,7 +140,7 @@ impl Store {
     }
 
     fn path(&self, key: Key) -> Option<PathBuf> {
-        let name = key.0.to_hex();
+        let name = key.hex();
         Some(self.folder.as_ref()?.join("entries").join(&name[..2]).join(&name[2..]))
     }
 

@@ -36,6 +36,24 @@ pub enum Command {
     /// Say whether a file is a valid input, and where it is not
     #[command(after_help = "Example:\n  leastcase validate friends my.in")]
     Validate(Validate),
+    /// Write a small, commented, working problem
+    #[command(after_help = "Example:\n  leastcase new two-sum")]
+    New {
+        /// The problem's id, which is its folder's name
+        id: String,
+    },
+    /// Prove that problems are sound, and suggest time limits
+    #[command(after_help = "Examples:\n  leastcase verify\n  leastcase verify gameia stones")]
+    Verify {
+        /// The problems [default: all]
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+    },
+    /// Turn a Kattis, DOMjudge or Library Checker package, or a folder of tests, into a problem
+    #[command(
+        after_help = "Examples:\n  leastcase import bank.zip\n  leastcase import old-tests --id week3"
+    )]
+    Import(Import),
     /// List the toolchains found and the isolation in force
     #[command(after_help = "Example:\n  leastcase doctor")]
     Doctor,
@@ -86,6 +104,18 @@ pub struct Check {
     /// Check again whenever the program or its problem is saved
     #[arg(long, conflicts_with = "input")]
     pub watch: bool,
+    /// For instructors: explain a failure on a hidden test too
+    #[arg(long, conflicts_with = "watch")]
+    pub show_hidden: bool,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// A folder or a zip, of one problem or of a contest
+    pub package: PathBuf,
+    /// The problem's id [default: the name of the package's folder]
+    #[arg(long)]
+    pub id: Option<String>,
 }
 
 #[derive(Args)]

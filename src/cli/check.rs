@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::args::{Check, Format, Shared};
-use super::grade::Batch;
+use super::grade::{say_broken, warn_of_cache};
 use super::setup::require_problem;
 use super::{Status, Stop, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
@@ -19,24 +19,31 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
         return watch::run(args, shared);
     }
     let (course, submission, mut warnings) = locate(args, shared)?;
-    let (id, toolbox) = (submission.problem.clone(), shared.toolbox_for(&course, &args.file)?);
-    let batch = Batch { course: Arc::new(course), toolbox: Arc::clone(&toolbox), shared };
-    let graded = match &args.input {
-        Some(path) => {
-            let problem = batch.course.load(&id)?;
+    let toolbox = shared.toolbox_for(&course, &args.file)?;
+    let (graded, suite) = match (course.load(&submission.problem), &args.input) {
+        (Ok(problem), Some(path)) => {
             let input = problem::check_input(path, inputs::read(path)?, problem.input.as_ref())?;
-            grade::try_input(&Suite::of_input(problem, Arc::clone(&toolbox), input), &submission)
+            let suite = Suite::of_input(problem, Arc::clone(&toolbox), input);
+            (grade::try_input(&suite, &submission), None)
         }
-        None => batch.grade(vec![submission], |graded| graded, &mut warnings)?.0.remove(0),
+        (Err(broken), Some(_)) => return Err(broken.into()),
+        (problem, None) => {
+            let problem =
+                problem.map(|problem| if args.show_hidden { problem.revealed() } else { problem });
+            let suite =
+                problem.map(|problem| Suite::new(problem, Arc::clone(&toolbox), shared.seed));
+            let suite = suite.map_err(|broken| {
+                say_broken(&broken, &mut warnings);
+                grade::broken_problem(&broken)
+            });
+            let options = shared.options();
+            (grade::grade_one(&submission, suite.as_ref(), options, options.jobs), suite.ok())
+        }
     };
+    warn_of_cache(&toolbox, &mut warnings);
     show(args, shared, &graded, toolbox.policy.guards.isolation(), &warnings)?;
-    if let Some(path) = &args.save_input {
-        save_input(
-            &batch.course,
-            &Suite::new(batch.course.load(&id)?, toolbox, shared.seed),
-            &graded,
-            path,
-        )?;
+    if let Some((path, suite)) = args.save_input.as_ref().zip(suite) {
+        save_input(&course, &suite, &graded, path)?;
     }
     Ok(match graded.judgement.verdict {
         Verdict::Accepted => Status::Success,
@@ -108,7 +115,12 @@ pub(super) fn save_input(
     path: &Path,
 ) -> Result<(), Stop> {
     let Some(input) = graded.failing_input(suite)? else {
-        say("no input failed, so none was saved");
+        let is_hidden = graded.failing_test().is_some();
+        say(if is_hidden {
+            "the failing test is hidden, so it was not saved"
+        } else {
+            "no input failed, so none was saved"
+        });
         return Ok(());
     };
     // A slip such as `--save-input sum.py` must not cost a student their work.

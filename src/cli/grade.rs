@@ -11,7 +11,7 @@ use super::{Status, Stop, print, say, warn};
 use crate::grade::{self, Event, Graded};
 use crate::judge::Verdict;
 use crate::language::Toolbox;
-use crate::problem::Course;
+use crate::problem::{Broken, Course};
 use crate::submission::{self, Submission};
 use crate::{report, text};
 
@@ -96,8 +96,7 @@ impl Batch<'_> {
         while let Some(event) = runtime.block_on(events.recv()) {
             match event {
                 Event::BrokenProblem(broken) => {
-                    bar.suspend(|| broken.iter().for_each(|file| say(&file.render())));
-                    warnings.extend(broken.iter().map(ToString::to_string));
+                    bar.suspend(|| say_broken(&broken, warnings));
                     status = Status::Incomplete;
                 }
                 Event::Graded(index, graded) => {
@@ -116,10 +115,7 @@ impl Batch<'_> {
             }
         }
         bar.finish_and_clear();
-        if let Some(trouble) = self.toolbox.store.trouble() {
-            warn(trouble);
-            warnings.push(trouble.to_owned());
-        }
+        warn_of_cache(&self.toolbox, warnings);
         let results = results.into_iter().collect::<Option<_>>();
         Ok((
             results.ok_or_else(|| {
@@ -128,6 +124,15 @@ impl Batch<'_> {
             status,
         ))
     }
+}
+
+pub fn say_broken(broken: &Broken, warnings: &mut Vec<String>) {
+    broken.iter().for_each(|file| say(&file.render()));
+    warnings.extend(broken.iter().map(ToString::to_string));
+}
+
+pub fn warn_of_cache(toolbox: &Toolbox, warnings: &mut Vec<String>) {
+    warnings.extend(toolbox.store.trouble().inspect(|trouble| warn(trouble)).map(str::to_owned));
 }
 
 /// Drawn only on a terminal.

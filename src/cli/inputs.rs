@@ -10,7 +10,6 @@ use super::setup::require_problem;
 use super::{Status, Stop, print};
 use crate::document::BadFile;
 use crate::judge::Suite;
-use crate::language::Trouble;
 use crate::{input, problem, report, text};
 
 /// An input that the user names: a file, a pipe, or `-` for standard input.
@@ -52,7 +51,7 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         let planned = suite.planned(index);
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
-        write(&args.out.join(&input), &test.input.read().map_err(Trouble::from)?)?;
+        write(&args.out.join(&input), &test.input)?;
         write(&args.out.join(&answer), &test.answer)?;
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }
@@ -74,14 +73,31 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
 pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
     let course = shared.course(&args.file)?;
     require_problem(&course, &args.id)?;
-    let Some(format) = course.load_definition(&args.id)?.input else {
+    let problem = course.load_definition(&args.id)?;
+    if problem.input.is_none() && problem.validators.is_empty() {
         return Err(Stop::Message(format!(
-            "`{}` has no [input] section in its problem.toml, so there are no rules to check",
+            "`{}` has no [input] section or validator in its problem.toml, so there are no rules to check",
             args.id
         )));
-    };
-    let source = text::lossless(&read(&args.file)?);
-    let mistake = format.validate(&source).err();
+    }
+    let input = read(&args.file)?;
+    let source = text::lossless(&input);
+    let mistake = problem.input.as_ref().and_then(|format| format.validate(&source).err());
+    if mistake.is_none() && !problem.validators.is_empty() {
+        let input = problem::check_input(&args.file, input, problem.input.as_ref())?;
+        let suite = Suite::new(problem, shared.toolbox_for(&course, &args.file)?, shared.seed);
+        if let Some(objection) = suite.objection(&input.into(), None)? {
+            let message = format!("the validator rejects it: {objection}");
+            print(|out| match shared.format {
+                Format::Json => report::write_json(
+                    out,
+                    &json!({"valid": false, "line": null, "message": message}),
+                ),
+                Format::Text => writeln!(out, "{}", BadFile::whole(&args.file, message).render()),
+            })?;
+            return Ok(Status::Fault);
+        }
+    }
     let status = if mistake.is_some() { Status::Fault } else { Status::Success };
     print(|out| match (shared.format, mistake) {
         (Format::Json, mistake) => {

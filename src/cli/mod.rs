@@ -1,6 +1,7 @@
 //! The commands. Results go to standard output; progress and warnings go to standard error.
 
 mod args;
+mod author;
 mod check;
 mod doctor;
 mod grade;
@@ -10,10 +11,12 @@ mod setup;
 mod watch;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::archive::Parcel;
 use crate::document::BadFile;
 use crate::language::Trouble;
 use crate::report::{ERROR, WARNING};
@@ -68,6 +71,9 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&args, &shared),
         Command::Tests(args) => inputs::write_tests(&args, &shared),
         Command::Validate(args) => inputs::validate(&args, &shared),
+        Command::New { id } => author::new(&id, &shared),
+        Command::Verify { ids } => author::verify(&ids, &shared),
+        Command::Import(args) => author::import(&args, &shared),
         Command::Doctor => doctor::run(&shared),
         Command::Lsp { .. } => Ok(serve::lsp(shared)),
         Command::Schema { file } => serve::schema(file),
@@ -77,6 +83,19 @@ pub fn main() -> ExitCode {
         Status::Incomplete
     });
     ExitCode::from(status as u8)
+}
+
+/// Into a folder, or a zip if the name ends so.
+fn write_files(
+    path: &Path,
+    files: impl IntoIterator<Item = (String, Vec<u8>)>,
+) -> Result<(), BadFile> {
+    let write = || {
+        let mut parcel = Parcel::create(path)?;
+        files.into_iter().try_for_each(|(name, content)| parcel.add(&name, &content))?;
+        parcel.finish()
+    };
+    write().map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))
 }
 
 /// Nothing can be done if standard error is closed, so that is not an error.

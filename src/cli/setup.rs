@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::{Level, Shared};
+use super::args::{Format, Level, Shared};
 use super::{Stop, warn};
 use crate::document::Mistake;
 use crate::grade::Options;
@@ -33,6 +33,11 @@ impl Shared {
             )
         };
         Ok(Course::open(&self.problems_folder(near).ok_or_else(missing)?)?)
+    }
+
+    /// For a command that has no other formats than text and JSON.
+    pub(super) fn is_json(&self) -> Result<bool, Stop> {
+        Ok(self.format == Format::Json)
     }
 
     pub(super) fn cache_folder(&self) -> Option<PathBuf> {

@@ -97,7 +97,9 @@ impl Comparison {
             Some(wanted) => number(got.text).is_some_and(|got| tolerance.accepts(wanted, got)),
             None => same_text(wanted.text, got.text),
         };
+        let same_gaps = || self.unit != Unit::Exact || gaps(expected).eq(gaps(actual));
         words(expected).count() == words(actual).count()
+            && same_gaps()
             && words(expected).zip(words(actual)).all(same_word)
     }
 
@@ -190,6 +192,11 @@ fn lines(text: &[u8]) -> impl Pieces<'_> {
 
 fn words(text: &[u8]) -> impl Pieces<'_> {
     located(text.split(is_space), 1).filter(|word| !word.text.is_empty())
+}
+
+/// Each run of blanks, with `None` for each word.
+fn gaps(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
+    text.chunk_by(|a, b| is_space(a) == is_space(b)).map(|run| is_space(&run[0]).then_some(run))
 }
 
 /// A finite number in decimal notation. Rust's own parser would also take `nan` and `inf`.

@@ -56,6 +56,10 @@ impl BadFile {
         Self { path: path.into(), source: Some(source), mistakes }
     }
 
+    pub fn of_toml(path: &Path, source: String, error: &toml::de::Error) -> Self {
+        Self::new(path, source, vec![Mistake::new(error.span().unwrap_or(0..0), error.message())])
+    }
+
     pub fn whole(path: &Path, reason: impl fmt::Display) -> Self {
         let mistakes = vec![Mistake::new(0..0, reason.to_string())];
         Self { path: path.into(), source: None, mistakes }
@@ -64,6 +68,11 @@ impl BadFile {
     /// The mistakes, if this is about `path` and they have places in its text.
     pub fn mistakes_in(&self, path: &Path) -> Option<&[Mistake]> {
         (self.source.is_some() && self.path == path).then_some(&self.mistakes)
+    }
+
+    /// The first mistake, without its place.
+    pub fn reason(&self) -> String {
+        self.mistakes.first().map_or(String::new(), |first| text::escape(&first.message))
     }
 
     /// Every mistake with its line and a caret, styled with ANSI codes.

@@ -49,6 +49,11 @@ impl<'a> Table<'a> {
         self.get(key).and_then(|entry| entry.boolean()).unwrap_or(default)
     }
 
+    /// The tables of an array of tables, or the lone one.
+    pub fn tables(&self, key: &'a str) -> Vec<Table<'a>> {
+        self.get(key).iter().flat_map(Entry::items).filter_map(|item| item.table()).collect()
+    }
+
     /// Every entry, for a table whose keys the author chooses.
     pub fn entries(&self) -> Vec<Entry<'a>> {
         let entries: Vec<_> =
@@ -231,6 +236,11 @@ impl<'a> Entry<'a> {
     /// A string split into words as a shell would, though no shell ever sees it.
     pub fn words(&self) -> Option<Vec<String>> {
         shlex::split(self.string()?).or_else(|| self.fail("a quote in this text is not closed"))
+    }
+
+    /// A list of words, or one string that is split as [`Self::words`] does.
+    pub fn command(&self) -> Option<Vec<String>> {
+        if self.is_array() { Some(self.strings()) } else { self.words() }
     }
 
     pub fn strings(&self) -> Vec<String> {

@@ -6,7 +6,6 @@ use super::Explanation;
 use super::search::{SMALL, Specimen};
 use crate::judge::{Suite, Test, Verdict};
 use crate::language::{Cause, Flavour, Program, Runner, Trouble};
-use crate::sandbox::Blob;
 use crate::text::MIB;
 
 /// Sanitizers make a program about this many times slower.
@@ -31,10 +30,8 @@ pub fn add_cause(
     specimen: &Specimen,
     explanation: &mut Explanation,
 ) -> Result<(), Trouble> {
-    let sanitized = debug
-        .map(|debug| cause_in(suite, debug, &Blob::new(&specimen.input)?, specimen.input.len()))
-        .transpose()?
-        .flatten();
+    let sanitized =
+        debug.map(|debug| cause_in(suite, debug, &specimen.test)).transpose()?.flatten();
     match (specimen.trial.verdict, sanitized) {
         (Verdict::WrongAnswer, Some(cause)) => {
             explanation.hints.push(format!("likely cause: {}", with_line(&cause)))
@@ -64,27 +61,22 @@ pub fn explain_memory(
     test: &Test,
 ) -> Result<Explanation, Trouble> {
     let mut explanation = Explanation::default();
-    if test.input_bytes <= SMALL
+    if test.input.len() <= SMALL
         && let Some(debug) = debug_build(suite, program, Verdict::RuntimeError)
     {
-        let cause = cause_in(suite, debug, &test.input, test.input_bytes)?;
+        let cause = cause_in(suite, debug, test)?;
         explanation.hints.extend(cause.map(|cause| format!("likely cause: {}", with_line(&cause))));
     }
     Ok(explanation)
 }
 
-fn cause_in(
-    suite: &Suite,
-    debug: Arc<Program>,
-    input: &Blob,
-    input_bytes: usize,
-) -> Result<Option<Cause>, Trouble> {
+fn cause_in(suite: &Suite, debug: Arc<Program>, test: &Test) -> Result<Option<Cause>, Trouble> {
     let mut allowance = suite.problem.allowance(0);
     allowance.time *= SLOWDOWN;
-    if input_bytes <= SMALL {
+    if test.input.len() <= SMALL {
         allowance.memory = SMALL_STACK;
     }
-    let outcome = Runner::new(Arc::clone(&debug)).run(&suite.toolbox, allowance, input)?;
+    let outcome = suite.attempt(&mut Runner::new(Arc::clone(&debug)), test, allowance)?.outcome;
     Ok(debug.source.language.errors().cause(&outcome.stderr, &debug.source))
 }
 

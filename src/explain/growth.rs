@@ -59,7 +59,8 @@ impl<'a> Stopwatch<'a> {
 
     fn input(&self, recipe: &Recipe, size: f64) -> Result<Option<Blob>, Trouble> {
         let text = self.format.generate(&recipe.scaled(size / self.full_size), self.suite.seed);
-        Ok(text.map(|text| Blob::new(text.as_bytes())).transpose()?)
+        let Some(input) = text.map(|text| Blob::from(text.into_bytes())) else { return Ok(None) };
+        Ok(self.suite.objection(&input, None)?.is_none().then_some(input))
     }
 
     /// Seconds of CPU, or `None` past the time limit. A short run is the best of two.

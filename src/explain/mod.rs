@@ -17,6 +17,8 @@ use crate::language::{Location, Program, Trouble};
 use crate::text::{self, MIB};
 use search::{Search, Specimen};
 
+pub use search::brief_allowance;
+
 /// A larger input is no explanation, and the test's name is given in its place.
 const MAX_COUNTEREXAMPLE_BYTES: usize = 4 * MIB as usize;
 
@@ -59,18 +61,19 @@ pub fn explain(
     shrunk: &dyn Fn(&Explanation),
 ) -> Result<Explanation, Trouble> {
     let verdict = failure.trial.verdict;
-    let test = suite.test(failure.index)?.expect("a test that failed exists");
     match verdict {
-        Verdict::TimeLimit => return timeout::explain(suite, program, failure, test),
-        Verdict::MemoryLimit => return crash::explain_memory(suite, program, test),
+        Verdict::TimeLimit => return timeout::explain(suite, program, failure),
+        _ if suite.is_concealed(failure.index) => return Ok(Explanation::default()),
+        Verdict::MemoryLimit => return crash::explain_memory(suite, program, &failure.test),
         Verdict::WrongAnswer | Verdict::RuntimeError => {}
         _ => return Ok(Explanation::default()),
     }
     let debug_build = || crash::debug_build(suite, program, verdict);
     std::thread::scope(|scope| {
         let early_build = spare_core.then(|| scope.spawn(debug_build));
-        let mut search = Search::new(suite, program, &failure);
-        let specimen = search.smallest(Specimen::of_test(test, failure.trial)?)?;
+        let first = Specimen::from(failure);
+        let mut search = Search::new(suite, program, &first);
+        let specimen = search.smallest(first)?;
         let mut explanation = specimen.present(suite, program);
         shrunk(&explanation);
         explanation.hints = search.observations(&specimen)?;
@@ -84,33 +87,44 @@ pub fn explain(
 pub fn explain_given(
     suite: &Suite,
     program: &Arc<Program>,
-    test: &Test,
+    test: Test,
     trial: Trial,
 ) -> Result<Explanation, Trouble> {
     let debug = crash::debug_build(suite, program, trial.verdict);
-    let specimen = Specimen::of_test(test, trial)?;
+    let specimen = Specimen { test, trial };
     let mut explanation = specimen.present(suite, program);
     crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
     Ok(explanation)
 }
 
+/// The smallest input on which a program fails as it did in this trial, with no search for why.
+pub fn shrink(
+    suite: &Suite,
+    program: &Arc<Program>,
+    test: Test,
+    trial: Trial,
+) -> Result<Explanation, Trouble> {
+    let first = Specimen { test, trial };
+    Ok(Search::new(suite, program, &first).smallest(first)?.present(suite, program))
+}
+
 impl Specimen {
     fn present(&self, suite: &Suite, program: &Program) -> Explanation {
-        let stdout = &self.trial.outcome.stdout;
-        let exhibit =
-            self.trial.exhibit(&suite.problem, &program.source, &self.input, &self.answer);
-        if self.input.len().max(self.answer.len()) > MAX_COUNTEREXAMPLE_BYTES {
+        let Specimen { test, trial } = self;
+        if test.input.len().max(test.answer.len()) > MAX_COUNTEREXAMPLE_BYTES {
             return Explanation::default();
         }
-        let input = text::lossless(&self.input);
+        let stdout = trial.transcript.as_deref().unwrap_or(&trial.outcome.stdout);
+        let exhibit = trial.exhibit(&suite.problem, &program.source, test);
+        let input = text::lossless(&test.input);
         let format = suite.problem.input.as_ref().filter(|_| exhibit.input.lines_left_out == 0);
         let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
         let actual =
-            text::lossless(&stdout[..stdout.len().min(2 * self.answer.len() + (64 << 10))]);
+            text::lossless(&stdout[..stdout.len().min(2 * test.answer.len() + (64 << 10))]);
         let message = Some(exhibit.message.clone());
         let counterexample = Counterexample {
             input,
-            expected: text::lossless(&self.answer),
+            expected: text::lossless(&test.answer),
             actual,
             exhibit,
             outline,

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use crate::input::{self, Format, Input, Oracle};
 use crate::judge::{Failure, Suite, Test, Trial, Verdict};
-use crate::language::{Program, Runner, Source, Trouble};
-use crate::sandbox::{Blob, End};
+use crate::language::{Allowance, Program, Runner, Source, Trouble};
+use crate::problem::Rung;
+use crate::sandbox::End;
 use crate::store::Key;
 
 /// An input of at most this many bytes is small: it gets [`BRIEF`] in place of the time limit.
@@ -24,16 +25,25 @@ const RUNS_PER_RUNG_INPUT: usize = 32;
 /// How often a counterexample is run again to see whether its output varies.
 const STEADINESS_RUNS: usize = 6;
 
+/// What a program gets on an input that only explains, so that a hang costs little.
+pub fn brief_allowance(suite: &Suite, test: &Test) -> Allowance {
+    let allowance = suite.problem.allowance(test.answer.len());
+    if test.input.len() <= SMALL {
+        allowance.with_time(allowance.time.min(BRIEF))
+    } else {
+        allowance
+    }
+}
+
 /// An input and how the program failed on it.
 pub struct Specimen {
-    pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+    pub test: Test,
     pub trial: Trial,
 }
 
-impl Specimen {
-    pub fn of_test(test: &Test, trial: Trial) -> Result<Self, Trouble> {
-        Ok(Self { input: test.input.read()?, answer: test.answer.clone(), trial })
+impl From<Failure> for Specimen {
+    fn from(Failure { test, trial, .. }: Failure) -> Self {
+        Self { test, trial }
     }
 }
 
@@ -64,6 +74,8 @@ pub struct Search<'a> {
     suite: &'a Suite,
     format: Option<&'a Format>,
     runner: Runner,
+    /// Whose arguments the checker and the validators get.
+    group: usize,
     kind: Kind,
     budget: usize,
     runs_left: usize,
@@ -73,15 +85,16 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(suite: &'a Suite, program: &Arc<Program>, failure: &Failure) -> Self {
+    pub fn new(suite: &'a Suite, program: &Arc<Program>, first: &Specimen) -> Self {
         let (problem, budget) = (&suite.problem, program.source.language.explain_runs);
         // A hand-written test may lie outside its group's limits, so those are not imposed.
         let format = problem.input.as_ref().filter(|_| problem.generates);
-        let kind = Kind::of(&failure.trial, &program.source);
+        let kind = Kind::of(&first.trial, &program.source);
         Self {
             suite,
             format,
             runner: Runner::quick(Arc::clone(program)),
+            group: first.test.group,
             kind,
             budget,
             runs_left: budget,
@@ -98,7 +111,7 @@ impl<'a> Search<'a> {
         // What the quick command found counts only if the command that judges agrees.
         let ordinary = Runner::new(Arc::clone(&self.runner.program));
         let quick = std::mem::replace(&mut self.runner, ordinary);
-        let trial = self.run(&Blob::new(&best.input)?, best.input.len(), &best.answer)?;
+        let trial = self.run(&best.test)?;
         if self.is_same_kind(&trial) {
             self.runner = quick;
             return Ok(Specimen { trial, ..best });
@@ -109,62 +122,124 @@ impl<'a> Search<'a> {
 
     /// `None` if nothing smaller than `first` was found.
     fn look_below(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
-        let Some(format) = self.format else { return self.smaller_test(first) };
+        let Some(format) = self.format else {
+            return self
+                .climb(first)?
+                .map_or_else(|| self.smaller_test(first), |found| Ok(Some(found)));
+        };
         let inputs_per_rung = (self.budget / RUNS_PER_RUNG_INPUT).max(1);
-        let best = str::from_utf8(&first.input)
+        let best = str::from_utf8(&first.test.input)
             .ok()
             .and_then(|failing| input::smallest(format, failing, inputs_per_rung, self));
         self.trouble.take().map_or(Ok(()), Err)?;
         Ok(best.and_then(|best| self.failing.remove(&Key::of(best.text()))))
     }
 
-    /// Where no input may be made up, the author's own are all there is.
-    fn smaller_test(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
-        let tests = (0..self.suite.len()).filter_map(|index| self.suite.test(index).ok().flatten());
-        let mut smaller: Vec<&Test> =
-            tests.filter(|test| test.input_bytes < first.input.len()).collect();
-        smaller.sort_by_key(|test| test.input_bytes);
-        for test in smaller {
-            if self.runs_left == 0 {
-                break;
+    /// Finds the first input of a student pack's ladder that fails, trying many in one run
+    /// where the format has cases.
+    fn climb(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
+        let problem = &self.suite.problem;
+        let (Some(ladder), Some(format)) = (&problem.ladder, &problem.input) else {
+            return Ok(None);
+        };
+        let smaller: Vec<&Rung> =
+            ladder.rungs.iter().filter(|rung| rung.input.len() < first.test.input.len()).collect();
+        let per_input = if ladder.joins { format.cases_per_input() } else { 1 };
+        let runs = smaller.len().div_ceil(per_input);
+        // The smallest are all tried, and the rest as evenly as the budget allows.
+        let (each, stride) = (self.budget / 2, runs.div_ceil(self.budget / 3));
+        let mut chunks = smaller.chunks(per_input);
+        let chosen: Vec<_> = chunks.by_ref().take(each).collect();
+        for mut rungs in chosen.into_iter().chain(chunks.step_by(stride.max(1))) {
+            let Some(mut found) = self.try_rungs(format, rungs)? else { continue };
+            while rungs.len() > 1 {
+                let (front, back) = rungs.split_at(rungs.len() / 2);
+                (rungs, found) = match self.try_rungs(format, front)? {
+                    Some(smaller) => (front, smaller),
+                    None if let Some(smaller) = self.try_rungs(format, back)? => (back, smaller),
+                    None => break,
+                };
             }
-            let trial = self.run(&test.input, test.input_bytes, &test.answer)?;
-            if self.is_same_kind(&trial) {
-                return Specimen::of_test(test, trial).map(Some);
+            return Ok(Some(found).filter(|found| found.test.input.len() < first.test.input.len()));
+        }
+        Ok(None)
+    }
+
+    fn try_rungs(
+        &mut self,
+        format: &Format,
+        mut rungs: &[&Rung],
+    ) -> Result<Option<Specimen>, Trouble> {
+        let inputs: Vec<&str> = rungs.iter().map(|rung| rung.input.as_str()).collect();
+        for (input, cases) in format.join(&inputs) {
+            let answer: String = rungs
+                .split_off(..cases)
+                .into_iter()
+                .flatten()
+                .map(|rung| rung.answer.as_str())
+                .collect();
+            if let Some(failing) = self.failing_on(Test::of_text(&input, &answer, self.group))? {
+                return Ok(Some(failing));
             }
         }
         Ok(None)
     }
 
-    fn run(&mut self, input: &Blob, input_bytes: usize, answer: &[u8]) -> Result<Trial, Trouble> {
-        let mut allowance = self.suite.problem.allowance(answer.len());
-        if input_bytes <= SMALL {
-            allowance.time = allowance.time.min(BRIEF);
+    /// Where no input may be made up, the author's own are all there is.
+    fn smaller_test(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
+        let suite = self.suite;
+        let test = |index| suite.test(index).ok().flatten();
+        let is_shown = |index: &usize| !suite.is_concealed(*index);
+        let mut sizes: Vec<_> = (0..suite.len())
+            .filter(is_shown)
+            .filter_map(|index| Some((test(index)?.input.len(), index)))
+            .collect();
+        sizes.retain(|(bytes, _)| *bytes < first.test.input.len());
+        sizes.sort();
+        for test in sizes.into_iter().filter_map(|(_, index)| test(index)) {
+            if let Some(failing) = self.failing_on(test)? {
+                return Ok(Some(failing));
+            }
         }
-        let outcome = self.runner.run(&self.suite.toolbox, allowance, input)?;
+        Ok(None)
+    }
 
-        let cost = if outcome.ended_itself() {
-            1 + input_bytes / (4 * SMALL)
+    /// `None` too once the budget is spent.
+    fn failing_on(&mut self, test: Test) -> Result<Option<Specimen>, Trouble> {
+        if self.runs_left == 0 {
+            return Ok(None);
+        }
+        let trial = self.run(&test)?;
+        Ok((self.is_same_kind(&trial) && self.suite.vouch_for(&test).is_ok())
+            .then_some(Specimen { test, trial }))
+    }
+
+    fn run(&mut self, test: &Test) -> Result<Trial, Trouble> {
+        let trial =
+            self.suite.attempt(&mut self.runner, test, brief_allowance(self.suite, test))?;
+        let cost = if trial.outcome.ended_itself() {
+            1 + test.input.len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
         };
         self.runs_left = self.runs_left.saturating_sub(cost);
-        Ok(Trial::new(&self.suite.problem, outcome, allowance, answer))
+        Ok(trial)
     }
 
     fn is_same_kind(&self, trial: &Trial) -> bool {
         Kind::of(trial, &self.runner.program.source) == self.kind
     }
 
-    /// `None` if the reference itself fails on the input.
-    fn try_input(&mut self, input: &str) -> Result<Option<Specimen>, Trouble> {
-        let blob = Blob::new(input.as_bytes())?;
-        let Ok(reference) = self.suite.run_reference(&blob) else {
-            self.runs_left = self.runs_left.saturating_sub(self.budget.div_ceil(RUNS_TO_A_LIMIT));
-            return Ok(None);
+    /// `None` if a validator rejects the input, or the reference itself fails on it.
+    fn make_up(&mut self, input: &str) -> Option<Test> {
+        let test = self.suite.make_up(input, self.group);
+        let cost = match test {
+            Ok(Some(_)) => 0,
+            Ok(None) => 1,
+            Err(_) => self.budget.div_ceil(RUNS_TO_A_LIMIT),
         };
-        let trial = self.run(&blob, input.len(), &reference.stdout)?;
-        Ok(Some(Specimen { input: input.into(), answer: reference.stdout, trial }))
+        self.runs_left = self.runs_left.saturating_sub(cost);
+        test.ok().flatten()
     }
 
     /// What else is worth telling about a counterexample.
@@ -178,16 +253,15 @@ impl<'a> Search<'a> {
     }
 
     fn varies(&mut self, specimen: &Specimen) -> Result<bool, Trouble> {
-        let blob = Blob::new(&specimen.input)?;
         // Only runs of the same command can be compared.
         let mut first = (!self.runner.is_quick()).then(|| specimen.trial.outcome.clone());
-        for _ in 0..if specimen.input.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
-            let again = self.run(&blob, specimen.input.len(), &specimen.answer)?;
+        for _ in 0..if specimen.test.input.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
+            let again = self.run(&specimen.test)?;
             if again.verdict == Verdict::TimeLimit {
                 break;
             }
             let first = first.get_or_insert_with(|| again.outcome.clone());
-            if (&again.outcome.end, &again.outcome.stdout) != (&first.end, &first.stdout) {
+            if (&again.outcome.end, &*again.outcome.stdout) != (&first.end, &*first.stdout) {
                 return Ok(true);
             }
         }
@@ -196,7 +270,10 @@ impl<'a> Search<'a> {
 
     fn leaks_between_cases(&mut self, specimen: &Specimen) -> Result<Option<String>, Trouble> {
         let input = self.format.and_then(|format| {
-            Some((format, Input::read(format, String::from_utf8(specimen.input.clone()).ok()?)?))
+            Some((
+                format,
+                Input::read(format, String::from_utf8(specimen.test.input.to_vec()).ok()?)?,
+            ))
         });
         let cases = input.map_or(Vec::new(), |(format, input)| input.cases(format));
         if !(2..=8).contains(&cases.len()) {
@@ -205,15 +282,15 @@ impl<'a> Search<'a> {
         let mut answer_lines = 0;
         let lines = |answer: &[u8]| answer.iter().filter(|&&byte| byte == b'\n').count();
         for case in &cases {
-            match self.try_input(case)? {
-                Some(alone) if alone.trial.verdict == Verdict::Accepted => {
+            match self.make_up(case) {
+                Some(alone) if self.run(&alone)?.verdict == Verdict::Accepted => {
                     answer_lines += lines(&alone.answer)
                 }
                 _ => return Ok(None),
             }
         }
         // Otherwise the rounds are not independent cases, only parts of one.
-        Ok((answer_lines == lines(&specimen.answer)).then(|| {
+        Ok((answer_lines == lines(&specimen.test.answer)).then(|| {
             format!("it takes these {} cases in one input to fail, and each is right alone: state is not reset between cases, or not all of a case is read", cases.len())
         }))
     }
@@ -224,11 +301,9 @@ impl Oracle for Search<'_> {
         if self.runs_left == 0 || self.trouble.is_some() {
             return None;
         }
-        let specimen =
-            self.try_input(input).map_err(|trouble| self.trouble = Some(trouble)).ok()?;
-        let Some(specimen) = specimen.filter(|specimen| self.is_same_kind(&specimen.trial)) else {
-            return Some(false);
-        };
+        let Some(test) = self.make_up(input) else { return Some(false) };
+        let failing = self.failing_on(test).map_err(|trouble| self.trouble = Some(trouble)).ok()?;
+        let Some(specimen) = failing else { return Some(false) };
         self.failing.insert(Key::of(input), specimen);
         Some(true)
     }

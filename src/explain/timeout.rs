@@ -6,7 +6,7 @@ use super::Explanation;
 use super::growth::{Stopwatch, Timing};
 use super::search::{Search, Specimen};
 use crate::input::Recipe;
-use crate::judge::{Failure, Origin, Suite, Test, Verdict};
+use crate::judge::{Failure, Origin, Suite, Verdict};
 use crate::language::{Program, Runner, Trouble};
 use crate::sandbox::{Blob, End};
 
@@ -21,16 +21,23 @@ pub fn explain(
     suite: &Suite,
     program: &Arc<Program>,
     failure: Failure,
-    test: &Test,
 ) -> Result<Explanation, Trouble> {
     let with_hint =
         |hint: &str| Explanation { hints: vec![hint.to_owned()], ..Explanation::default() };
-    if failure.trial.outcome.end == End::IdleLimit {
+    let is_idle = failure.trial.outcome.end == End::IdleLimit;
+    if suite.problem.interactor.is_some() {
+        return Ok(with_hint(if is_idle {
+            "the program and the judge were each waiting for the other: flush the output after each line, and read every reply"
+        } else {
+            "check that the program stops when the conversation is over"
+        }));
+    }
+    if is_idle {
         return Ok(with_hint(
             "the program was waiting, not computing: remove any sleep or pause, and look for threads that wait for each other",
         ));
     }
-    let format = suite.problem.source_of_inputs(suite.planned(failure.index).group);
+    let format = suite.problem.source_of_inputs(failure.test.group);
     if let Some(mut stopwatch) = format.and_then(|format| Stopwatch::new(suite, format, program)) {
         for recipe in recipes(suite, failure.index).take(RECIPES_TIMED) {
             match stopwatch.explain(recipe)? {
@@ -43,24 +50,22 @@ pub fn explain(
             }
         }
     }
+    // Growth is timed on inputs of its own, but a shrunk test would give the test away.
+    if suite.is_concealed(failure.index) {
+        return Ok(Explanation::default());
+    }
 
-    let specimen =
-        Search::new(suite, program, &failure).smallest(Specimen::of_test(test, failure.trial)?)?;
-    let mut runner = Runner::new(Arc::clone(program));
-    let allowance = suite.problem.allowance(specimen.answer.len());
-    let mut finishes = |input: &[u8], share: u32| {
-        let outcome = runner.run(
-            &suite.toolbox,
-            allowance.with_time(allowance.time / share),
-            &Blob::new(input)?,
-        )?;
+    let first = Specimen::from(failure);
+    let specimen = Search::new(suite, program, &first).smallest(first)?;
+    let (mut runner, input) = (Runner::new(Arc::clone(program)), &specimen.test.input);
+    let allowance = suite.problem.allowance(specimen.test.answer.len());
+    let mut finishes = |input: &Blob, share: u32| {
+        let outcome =
+            runner.run(&suite.toolbox, allowance.with_time(allowance.time / share), input)?;
         Ok::<_, Trouble>(outcome.ended_itself())
     };
     // The search gave up on each run early, so its result has yet to meet the real limit.
-    if specimen.input.len() > TINY
-        || specimen.trial.verdict != Verdict::TimeLimit
-        || finishes(&specimen.input, 1)?
-    {
+    if input.len() > TINY || specimen.trial.verdict != Verdict::TimeLimit || finishes(input, 1)? {
         return Ok(with_hint(match format {
             Some(_) => {
                 "the running time follows no steady curve as the input grows, so there is no estimate of its growth"
@@ -72,7 +77,7 @@ pub fn explain(
     }
     let mut hint = "it does not finish even on this small input: look for a loop that never ends";
     for extra in ["0 ", "-1 ", "1\n"] {
-        if finishes(&[&specimen.input[..], extra.repeat(200).as_bytes(), b"\n"].concat(), 4)? {
+        if finishes(&[input, extra.repeat(200).as_bytes(), b"\n"].concat().into(), 4)? {
             hint = "it is waiting for more input than there is: it finishes once more is added, so check where it stops reading";
             break;
         }

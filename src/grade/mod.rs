@@ -4,6 +4,7 @@
 mod desk;
 mod one;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -91,11 +92,11 @@ impl Graded {
         if let Some(example) = &self.explanation.counterexample {
             return Ok(Some(example.input.clone().into_bytes()));
         }
-        let index = self
-            .failing_test()
-            .and_then(|name| (0..suite.len()).find(|&index| suite.planned(index).name == name));
+        let is_it = |name, index| !suite.is_concealed(index) && suite.planned(index).name == name;
+        let index =
+            self.failing_test().and_then(|name| (0..suite.len()).find(|&index| is_it(name, index)));
         let test = index.map(|index| suite.test(index)).transpose()?.flatten();
-        Ok(test.map(|test| test.input.read()).transpose()?)
+        Ok(test.map(|test| test.input.to_vec()))
     }
 
     pub fn hints(&self) -> impl Iterator<Item = &String> {
@@ -131,8 +132,8 @@ pub async fn grade(
         };
         current = Some((submission.problem.clone(), suite.clone()));
         let events = events.clone();
-        running.spawn(async move {
-            let graded = grade_one(Arc::new(submission), suite, options, lanes).await;
+        running.spawn_blocking(move || {
+            let graded = grade_one(&submission, suite.as_deref(), options, lanes);
             let _ = events.send(Event::Graded(index, Box::new(graded)));
         });
     }
@@ -158,41 +159,36 @@ async fn load(
     }
 }
 
-async fn grade_one(
-    submission: Arc<Submission>,
-    suite: Result<Arc<Suite>, Trouble>,
+/// `lanes` is how many cores it may use.
+pub fn grade_one(
+    submission: &Submission,
+    suite: Result<&Suite, &Trouble>,
     options: Options,
     lanes: usize,
 ) -> Graded {
-    let work = {
-        let (submission, suite) = (Arc::clone(&submission), suite.clone());
-        move || match (&submission.work, suite) {
-            (Work::Missing, _) => {
-                Judgement::untested(Verdict::Missing, Verdict::Missing.names().1.to_owned()).into()
-            }
-            (Work::Unreadable(folder), _) => {
-                Trouble(format!("{} cannot be read", text::escape_path(folder))).into()
-            }
-            (Work::Found(_), Err(trouble)) => trouble.into(),
-            (Work::Found(handed), Ok(suite)) => one::assess(
-                &suite,
-                handed,
-                Effort {
-                    explain: options.explain,
-                    lanes,
-                    cancel: &Cancel::default(),
-                    watcher: None,
+    let effort =
+        Effort { explain: options.explain, lanes, cancel: &Cancel::default(), watcher: None };
+    let assessment = match (&submission.work, suite) {
+        (Work::Missing, _) => {
+            Judgement::untested(Verdict::Missing, Verdict::Missing.names().1.to_owned()).into()
+        }
+        (Work::Unreadable(folder), _) => {
+            Trouble(format!("{} cannot be read", text::escape_path(folder))).into()
+        }
+        (Work::Found(_), Err(trouble)) => trouble.clone().into(),
+        (Work::Found(handed), Ok(suite)) => {
+            catch_unwind(AssertUnwindSafe(|| one::assess(suite, handed, effort))).unwrap_or_else(
+                |_| {
+                    Trouble("a bug in leastcase stopped the grading of this program".to_owned())
+                        .into()
                 },
-            ),
+            )
         }
     };
-    let assessment = tokio::task::spawn_blocking(work)
-        .await
-        .unwrap_or_else(|panic| internal_error(panic).into());
-    Graded::new(&submission, suite.as_deref().ok(), assessment)
+    Graded::new(submission, suite.ok(), assessment)
 }
 
-fn broken_problem(broken: &Broken) -> Trouble {
+pub fn broken_problem(broken: &Broken) -> Trouble {
     Trouble(format!("the problem is broken: {}", broken[0]))
 }
 

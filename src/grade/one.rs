@@ -1,24 +1,15 @@
 //! Takes one submission from its files to its result, through the cache.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::explain::{self, Explanation};
-use crate::judge::{self, Judgement, Pace, Suite, TestResult, Verdict};
-use crate::language::{Flavour, Runner, Source, Trouble, Unbuilt};
+use crate::judge::{self, FirstFailure, Judgement, Ledger, Mark, Pace, Suite, Verdict};
+use crate::language::{Flavour, Program, Runner, Source, Trouble, Unbuilt};
 use crate::sandbox::Cancel;
+use crate::store::Key;
 use crate::submission::Handed;
-
-/// Another build of the grader may judge or explain differently.
-static GRADER: LazyLock<String> = LazyLock::new(|| {
-    let executable = std::env::current_exe().and_then(|path| path.metadata()).ok();
-    format!(
-        "{} {:?}",
-        env!("CARGO_PKG_VERSION"),
-        executable.map(|file| (file.len(), file.modified().ok()))
-    )
-});
 
 #[derive(Serialize, Deserialize)]
 pub struct Assessment {
@@ -32,8 +23,23 @@ impl<T: Into<Judgement>> From<T> for Assessment {
     }
 }
 
-fn load(handed: &Handed) -> Result<Source, Unbuilt> {
-    Source::load(handed.language.clone(), &handed.files)
+pub fn load(suite: &Suite, handed: &Handed) -> Result<Source, Unbuilt> {
+    suite.problem.source_of(&handed.language, &handed.files)
+}
+
+/// A build that fails with the problem's own right program too is not the student's fault.
+fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, Unbuilt> {
+    let (built, language) = (suite.toolbox.build(source, Flavour::Normal), &source.language);
+    if let Err(Unbuilt::Rejected(_)) = &built
+        && suite.problem.supplied.contains_key(&language.id)
+        && let Some(witness) = suite.problem.witness(language)
+        && let Err(unbuilt) = suite.toolbox.build(&witness, Flavour::Normal)
+    {
+        let what =
+            format!("the problem's {} files do not build even with a right program", language.name);
+        return Err(unbuilt.into_trouble().during(what).into());
+    }
+    built
 }
 
 fn settle(result: Result<Assessment, Unbuilt>, explain: bool) -> Assessment {
@@ -67,65 +73,100 @@ pub struct Effort<'a> {
 }
 
 pub fn assess(suite: &Suite, handed: &Handed, effort: Effort) -> Assessment {
-    let (toolbox, Effort { explain, lanes, cancel, watcher }) = (&suite.toolbox, effort);
+    let store = &suite.toolbox.store;
     let attempt = || {
-        let mut source = load(handed)?;
-        source.cancel = cancel.clone();
-        let setting = format!("{} {} {explain}", *GRADER, suite.seed);
-        let key =
-            toolbox.key(&source.language)?.and(source.key()).and(suite.problem.key).and(setting);
-        if let Some(assessment) = toolbox.store.get_json(key) {
-            return Ok(assessment);
-        }
-        let program = toolbox.build(&source, Flavour::Normal)?;
-        let (judgement, failure) = judge::judge(
-            suite,
-            &program,
-            Pace { lanes, watcher: watcher.map(|watcher| watcher as _) },
-        )?;
-        let shrunk = |explanation: &Explanation| {
-            watcher.inspect(|watcher| {
-                watcher.shrunk(Assessment {
-                    judgement: judgement.clone(),
-                    explanation: explanation.clone(),
-                })
-            });
-        };
-        let explanation = failure
-            .filter(|_| explain)
-            .map(|failure| explain::explain(suite, &program, failure, lanes > 1, &shrunk));
-        let mut assessment = Assessment::from(judgement);
-        match explanation.transpose() {
-            // A step that was cut short may have passed for one that found nothing.
-            Ok(_) if cancel.is_cancelled() => {}
-            Ok(explanation) => {
-                assessment.explanation = explanation.unwrap_or_default();
-                toolbox.store.put_json(key, &assessment);
+        let mut source = load(suite, handed)?;
+        source.cancel = effort.cancel.clone();
+        let own_key = suite.toolbox.key(&source.language)?.and(source.key()).and(suite.rules_key());
+        let key = own_key.and(suite.problem.key).and(format!("{} {}", suite.seed, effort.explain));
+        // Of several copies of one program, the first is judged and the others wait for that.
+        store.one_at_a_time(own_key, || {
+            if let Some(assessment) = store.get_json(key) {
+                return Ok(assessment);
             }
-            // The verdict stands without it.
-            Err(Trouble(trouble)) => assessment
-                .explanation
-                .hints
-                .push(format!("no explanation could be made: {trouble}")),
-        }
-        Ok(assessment)
+            let (assessment, is_whole) = match build(suite, &source) {
+                Ok(program) => judge_and_explain(suite, &program, own_key, effort)?,
+                Err(rejected @ Unbuilt::Rejected(_)) => {
+                    (settle(Err(rejected), effort.explain), true)
+                }
+                Err(trouble) => return Err(trouble),
+            };
+            // A step that was cut short may have passed for one that found nothing.
+            if is_whole && !effort.cancel.is_cancelled() {
+                store.put_json(key, &assessment);
+            }
+            Ok(assessment)
+        })
     };
-    settle(attempt(), explain)
+    settle(attempt(), effort.explain)
+}
+
+/// Also says whether nothing is missing from the result. `key` covers the program and the rules.
+fn judge_and_explain(
+    suite: &Suite,
+    program: &Arc<Program>,
+    key: Key,
+    effort: Effort,
+) -> Result<(Assessment, bool), Trouble> {
+    let (store, Effort { explain, lanes, cancel, watcher }) = (&suite.toolbox.store, effort);
+    let pace = Pace { lanes, is_thorough: false, watcher: watcher.map(|watcher| watcher as _) };
+    let explanation_key = |index: usize| {
+        let problem = &suite.problem;
+        let key =
+            key.and(suite.planned(index).key).and(format!("{} {:?}", suite.seed, problem.input));
+        // Without a format to make inputs from, the other tests are searched.
+        if problem.generates { key } else { key.and(problem.key) }
+    };
+    let mut ledger: Ledger = store.get_json(key).unwrap_or_default();
+    let (judgement, explanation) = loop {
+        let (judgement, failure) = judge::judge(suite, program, pace, &mut ledger)?;
+        let explanation = match failure.filter(|_| explain) {
+            None => Ok(Explanation::default()),
+            Some(FirstFailure::Remembered(index)) => match store.get_json(explanation_key(index)) {
+                Some(explanation) => Ok(explanation),
+                None => {
+                    ledger.forget(suite.planned(index).key);
+                    continue;
+                }
+            },
+            Some(FirstFailure::Run(failure)) => {
+                let shrunk = |explanation: &Explanation| {
+                    let interim = || Assessment {
+                        judgement: judgement.clone(),
+                        explanation: explanation.clone(),
+                    };
+                    watcher.inspect(|watcher| watcher.shrunk(interim()));
+                };
+                let key = explanation_key(failure.index);
+                explain::explain(suite, program, *failure, lanes > 1, &shrunk).inspect(
+                    |explanation| {
+                        if !cancel.is_cancelled() {
+                            store.put_json(key, explanation);
+                        }
+                    },
+                )
+            }
+        };
+        break (judgement, explanation);
+    };
+    store.put_json(key, &ledger);
+    let is_whole = explanation.is_ok();
+    // The verdict stands without it.
+    let explanation = explanation.unwrap_or_else(|trouble| Explanation {
+        hints: vec![format!("no explanation could be made: {trouble}")],
+        ..Explanation::default()
+    });
+    Ok((Assessment { judgement, explanation }, is_whole))
 }
 
 /// Runs a program on the one input of `suite`, and keeps both outputs to show.
 pub fn try_input(suite: &Suite, handed: &Handed) -> Assessment {
     let attempt = || {
-        let program = suite.toolbox.build(&load(handed)?, Flavour::Normal)?;
+        let program = build(suite, &load(suite, handed)?)?;
         let test = suite.test(0)?.expect("a given input exists");
-        let trial = judge::judge_one(suite, &mut Runner::new(program.clone()), test)?;
-        let result = TestResult::new(suite.planned(0).name.as_str(), &trial);
-        let exhibit = trial.exhibit(
-            &suite.problem,
-            &program.source,
-            &test.input.read().map_err(Trouble::from)?,
-            &test.answer,
-        );
+        let trial = judge::judge_one(suite, &mut Runner::new(program.clone()), &test)?;
+        let result = Mark::new(&trial).named(&suite.planned(0).name);
+        let exhibit = trial.exhibit(&suite.problem, &program.source, &test);
         let score =
             Some(if trial.verdict == Verdict::Accepted { suite.problem.max_score() } else { 0.0 });
         let untested = Judgement::untested(trial.verdict, exhibit.message.clone());

@@ -17,8 +17,9 @@ mod tests;
 
 pub use declare::{declare, narrow};
 pub use format::Format;
-pub use generate::{Recipe, plan};
-pub use outline::{Figure, Outline, TreeEdge};
+pub use generate::{Ladder, Recipe, plan};
+pub use outline::{Figure, GraphEdge, Outline, TreeEdge};
+pub use parse::Reach;
 pub use shrink::{Input, Oracle, smallest};
 
 /// The largest input or answer of one test.

@@ -20,8 +20,30 @@ pub struct Outline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Figure {
-    Tree { name: String, root: u32, edges: Vec<TreeEdge> },
-    Grid { name: String, rows: Vec<Vec<String>> },
+    Tree {
+        name: String,
+        root: u32,
+        edges: Vec<TreeEdge>,
+    },
+    Grid {
+        name: String,
+        rows: Vec<Vec<String>>,
+    },
+    /// Its nodes are those that an edge names, and any with lower numbers.
+    Graph {
+        name: String,
+        first: u32,
+        nodes: u32,
+        directed: bool,
+        edges: Vec<GraphEdge>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphEdge {
+    pub from: u32,
+    pub to: u32,
+    pub weight: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +80,11 @@ impl Format {
 
     /// The same input with single spaces and no stray blank lines, if that is all that differs.
     pub fn tidy(&self, text: &str) -> Option<String> {
+        // Typed values take many times the room of their text.
+        let strays = ["  ", " \n", "\n ", "\t"];
+        if text.len() > 4 << 20 && !strays.iter().any(|stray| text.contains(stray)) {
+            return None;
+        }
         let written = mend::write(self, &mut self.parse(text).ok()?, &mut |_, _, _| {})?;
         written.split_ascii_whitespace().eq(text.split_ascii_whitespace()).then_some(written)
     }
@@ -94,6 +121,23 @@ impl Format {
                     name,
                     root: graph.first as u32,
                     edges: from_the_root(graph, edges),
+                })
+            }
+            (Kind::Graph(graph), Value::Graph(edges)) if edges.len() <= 2 * MAX_DRAWN => {
+                let nodes = edges.iter().map(|edge| edge.from.max(edge.to) + 1).max()?;
+                let first = graph.first as u32;
+                let drawn = |edge: &Edge| GraphEdge {
+                    from: edge.from + first,
+                    to: edge.to + first,
+                    weight: graph.weight.as_ref().map(|weight| spell(weight, edge.weight)),
+                };
+                let (directed, edges) = (graph.directed, edges.iter().map(drawn).collect());
+                (nodes as usize <= MAX_DRAWN).then_some(Figure::Graph {
+                    name,
+                    first,
+                    nodes,
+                    directed,
+                    edges,
                 })
             }
             (Kind::Sequence(grid), Value::Sequence(rows))

@@ -1,34 +1,41 @@
 //! Runs a built program on a problem's tests and scores it. Knows nothing of terminals.
 
+mod dialogue;
+mod exhibit;
+mod lanes;
+mod ledger;
+mod make;
 mod plan;
-mod reference;
+mod referee;
 mod result;
+mod score;
+mod standby;
 mod suite;
 mod trial;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::Arc;
 
-use crate::language::{Program, Rejection, Runner, Trouble};
-use crate::memo::lock;
+use crate::language::{Program, Rejection, Trouble};
 use crate::text;
 
+pub use ledger::{Ledger, Mark};
 pub use plan::Origin;
-pub use result::{Excerpt, Exhibit, Judgement, TestResult, Verdict};
+pub use result::{Excerpt, Exhibit, GroupResult, Judgement, TestResult, Verdict};
+pub use score::rounded;
 pub use suite::{Suite, Test};
-pub use trial::{Trial, judge as judge_one};
+pub use trial::{NEAR, Trial, judge as judge_one};
 
 /// A test by its index in the suite, and how the program did on it.
 pub struct Failure {
     pub index: usize,
+    pub test: Test,
     pub trial: Trial,
 }
 
-/// What one lane found out about one test.
-struct Finding {
-    index: usize,
-    result: Result<TestResult, Trouble>,
-    failure: Option<Failure>,
+pub enum FirstFailure {
+    Run(Box<Failure>),
+    /// The ledger knew of it, by this index.
+    Remembered(usize),
 }
 
 /// Told of a check's progress, from any thread.
@@ -39,129 +46,108 @@ pub trait Watcher: Sync {
     fn failing(&self, judgement: Judgement);
 }
 
-/// How a program's tests are run. Neither field changes the result.
+/// How a program's tests are run. No field changes the verdict or the score.
 #[derive(Clone, Copy)]
 pub struct Pace<'a> {
     /// How many tests run at once.
     pub lanes: usize,
+    /// Every test runs, even after a failure that settles its group.
+    pub is_thorough: bool,
     pub watcher: Option<&'a dyn Watcher>,
+}
+
+impl Pace<'_> {
+    fn ends_group(&self, suite: &Suite, index: usize, mark: &Mark) -> bool {
+        let group = &suite.problem.groups[suite.planned(index).group];
+        mark.verdict != Verdict::Accepted && !group.per_test && !self.is_thorough
+    }
 }
 
 pub fn judge(
     suite: &Suite,
     program: &Arc<Program>,
     pace: Pace,
-) -> Result<(Judgement, Option<Failure>), Trouble> {
-    let groups = &suite.problem.groups;
-    let mut findings = run_tests(suite, program, pace);
-    findings.sort_by_key(|finding| finding.index);
-
-    let (mut tests, mut first_failure) = (Vec::with_capacity(findings.len()), None);
-    let mut passed = vec![true; groups.len()];
-    for Finding { index, result, failure } in findings {
-        // A test past a group's first failure may have run before that was known.
-        let group = suite.planned(index).group;
-        if passed[group] {
-            tests.push(result?);
-            passed[group] = failure.is_none();
-            first_failure = first_failure.or(failure);
+    ledger: &mut Ledger,
+) -> Result<(Judgement, Option<FirstFailure>), Trouble> {
+    let findings = lanes::run(suite, program, pace, ledger);
+    let (mut marks, mut is_open) = (Vec::new(), vec![true; suite.problem.groups.len()]);
+    for (index, mark) in findings.marks {
+        let planned = suite.planned(index);
+        if is_open[planned.group] {
+            let mark = mark.map_err(|trouble| suite.conceal(index, trouble))?;
+            is_open[planned.group] = !pace.ends_group(suite, index, &mark);
+            ledger.note(planned.key, mark);
+            marks.push((index, mark));
         }
     }
-    let judgement = match &first_failure {
-        Some(failure) => failure.judgement(suite, program)?,
-        None => Judgement::untested(
-            Verdict::Accepted,
-            format!("passed {}", text::count(tests.len(), "test")),
+    let first = marks.iter().find(|(_, mark)| mark.verdict != Verdict::Accepted);
+    let (mut judgement, failure) = match (first, findings.failure) {
+        (None, _) => (
+            Judgement::untested(
+                Verdict::Accepted,
+                format!("passed {}", text::count(marks.len(), "test")),
+            ),
+            None,
         ),
+        (Some(&(index, _)), Some(failure)) if failure.index == index => {
+            let judgement = failure.judgement(suite, program);
+            if judgement.verdict == Verdict::CompileError {
+                return Ok((judgement, None));
+            }
+            if let Some(exhibit) = &judgement.failure {
+                ledger.note_exhibit(suite.planned(index).key, exhibit.clone());
+            }
+            (judgement, Some(FirstFailure::Run(Box::new(failure))))
+        }
+        (Some(&(index, mark)), _) => {
+            let key = suite.planned(index).key;
+            let Some(exhibit) = ledger.exhibit(key) else {
+                ledger.forget(key);
+                return judge(suite, program, pace, ledger);
+            };
+            (of_failure(suite, index, mark, exhibit), Some(FirstFailure::Remembered(index)))
+        }
     };
-    if judgement.verdict == Verdict::CompileError {
-        return Ok((judgement, None));
+    judgement.groups = score::groups(suite, &marks)?;
+    let score = rounded(judgement.groups.iter().map(|group| group.score).sum());
+    if failure.is_none() && score < rounded(suite.problem.max_score()) {
+        judgement.message += ", for part of the points";
     }
-    let points =
-        groups.iter().zip(passed).filter(|(_, passed)| *passed).map(|(group, _)| group.points);
-    Ok((
-        Judgement { score: Some(points.fold(0.0, |sum, points| sum + points)), tests, ..judgement },
-        first_failure,
-    ))
+    let tests = marks.iter().map(|&(index, mark)| mark.named(suite.shown_name(index))).collect();
+    Ok((Judgement { score: Some(score), tests, ..judgement }, failure))
 }
 
 impl Failure {
     /// What this failure alone says: no score, and only its own test.
-    fn judgement(&self, suite: &Suite, program: &Program) -> Result<Judgement, Trouble> {
-        let (source, trial, planned) = (&program.source, &self.trial, suite.planned(self.index));
+    fn judgement(&self, suite: &Suite, program: &Program) -> Judgement {
+        let (source, trial) = (&program.source, &self.trial);
         if trial.verdict == Verdict::RuntimeError
+            && !suite.is_concealed(self.index)
             && let Some(message) = source.language.errors().missing_entry(&trial.outcome.stderr)
         {
-            return Ok(Rejection { message, log: String::new(), location: None }.into());
+            return Rejection { message, log: String::new(), location: None }.into();
         }
-        let test = suite.test(self.index)?.expect("a test that failed exists");
-        let exhibit = trial.exhibit(&suite.problem, source, &test.input.read()?, &test.answer);
-        Ok(Judgement {
-            verdict: trial.verdict,
-            score: None,
-            message: exhibit.message.clone(),
-            tests: vec![TestResult::new(&planned.name, trial)],
-            failure: Some(exhibit),
-            rejection: None,
-            group_hint: suite.problem.groups[planned.group].hint.clone(),
-        })
+        of_failure(
+            suite,
+            self.index,
+            Mark::new(trial),
+            trial.exhibit(&suite.problem, source, &self.test),
+        )
     }
 }
 
-fn run_tests(suite: &Suite, program: &Arc<Program>, pace: Pace) -> Vec<Finding> {
-    // Someone who is watching hears of a failure sooner if the large files wait their turn.
-    let mut order: Vec<usize> = (0..suite.len()).collect();
-    if pace.watcher.is_some() {
-        order.sort_by_cached_key(|&index| suite.planned(index).is_large(&suite.problem));
+/// Nothing of a hidden test gets past this: even a crash's message may quote the input.
+fn of_failure(suite: &Suite, index: usize, mark: Mark, exhibit: Exhibit) -> Judgement {
+    let failure = (!suite.is_concealed(index)).then_some(exhibit);
+    let message = failure.as_ref().map_or_else(
+        || format!("{} on a hidden test", mark.verdict.names().1),
+        |exhibit| exhibit.message.clone(),
+    );
+    Judgement {
+        score: None,
+        tests: vec![mark.named(suite.shown_name(index))],
+        failure,
+        group_hint: suite.problem.groups[suite.planned(index).group].hint.clone(),
+        ..Judgement::untested(mark.verdict, message)
     }
-    let next = AtomicUsize::new(0);
-    let first_failures: Vec<_> =
-        suite.problem.groups.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-    let (findings, announced) = (Mutex::new(Vec::new()), Once::new());
-    let lane = || {
-        let mut runner = Runner::new(Arc::clone(program));
-        while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
-            let first_failure = &first_failures[suite.planned(index).group];
-            let is_needed = index < first_failure.load(Relaxed);
-            let Some(finding) = is_needed.then(|| run_test(suite, &mut runner, index)).flatten()
-            else {
-                continue;
-            };
-            if finding.result.is_err() || finding.failure.is_some() {
-                first_failure.fetch_min(index, Relaxed);
-            }
-            if let Some(watcher) = pace.watcher {
-                watcher.tested(order.len());
-                if let Some(failure) = &finding.failure {
-                    announced.call_once(|| {
-                        failure
-                            .judgement(suite, program)
-                            .into_iter()
-                            .for_each(|judgement| watcher.failing(judgement))
-                    });
-                }
-            }
-            lock(&findings).push(finding);
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..pace.lanes.min(suite.len()) {
-            scope.spawn(lane);
-        }
-        lane();
-    });
-    std::mem::take(&mut lock(&findings))
-}
-
-fn run_test(suite: &Suite, runner: &mut Runner, index: usize) -> Option<Finding> {
-    let trial = suite.test(index).transpose()?.and_then(|test| judge_one(suite, runner, test));
-    let result = trial
-        .as_ref()
-        .map_err(Trouble::clone)
-        .map(|trial| TestResult::new(&suite.planned(index).name, trial));
-    let failure = trial
-        .ok()
-        .filter(|trial| trial.verdict != Verdict::Accepted)
-        .map(|trial| Failure { index, trial });
-    Some(Finding { index, result, failure })
 }

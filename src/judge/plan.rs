@@ -1,24 +1,22 @@
-//! Lists a problem's tests in their fixed order, and makes the input of each.
+//! Lists a problem's tests in their fixed order.
 
 use std::collections::HashSet;
-use std::path::Path;
-use std::time::Duration;
 
 use crate::input::{self, Recipe};
-use crate::language::{Allowance, Flavour, Runner, Toolbox, Trouble, Unbuilt};
-use crate::problem::{self, Problem};
+use crate::problem::Problem;
 use crate::sandbox::Blob;
 use crate::store::Key;
-use crate::text::{self, MIB};
-
-const GENERATOR_ALLOWANCE: Allowance =
-    Allowance { time: Duration::from_secs(30), memory: 2048 * MIB, output: input::MAX_BYTES };
 
 pub struct Planned {
     /// Unique, even once `/` is written as `-` and letter case is lost.
     pub name: String,
     pub group: usize,
     pub origin: Origin,
+    pub is_sample: bool,
+    /// For a hidden test, whose own name may tell what it holds.
+    pub alias: Option<String>,
+    /// Covers its content and its group's arguments, and is known without making it.
+    pub key: Key,
 }
 
 pub enum Origin {
@@ -28,63 +26,91 @@ pub enum Origin {
     /// Which generator, and its arguments.
     Generator(usize, Vec<String>),
     /// An input of the student's own.
-    Given(Vec<u8>),
+    Given(Blob),
 }
 
-/// Samples, fixed tests, and then each group's generated tests, smallest first.
+/// Samples, fixed tests, and then each group's generated tests, smallest first. Hidden tests come
+/// after all of those, so that a failure is one that can be shown whenever there is one.
 pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
-    let fixed = problem.fixed.iter().enumerate();
-    let mut tests: Vec<Planned> = fixed
-        .map(|(index, test)| Planned {
-            name: test.name.clone(),
-            group: test.group,
-            origin: Origin::Fixed(index),
-        })
-        .collect();
+    let mut tests = Vec::new();
+    for (index, test) in problem.fixed.iter().enumerate() {
+        let planned =
+            Planned::new(problem, test.name.clone(), test.group, Origin::Fixed(index), test.key);
+        tests.push(Planned { is_sample: test.is_sample, ..planned });
+    }
     for (group, declared) in problem.groups.iter().enumerate() {
         let prefix = declared.name.as_deref().unwrap_or("generated");
-        let recipes =
-            problem.source_of_inputs(group).map_or(Vec::new(), |format| input::plan(format, seed));
-        tests.extend(recipes.into_iter().map(|recipe| Planned {
-            name: format!("{prefix}/{}", recipe.name),
-            group,
-            origin: Origin::Declared(Box::new(recipe)),
-        }));
+        let format_key = Key::of(format!("{:?}", declared.input));
+        for recipe in
+            problem.source_of_inputs(group).map_or(Vec::new(), |format| input::plan(format, seed))
+        {
+            let (name, key) =
+                (format!("{prefix}/{}", recipe.name), format_key.and(format!("{seed} {recipe:?}")));
+            tests.push(Planned::new(problem, name, group, Origin::Declared(Box::new(recipe)), key));
+        }
         for (index, generator) in
             problem.generators.iter().enumerate().filter(|(_, generator)| generator.group == group)
         {
+            let generator_key = format_key.and(generator.source.key());
             for (run, words) in generator.runs.iter().enumerate() {
                 let own_seed = Key::of(format!("{seed}/{index}/{run}")).as_ref()[..4]
                     .iter()
                     .fold(0, |word, &byte| word << 8 | u32::from(byte))
                     >> 1;
-                let words = words
+                let words: Vec<String> = words
                     .iter()
                     .map(|word| word.replace("{seed}", &own_seed.to_string()))
                     .collect();
-                tests.push(Planned {
-                    name: format!("{prefix}/{}-{:02}", generator.name, run + 1),
+                let (name, key) = (
+                    format!("{prefix}/{}-{:02}", generator.name, run + 1),
+                    generator_key.and(format!("{words:?}")),
+                );
+                tests.push(Planned::new(
+                    problem,
+                    name,
                     group,
-                    origin: Origin::Generator(index, words),
-                });
+                    Origin::Generator(index, words),
+                    key,
+                ));
             }
         }
     }
-    let mut taken = HashSet::new();
+    let (mut taken, mut hidden) = (HashSet::new(), vec![0; problem.groups.len()]);
     for test in &mut tests {
         while !taken.insert(test.file_stem().to_lowercase()) {
             test.name.push('+');
         }
+        let group = &problem.groups[test.group];
+        if let Some(name) = group.name.as_ref().filter(|_| group.hidden && !test.is_sample) {
+            hidden[test.group] += 1;
+            test.alias = Some(format!("{name}/hidden-{:02}", hidden[test.group]));
+        }
     }
+    tests.sort_by_key(|test| test.alias.is_some());
     tests
 }
 
 impl Planned {
+    pub(super) fn new(
+        problem: &Problem,
+        name: String,
+        group: usize,
+        origin: Origin,
+        content: Key,
+    ) -> Self {
+        let own = &problem.groups[group];
+        let key = content.and(format!(
+            "{:?} {:?} {}",
+            own.checker_arguments, own.validator_arguments, own.hidden
+        ));
+        Self { name, group, origin, is_sample: false, alias: None, key }
+    }
+
     pub fn file_stem(&self) -> String {
         self.name.replace(['/', '\\'], "-")
     }
 
-    pub(super) fn is_large(&self, problem: &Problem) -> bool {
+    pub fn is_large(&self, problem: &Problem) -> bool {
         match &self.origin {
             Origin::Fixed(index) => {
                 problem.fixed[*index].input.metadata().is_ok_and(|file| file.len() > 64 << 10)
@@ -93,58 +119,4 @@ impl Planned {
             Origin::Generator(..) | Origin::Given(_) => true,
         }
     }
-
-    /// `None` if the rules leave no room for a test of this kind.
-    pub(super) fn input(
-        &self,
-        problem: &Problem,
-        seed: u64,
-        toolbox: &Toolbox,
-    ) -> Result<Option<Vec<u8>>, Trouble> {
-        let format = problem.groups[self.group].input.as_ref();
-        match &self.origin {
-            Origin::Given(input) => Ok(Some(input.clone())),
-            Origin::Declared(recipe) => {
-                Ok(format.and_then(|format| format.generate(recipe, seed)).map(String::into_bytes))
-            }
-            Origin::Fixed(index) => {
-                let test = &problem.fixed[*index];
-                problem::read_input(&test.input, problem.format_of(test))
-                    .map(Some)
-                    .map_err(|bad| Trouble(bad.to_string()))
-            }
-            Origin::Generator(index, arguments) => {
-                let input = generate(&problem.generators[*index], arguments, toolbox)
-                    .map_err(|trouble| trouble.during("the generator failed"))?;
-                problem::check_input(Path::new("the generator's output"), input, format)
-                    .map(Some)
-                    .map_err(|bad| Trouble(bad.to_string()))
-            }
-        }
-    }
-}
-
-fn generate(
-    generator: &problem::Generator,
-    arguments: &[String],
-    toolbox: &Toolbox,
-) -> Result<Vec<u8>, Trouble> {
-    let program =
-        toolbox.build(&generator.source, Flavour::Normal).map_err(Unbuilt::into_trouble)?;
-    let key = program.key.and(format!("generate {arguments:?}"));
-    if let Some(input) = toolbox.store.get(key) {
-        return Ok(input);
-    }
-    let outcome = Runner::new(program).run_with_arguments(
-        toolbox,
-        GENERATOR_ALLOWANCE,
-        &Blob::new(&[])?,
-        arguments,
-    )?;
-    if !outcome.succeeded() {
-        return Err(Trouble(GENERATOR_ALLOWANCE.describe(&outcome, &generator.source.language)));
-    }
-    let input = text::tidy_data(outcome.stdout);
-    toolbox.store.put(key, &input);
-    Ok(input)
 }

@@ -54,7 +54,8 @@ pub struct Judgement {
     pub message: String,
     /// In order. A group's tests after its first failure are left out.
     pub tests: Vec<TestResult>,
-    /// The first failing test.
+    pub groups: Vec<GroupResult>,
+    /// The first failing test, unless it is hidden.
     pub failure: Option<Exhibit>,
     pub rejection: Option<Rejection>,
     /// What the author wrote for the group of the first failing test.
@@ -69,6 +70,16 @@ pub struct TestResult {
     pub memory_kib: u64,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    /// `None` for the one group of a problem that declares none.
+    pub name: Option<String>,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub points: f64,
+    pub hidden: bool,
+}
+
 /// One run, cut down to what a person would look at.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exhibit {
@@ -76,6 +87,10 @@ pub struct Exhibit {
     pub input: Excerpt,
     pub expected: Excerpt,
     pub actual: Excerpt,
+    /// `expected` is only one of the outputs that the checker accepts.
+    pub is_one_of_many: bool,
+    /// In an interactive problem, it stands in for both outputs.
+    pub conversation: Option<Excerpt>,
     pub stderr: String,
     pub diff: Vec<Row>,
     /// What the way the output differs suggests.
@@ -111,6 +126,7 @@ impl Judgement {
             score,
             message,
             tests: Vec::new(),
+            groups: Vec::new(),
             failure: None,
             rejection: None,
             group_hint: None,

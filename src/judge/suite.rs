@@ -1,59 +1,127 @@
-//! A problem's tests, each made once, when it is first needed, and shared by all workers.
+//! A problem's tests and its own programs, each made when first needed and shared by all workers.
 
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::plan::{self, Origin, Planned};
-use super::reference::Reference;
-use crate::language::{Toolbox, Trouble};
-use crate::problem::{self, Problem};
+use super::referee::Referee;
+use super::standby::Standby;
+use crate::input;
+use crate::language::{Allowance, Toolbox, Trouble};
+use crate::memo::lock;
+use crate::problem::Problem;
 use crate::sandbox::{Blob, Outcome};
-use crate::text;
+use crate::store::Key;
+use crate::text::MIB;
 
 /// How far a worker that would wait for a test looks for another to make meanwhile.
 const LOOK_AHEAD: usize = 8;
 
+/// Tests past this many bytes in all are read again for each use.
+const KEPT_BYTES: usize = 96 * MIB as usize;
+
+/// A plain, slow reference still gives right answers, so it gets this many times the time limit.
+const PATIENCE: u32 = 10;
+
+#[derive(Clone)]
 pub struct Test {
     pub input: Blob,
-    pub input_bytes: usize,
-    pub answer: Vec<u8>,
+    pub answer: Blob,
+    pub group: usize,
+    /// Whether the reference passes it, once a failure has raised the question.
+    pub(super) soundness: Arc<OnceLock<Result<(), Trouble>>>,
+}
+
+impl Test {
+    pub fn new(input: Blob, answer: Blob, group: usize) -> Self {
+        Self { input, answer, group, soundness: Arc::default() }
+    }
+
+    pub fn of_text(input: &str, answer: &str, group: usize) -> Self {
+        Self::new(input.as_bytes().to_vec().into(), answer.as_bytes().to_vec().into(), group)
+    }
 }
 
 pub struct Suite {
     pub problem: Problem,
     pub toolbox: Arc<Toolbox>,
     pub seed: u64,
+    pub(super) reference: Option<Standby>,
+    pub(super) checker: Option<Referee>,
+    pub(super) interactor: Option<Referee>,
+    pub(super) validators: Vec<Referee>,
+    pub(super) generators: Vec<Standby>,
     /// Made when a submission needs judging, which with a warm cache may be never.
     slots: OnceLock<Vec<Slot>>,
-    reference: Reference,
+    kept_bytes: AtomicUsize,
+    rules_key: OnceLock<Key>,
 }
 
 struct Slot {
     planned: Planned,
     claimed: AtomicBool,
-    test: OnceLock<Result<Option<Test>, Trouble>>,
+    made: Mutex<Option<Result<Option<Test>, Trouble>>>,
 }
 
 impl From<Planned> for Slot {
     fn from(planned: Planned) -> Self {
-        Self { planned, claimed: AtomicBool::new(false), test: OnceLock::new() }
+        Self { planned, claimed: AtomicBool::new(false), made: Mutex::default() }
     }
 }
 
 impl Suite {
     pub fn new(problem: Problem, toolbox: Arc<Toolbox>, seed: u64) -> Self {
-        Self { problem, toolbox, seed, slots: OnceLock::new(), reference: Reference::default() }
+        let referee = |role, referee| Referee::new(role, referee, &problem);
+        Self {
+            reference: problem
+                .reference
+                .as_ref()
+                .map(|source| Standby::new("the reference", source)),
+            checker: problem.checker.as_ref().map(|checker| referee("the checker", checker)),
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|interactor| referee("the interactor", interactor)),
+            validators: problem
+                .validators
+                .iter()
+                .map(|validator| referee("the validator", validator))
+                .collect(),
+            generators: problem
+                .generators
+                .iter()
+                .map(|generator| Standby::new("the generator", &generator.source))
+                .collect(),
+            problem,
+            toolbox,
+            seed,
+            slots: OnceLock::new(),
+            kept_bytes: AtomicUsize::new(0),
+            rules_key: OnceLock::new(),
+        }
     }
 
     /// A suite of the one input that a student supplied.
     pub fn of_input(problem: Problem, toolbox: Arc<Toolbox>, input: Vec<u8>) -> Self {
-        let planned = Planned {
-            name: "input".to_owned(),
-            group: problem.groups.len() - 1,
-            origin: Origin::Given(input),
-        };
+        let (key, group) = (Key::of(&input), problem.groups.len() - 1);
+        let planned =
+            Planned::new(&problem, "input".to_owned(), group, Origin::Given(input.into()), key);
         Self { slots: OnceLock::from(vec![planned.into()]), ..Self::new(problem, toolbox, 0) }
+    }
+
+    /// The problem's rules, with the toolchains of its own programs and this build of the grader.
+    pub fn rules_key(&self) -> Key {
+        *self.rules_key.get_or_init(|| {
+            let toolchains = self
+                .problem
+                .programs()
+                .filter_map(|source| self.toolbox.key(&source.language).ok());
+            let mut toolchains: Vec<Key> = toolchains.collect();
+            toolchains.dedup();
+            toolchains
+                .into_iter()
+                .fold(self.problem.rules_key().and(Key::of_this_build()), Key::and)
+        })
     }
 
     fn slots(&self) -> &[Slot] {
@@ -70,83 +138,82 @@ impl Suite {
         &self.slots()[index].planned
     }
 
+    pub fn is_concealed(&self, index: usize) -> bool {
+        self.planned(index).alias.is_some() && !self.problem.is_revealed
+    }
+
+    pub fn shown_name(&self, index: usize) -> &str {
+        let planned = self.planned(index);
+        planned.alias.as_ref().filter(|_| self.is_concealed(index)).unwrap_or(&planned.name)
+    }
+
+    /// A checker's complaint, or a mistake in a test, may quote the test.
+    pub(super) fn conceal(&self, index: usize, trouble: Trouble) -> Trouble {
+        if !self.is_concealed(index) {
+            return trouble;
+        }
+        Trouble(format!(
+            "test {} could not be judged; the instructor can see why with `leastcase check --show-hidden`",
+            self.shown_name(index)
+        ))
+    }
+
     /// `None` if the rules leave no room for that test.
-    pub fn test(&self, index: usize) -> Result<Option<&Test>, Trouble> {
+    pub fn test(&self, index: usize) -> Result<Option<Test>, Trouble> {
         let slots = self.slots();
         let wanted = &slots[index];
-        for slot in slots[index..].iter().take(LOOK_AHEAD) {
-            if wanted.test.get().is_none() && !slot.claimed.swap(true, Ordering::Relaxed) {
-                self.make(slot);
-            }
-        }
-        self.make(wanted).as_ref().map(Option::as_ref).map_err(Trouble::clone)
-    }
-
-    fn make<'a>(&self, slot: &'a Slot) -> &'a Result<Option<Test>, Trouble> {
-        let planned = &slot.planned;
-        let make = || {
-            let Some(bytes) = planned.input(&self.problem, self.seed, &self.toolbox)? else {
-                return Ok(None);
-            };
-            let (input, input_bytes) = (Blob::new(&bytes)?, bytes.len());
-            let answer = match planned.origin {
-                Origin::Fixed(index) if let Some(path) = &self.problem.fixed[index].answer => {
-                    drop(bytes);
-                    self.given_answer(path, &input)?
+        if wanted.claimed.swap(true, Relaxed) {
+            let is_busy = || wanted.made.try_lock().is_err();
+            // A file is read as fast as it could be waited for.
+            let is_slow = |slot: &&Slot| !matches!(slot.planned.origin, Origin::Fixed(_));
+            for slot in slots[index..].iter().take(LOOK_AHEAD).filter(is_slow) {
+                if is_busy() && !slot.claimed.swap(true, Relaxed) {
+                    drop(self.fill(slot));
                 }
-                _ => self.answer(planned, &input, bytes)?,
-            };
-            let limit = self.problem.allowance(answer.len()).output;
-            if answer.len() as u64 > limit {
-                return Err(Trouble(format!(
-                    "the answer itself is longer than the output limit of {}",
-                    text::show_size(limit)
-                )));
             }
-            Ok(Some(Test { input, input_bytes, answer }))
-        };
-        slot.test.get_or_init(|| {
-            make().map_err(|trouble: Trouble| trouble.during(format_args!("test {}", planned.name)))
-        })
+        }
+        self.fill(wanted)
     }
 
-    /// An empty file is more often a failed export than an answer, and would fail the whole class.
-    fn given_answer(&self, path: &Path, input: &Blob) -> Result<Vec<u8>, Trouble> {
-        let answer = problem::read_data(path).map_err(|bad| Trouble(bad.to_string()))?;
-        if answer.is_empty()
-            && self.run_reference(input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
-        {
-            return Err(Trouble(format!(
-                "{} is empty, but the reference prints an answer; fill it in or delete it",
-                text::escape_path(path)
-            )));
+    fn fill(&self, slot: &Slot) -> Result<Option<Test>, Trouble> {
+        let mut made = lock(&slot.made);
+        if let Some(made) = &*made {
+            return made.clone();
         }
-        Ok(answer)
+        let test = self
+            .make(&slot.planned)
+            .map_err(|trouble| trouble.during(format_args!("test {}", slot.planned.name)));
+        let bytes: usize =
+            test.iter().flatten().map(|test| test.input.len() + test.answer.len()).sum();
+        let add = |kept: usize| (kept + bytes <= KEPT_BYTES).then_some(kept + bytes);
+        if self.kept_bytes.try_update(Relaxed, Relaxed, add).is_ok() {
+            *made = Some(test.clone());
+        }
+        test
     }
 
-    fn answer(&self, planned: &Planned, input: &Blob, bytes: Vec<u8>) -> Result<Vec<u8>, Trouble> {
-        let key = self.reference.answer_key(&self.problem, &self.toolbox, &bytes)?;
-        if let Some(answer) = self.toolbox.store.get(key) {
-            return Ok(answer);
+    pub(super) fn reference_allowance(&self) -> Allowance {
+        Allowance {
+            time: self.problem.time_limit * PATIENCE,
+            memory: self.problem.memory_limit.max(1024 * MIB),
+            output: input::MAX_BYTES,
         }
-        // Grades rest on a generated input being valid, so that is checked before its first use.
-        if let (Origin::Declared(_), Some(format)) =
-            (&planned.origin, &self.problem.groups[planned.group].input)
-            && let Err(mistake) = format.validate(&String::from_utf8_lossy(&bytes))
-        {
-            return Err(Trouble(format!(
-                "the layout can be read in two ways: {}",
-                text::escape(mistake.message)
-            )));
-        }
-        drop(bytes);
-        let answer = self.run_reference(input)?.stdout;
-        self.toolbox.store.put(key, &answer);
-        Ok(answer)
     }
 
-    /// Runs the reference on any input, without the cache.
+    /// A run of the reference that succeeded, on any input and without the cache.
     pub fn run_reference(&self, input: &Blob) -> Result<Outcome, Trouble> {
-        self.reference.run(&self.problem, &self.toolbox, input)
+        let Some(reference) = &self.reference else {
+            return Err(Trouble(
+                "the problem has no reference, so only its own tests have answers".to_owned(),
+            ));
+        };
+        let allowance = self.reference_allowance();
+        let outcome =
+            reference.lend(&self.toolbox, |runner| runner.run(&self.toolbox, allowance, input))?;
+        if !outcome.succeeded() {
+            return Err(Trouble(allowance.describe(&outcome, &reference.source.language))
+                .during("the reference failed"));
+        }
+        Ok(outcome)
     }
 }

@@ -1,16 +1,15 @@
 //! One program on one input: the only place where a run becomes a verdict.
 
-use super::result::{Excerpt, Exhibit, TestResult, Verdict};
-use super::{Suite, Test};
-use crate::compare;
+use super::dialogue::{self, Dialogue};
+use super::referee::Ruling;
+use super::{Suite, Test, Verdict};
 use crate::language::{Allowance, Runner, Source, Trouble};
-use crate::problem::Problem;
-use crate::sandbox::{End, Outcome};
+use crate::sandbox::{End, Outcome, Streams};
 use crate::text;
 
 /// A busy machine can make a program's CPU time this many times longer. A run that ends within
 /// that is near the limit, and is repeated with nothing else running.
-const NEAR: f64 = 1.5;
+pub const NEAR: f64 = 1.5;
 const REPEATS: usize = 2;
 
 const SIGKILL: i32 = 9;
@@ -18,7 +17,9 @@ const SIGKILL: i32 = 9;
 pub struct Trial {
     pub verdict: Verdict,
     pub outcome: Outcome,
-    allowance: Allowance,
+    pub transcript: Option<Vec<u8>>,
+    pub(super) ruling: Option<Ruling>,
+    pub(super) allowance: Allowance,
 }
 
 /// A run that counts towards a grade.
@@ -30,45 +31,91 @@ pub fn judge(suite: &Suite, runner: &mut Runner, test: &Test) -> Result<Trial, T
     // The system's own out-of-memory killer also sends SIGKILL.
     let is_doubtful = |outcome: &Outcome| outcome.end == End::Signaled(SIGKILL) || is_near(outcome);
 
-    let mut outcome = runner.run(&suite.toolbox, lenient, &test.input)?;
+    let (mut outcome, mut dialogue) = suite.run(runner, test, lenient, false)?;
     for _ in 0..REPEATS {
         if is_doubtful(&outcome) {
-            outcome = runner.run_alone(&suite.toolbox, lenient, &test.input)?;
+            (outcome, dialogue) = suite.run(runner, test, lenient, true)?;
         }
     }
-    if is_near(&outcome) {
+    let is_rejected =
+        dialogue.iter().flat_map(|dialogue| &dialogue.ruling).any(|ruling| !ruling.is_right);
+    if is_near(&outcome) && !is_rejected {
         outcome.end = End::CpuLimit;
     }
-    let trial = Trial::new(&suite.problem, outcome, allowance, &test.answer);
+    let trial = suite.decide(outcome, dialogue, allowance, test)?;
     trial.rule_out_trouble(suite, &runner.program.source, test)?;
     Ok(trial)
 }
 
-impl TestResult {
-    pub fn new(name: &str, trial: &Trial) -> Self {
-        let cpu_ms = (trial.outcome.cpu.as_secs_f64() * 10_000.0).round() / 10.0;
-        Self {
-            name: name.into(),
-            verdict: trial.verdict,
-            cpu_ms,
-            memory_kib: trial.outcome.memory >> 10,
-        }
-    }
-}
-
-impl Trial {
-    pub fn new(
-        problem: &Problem,
-        mut outcome: Outcome,
+impl Suite {
+    /// One run, with none of the care that a grade needs.
+    pub fn attempt(
+        &self,
+        runner: &mut Runner,
+        test: &Test,
         allowance: Allowance,
-        answer: &[u8],
-    ) -> Trial {
+    ) -> Result<Trial, Trouble> {
+        let (outcome, dialogue) = self.run(runner, test, allowance, false)?;
+        self.decide(outcome, dialogue, allowance, test)
+    }
+
+    fn run(
+        &self,
+        runner: &mut Runner,
+        test: &Test,
+        allowance: Allowance,
+        is_alone: bool,
+    ) -> Result<(Outcome, Option<Dialogue>), Trouble> {
+        let toolbox = &self.toolbox;
+        let Some(referee) = &self.interactor else {
+            let run = || runner.run_now(toolbox, allowance, Streams::Data(&test.input), &[]);
+            return Ok((toolbox.take_turn(is_alone, run)?, None));
+        };
+        let arguments = if self.checker.is_none() {
+            &self.problem.groups[test.group].checker_arguments[..]
+        } else {
+            &[]
+        };
+        referee.standby.lend(toolbox, |interactor| {
+            let talk = || {
+                dialogue::converse(
+                    toolbox,
+                    (runner, allowance),
+                    (interactor, referee),
+                    test,
+                    arguments,
+                )
+            };
+            toolbox.take_turn(is_alone, talk).map(|(outcome, dialogue)| (outcome, Some(dialogue)))
+        })
+    }
+
+    fn decide(
+        &self,
+        mut outcome: Outcome,
+        dialogue: Option<Dialogue>,
+        allowance: Allowance,
+        test: &Test,
+    ) -> Result<Trial, Trouble> {
         // Printing without end is one fault, whichever limit a language's speed reaches first.
-        if outcome.end == End::CpuLimit && outcome.stdout.len() > 4 * answer.len() + (64 << 10) {
+        if outcome.end == End::CpuLimit && outcome.stdout.len() > 4 * test.answer.len() + (64 << 10)
+        {
             outcome.end = End::OutputLimit;
         }
+        let (mut ruling, output, transcript) = match dialogue {
+            Some(dialogue) => (dialogue.ruling, dialogue.handed_on, Some(dialogue.transcript)),
+            None => (None, outcome.stdout.clone(), None),
+        };
+        if let Some(checker) = &self.checker
+            && outcome.succeeded()
+            && ruling.as_ref().is_none_or(|ruling| ruling.is_right)
+        {
+            let arguments = &self.problem.groups[test.group].checker_arguments;
+            ruling = Some(checker.check(&self.toolbox, test, &output, arguments)?);
+        }
+        let matches = || self.problem.comparison.difference(&test.answer, &output).is_none();
         let verdict = match outcome.end {
-            End::Exited(0) if problem.comparison.difference(answer, &outcome.stdout).is_none() => {
+            End::Exited(0) if ruling.as_ref().map_or_else(matches, |ruling| ruling.is_right) => {
                 Verdict::Accepted
             }
             End::Exited(0) => Verdict::WrongAnswer,
@@ -76,38 +123,68 @@ impl Trial {
             End::CpuLimit | End::IdleLimit => Verdict::TimeLimit,
             End::MemoryLimit => Verdict::MemoryLimit,
             End::OutputLimit | End::ScratchLimit => Verdict::OutputLimit,
-            End::NotStarted(_) => Verdict::JudgeError,
+            End::NotStarted(_) | End::Stopped => Verdict::JudgeError,
         };
-        Trial { verdict, outcome, allowance }
+        Ok(Trial { verdict, outcome, transcript, ruling, allowance })
     }
 
+    /// Fails if the checker or the interactor does not accept the reference on this test.
+    pub fn vouch_for(&self, test: &Test) -> Result<(), Trouble> {
+        let referee = self.checker.as_ref().or(self.interactor.as_ref());
+        let Some((reference, referee)) = self.reference.as_ref().zip(referee) else {
+            return Ok(());
+        };
+        let ask = || {
+            let trial = reference.lend(&self.toolbox, |runner| {
+                self.attempt(runner, test, self.reference_allowance())
+            })?;
+            let said = || trial.exhibit(&self.problem, &reference.source, test).message;
+            match trial.verdict {
+                Verdict::Accepted => Ok(()),
+                Verdict::WrongAnswer => Err(Trouble(format!(
+                    "{} rejects the reference: {}",
+                    referee.standby.role,
+                    said()
+                ))),
+                _ => Err(Trouble(format!(
+                    "the reference fails with {}: {}",
+                    referee.standby.role,
+                    said()
+                ))),
+            }
+        };
+        test.soundness.get_or_init(ask).clone()
+    }
+}
+
+impl Trial {
     /// Fails if the verdict may be the fault of the machine, the toolchain or the problem.
     fn rule_out_trouble(&self, suite: &Suite, source: &Source, test: &Test) -> Result<(), Trouble> {
-        let lacks_library = || {
-            self.outcome.end == End::Exited(127)
-                && String::from_utf8_lossy(&self.outcome.stderr)
-                    .contains("error while loading shared libraries")
-        };
-        let lacks_version = || {
-            source.language.is_executable()
-                && self.outcome.end == End::Exited(1)
-                && String::from_utf8_lossy(&self.outcome.stderr)
-                    .contains("' not found (required by ")
-        };
-        if self.verdict == Verdict::JudgeError || lacks_library() || lacks_version() {
+        let said = |words: &str| String::from_utf8_lossy(&self.outcome.stderr).contains(words);
+        let lacks_library =
+            self.outcome.end == End::Exited(127) && said("error while loading shared libraries");
+        let lacks_version = source.language.is_executable()
+            && self.outcome.end == End::Exited(1)
+            && said("' not found (required by ");
+        if self.verdict == Verdict::JudgeError || lacks_library || lacks_version {
             return Err(Trouble(self.allowance.describe(&self.outcome, &source.language)));
         }
-        match self.outcome.end {
-            End::Exited(1..) | End::Signaled(_) => suite.toolbox.prove(&source.language),
-            End::CpuLimit => {
+        if self.verdict == Verdict::WrongAnswer
+            || (self.verdict != Verdict::Accepted && self.transcript.is_some())
+        {
+            suite.vouch_for(test)?;
+        }
+        match (&self.outcome.end, &suite.reference) {
+            (End::Exited(1..) | End::Signaled(_), _) => suite.toolbox.prove(&source.language),
+            (End::CpuLimit, Some(reference)) => {
                 // If the reference cannot run at all, the given answers are all there is to go by.
-                let limit = self.allowance.time_for(&suite.problem.reference.language);
+                let limit = self.allowance.time_for(&reference.source.language);
+                let run = |runner: &mut Runner| {
+                    suite.run(runner, test, suite.reference_allowance(), false)
+                };
                 let slow = || {
-                    suite
-                        .run_reference(&test.input)
-                        .ok()
-                        .map(|run| run.cpu)
-                        .filter(|cpu| *cpu > limit)
+                    let (outcome, _) = reference.lend(&suite.toolbox, run).ok()?;
+                    Some(outcome.cpu).filter(|cpu| outcome.succeeded() && *cpu > limit)
                 };
                 slow().and_then(|_| slow()).map_or(Ok(()), |cpu| {
                     let (cpu, limit) = (text::show_duration(cpu), text::show_duration(limit));
@@ -117,67 +194,4 @@ impl Trial {
             _ => Ok(()),
         }
     }
-
-    pub fn exhibit(
-        &self,
-        problem: &Problem,
-        source: &Source,
-        input: &[u8],
-        answer: &[u8],
-    ) -> Exhibit {
-        let (comparison, Outcome { stdout, stderr, .. }) = (&problem.comparison, &self.outcome);
-        let difference =
-            comparison.difference(answer, stdout).filter(|_| self.verdict == Verdict::WrongAnswer);
-        let cause = || {
-            source
-                .language
-                .errors()
-                .cause(stderr, source)
-                .filter(|_| self.verdict == Verdict::RuntimeError)
-        };
-        let message = match &difference {
-            Some(difference) => comparison.describe(difference),
-            None if self.verdict == Verdict::Accepted => "the output is right".to_owned(),
-            None => cause().map_or_else(
-                || self.allowance.describe(&self.outcome, &source.language),
-                |cause| cause.words,
-            ),
-        };
-        let hint = match self.outcome.end {
-            End::Exited(0) => compare::hint(comparison, answer, stdout),
-            End::Exited(_)
-                if !answer.is_empty() && comparison.difference(answer, stdout).is_none() =>
-            {
-                Some("the output is right, but a program must also end with exit code 0".to_owned())
-            }
-            _ => None,
-        };
-        Exhibit {
-            message,
-            input: Excerpt::new(input),
-            expected: Excerpt::new(answer),
-            actual: Excerpt::new(stdout),
-            stderr: both_ends(&source.in_own_names(stderr)),
-            diff: if difference.is_some() {
-                compare::diff(comparison, answer, stdout)
-            } else {
-                Vec::new()
-            },
-            hint,
-        }
-    }
-}
-
-/// The start names the error in most languages, and the end does in Python.
-fn both_ends(stderr: &str) -> String {
-    const EACH_END: usize = 5;
-    let mut lines: Vec<String> = stderr
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .map(|line| text::clip(line, 160))
-        .collect();
-    if lines.len() > 2 * EACH_END + 1 {
-        lines.splice(EACH_END..lines.len() - EACH_END, ["⟨more lines⟩".to_owned()]);
-    }
-    lines.join("\n")
 }

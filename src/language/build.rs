@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::runner::{Allowance, Runner, Shell};
+use super::runner::{Allowance, Runner};
+use super::shell::Shell;
 use super::toolchain::{self, Tool};
 use super::{Language, Location, Source, Trouble};
 use crate::memo::Memo;
-use crate::sandbox::{Blob, End, Files, Limits, Outcome, Policy};
+use crate::sandbox::{Blob, End, Files, Limits, Outcome, Policy, Purpose, Streams};
 use crate::store::{Key, Store};
 use crate::text::{self, MIB};
 
@@ -55,6 +56,10 @@ impl From<Trouble> for Unbuilt {
 }
 
 impl Unbuilt {
+    pub fn because(message: impl Into<String>) -> Self {
+        Unbuilt::Rejected(Rejection { message: message.into(), log: String::new(), location: None })
+    }
+
     /// For a problem's own programs, whose faults are never a student's.
     pub fn into_trouble(self) -> Trouble {
         match self {
@@ -84,7 +89,7 @@ pub struct Toolbox {
     tools: Memo<String, Option<Tool>>,
     probes: Memo<String, Result<(), Trouble>>,
     /// Every run shares it, so that one run can have the machine to itself.
-    pub(super) machine: RwLock<()>,
+    machine: RwLock<()>,
 }
 
 impl Toolbox {
@@ -97,6 +102,14 @@ impl Toolbox {
             probes: Memo::default(),
             machine: RwLock::default(),
         }
+    }
+
+    /// Runs programs while others may be running. If `is_alone`, it waits until no other program
+    /// runs, and keeps the others waiting.
+    pub fn take_turn<T>(&self, is_alone: bool, work: impl FnOnce() -> T) -> T {
+        let _turn =
+            (is_alone.then(|| self.machine.write()), (!is_alone).then(|| self.machine.read()));
+        work()
     }
 
     /// The tool that starts `command`. `None` if the command starts the program itself.
@@ -170,12 +183,7 @@ impl Toolbox {
             });
         }
         if language.java_names && source.class.is_empty() {
-            let message = "no class has `public static void main(String[] args)`".to_owned();
-            return Err(Unbuilt::Rejected(Rejection {
-                message,
-                log: String::new(),
-                location: None,
-            }));
+            return Err(Unbuilt::because("no class has `public static void main(String[] args)`"));
         }
         Ok(Arc::new(Program { source: source.clone(), key, flavour, files }))
     }
@@ -191,15 +199,16 @@ impl Toolbox {
             scratch: MAX_BUILT_BYTES,
         };
         let mut shell = Shell::start(self, source, &source.files, command, limits)?;
-        let command = shell.command(source, limits, memory, true);
-        let _sharing = self.machine.read();
-        Ok(shell.sandbox.run(&command, &Blob::new(&[])?)?)
+        let command = shell.command(source, limits, memory, Purpose::Build);
+        Ok(self.take_turn(false, || {
+            shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])
+        })?)
     }
 
     fn compile(&self, source: &Source, command: &[String]) -> Result<Files, Unbuilt> {
         let outcome = self.run_tool(source, command)?;
         if outcome.succeeded() {
-            return Ok(outcome.built);
+            return Ok(outcome.handed_back);
         }
         let log =
             [&outcome.stderr[..], &outcome.stdout[..outcome.stdout.len().min(1 << 16)]].concat();
@@ -248,7 +257,7 @@ impl Toolbox {
                     Trouble("the compiler was killed from outside; try again".to_owned()).into()
                 );
             }
-            End::Exited(_) | End::Signaled(_) => {
+            End::Exited(_) | End::Signaled(_) | End::Stopped => {
                 source.language.errors().compile_error(&raw_log, source).unwrap_or_else(|| {
                     let first_line = raw_log
                         .lines()
@@ -276,7 +285,7 @@ impl Toolbox {
             let outcome = Runner::new(program.map_err(Unbuilt::into_trouble)?).run(
                 self,
                 allowance,
-                &Blob::new(&[])?,
+                &Blob::default(),
             )?;
             if outcome.succeeded() {
                 Ok(())

@@ -8,9 +8,10 @@ use super::errors::{FAMILIES, Family};
 use crate::document::{self, Entry, Mistake, Table};
 use crate::text::MIB;
 
-pub const PLACEHOLDERS: [&str; 8] = [
+pub const PLACEHOLDERS: [&str; 9] = [
     "{source}",
     "{sources}",
+    "{own_source}",
     "{class}",
     "{out}",
     "{folder}",
@@ -32,6 +33,8 @@ pub struct Language {
     pub(super) recognise: Option<Pattern>,
     /// Tells which of several files the program starts in.
     pub(super) entry: Option<Pattern>,
+    /// Its first group names a file or a module that the source needs.
+    pub(super) imports: Option<Pattern>,
     /// Its first group names the file's encoding, which is UTF-8 once the file is decoded.
     pub(super) encoding_comment: Option<Pattern>,
     /// An extension that a source gets if it matches.
@@ -85,6 +88,7 @@ impl Language {
             interpreters: Vec::new(),
             recognise: None,
             entry: None,
+            imports: None,
             encoding_comment: None,
             saved_as: Vec::new(),
             java_names: false,
@@ -160,6 +164,7 @@ impl Language {
         set(table, "interpreters", &mut self.interpreters, |entry| Some(entry.strings()));
         set(table, "recognise", &mut self.recognise, |entry| pattern(entry).map(Some));
         set(table, "entry", &mut self.entry, |entry| pattern(entry).map(Some));
+        set(table, "imports", &mut self.imports, |entry| pattern(entry).map(Some));
         set(table, "encoding_comment", &mut self.encoding_comment, |entry| {
             pattern(entry).map(Some)
         });
@@ -197,7 +202,7 @@ impl Language {
 
 /// A list of words, or one string that is split as a shell would, though no shell runs it.
 fn command(entry: &Entry) -> Option<Vec<String>> {
-    let words = if entry.is_array() { entry.strings() } else { entry.words()? };
+    let words = entry.command()?;
     for word in &words {
         let braced = word
             .split_inclusive('}')
@@ -264,6 +269,17 @@ impl Languages {
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.0.iter()
+    }
+
+    /// Whether a file is a header or the like, and no program of its own.
+    pub fn is_companion(&self, path: &std::path::Path) -> bool {
+        self.iter()
+            .flat_map(|language| &language.companions)
+            .any(|own| crate::text::has_extension(path, own))
+    }
+
+    pub fn by_id(&self, id: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.id == id)
     }
 
     /// The languages that a file with this extension may be in, likeliest first.

@@ -3,16 +3,18 @@
 mod build;
 mod definition;
 mod errors;
+mod identify;
 mod java;
 mod runner;
+mod shell;
 mod source;
 mod toolchain;
 
 pub use build::{BuildLimits, Flavour, Program, Rejection, Toolbox, Unbuilt};
 pub use definition::{Language, Languages};
 pub use errors::{Cause, Location};
-pub use runner::{Allowance, Runner};
-pub use source::Source;
+pub use runner::{Allowance, Argument, Runner};
+pub use source::{Source, Supplied};
 
 /// The grader's or the problem's fault, in words for the instructor. Never charged to a student,
 /// and never cached.

@@ -1,17 +1,14 @@
 //! Runs one built program many times in one sandbox, with its language's allowances.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Flavour, Language, Program, Source, Toolbox, Trouble};
-use crate::sandbox::{self, Blob, Command, Contents, End, Files, Limits, Outcome, Sandbox};
+use super::shell::Shell;
+use super::{Flavour, Language, Program, Toolbox, Trouble};
+use crate::sandbox::{self, Blob, End, Limits, Outcome, Purpose, Streams};
 use crate::text::{self, MIB};
 
 const SCRATCH_BYTES: u64 = 64 * MIB;
-
-/// The JVM refuses a larger stack.
-const MAX_RUNTIME_STACK: u64 = 1024 * MIB;
 
 /// Sanitizers need this much besides the program's own memory.
 const DEBUG_MEMORY: u64 = 1024 * MIB;
@@ -33,6 +30,12 @@ impl Allowance {
         Self { time, ..self }
     }
 
+    /// How long the program may sleep or wait.
+    pub fn idle_for(&self, language: &Language) -> Duration {
+        let cpu = self.time_for(language);
+        cpu + cpu.min(Duration::from_secs(1))
+    }
+
     fn limits(&self, program: &Program) -> Limits {
         let language = &program.source.language;
         let (cpu, stack) = (self.time_for(language), self.memory + language.extra_memory);
@@ -40,7 +43,7 @@ impl Allowance {
             if program.flavour == Flavour::Debug { 2 * stack + DEBUG_MEMORY } else { stack };
         Limits {
             cpu,
-            idle: cpu + cpu.min(Duration::from_secs(1)),
+            idle: self.idle_for(language),
             memory,
             stack,
             output: self.output,
@@ -84,85 +87,19 @@ impl Allowance {
             End::TaskLimit => {
                 format!("it started more than {} processes and threads", sandbox::MAX_TASKS)
             }
+            End::Stopped => "it was stopped".to_owned(),
             End::NotStarted(reason) => format!("it cannot be started on this machine: {reason}"),
         }
     }
 }
 
-/// A sandbox, and a command whose placeholders can be filled in for it.
-pub(super) struct Shell {
-    pub sandbox: Sandbox,
-    words: Vec<String>,
-    search_path: String,
-    limits: Limits,
-}
-
-impl Shell {
-    pub fn start(
-        toolbox: &Toolbox,
-        source: &Source,
-        files: &Files,
-        command: &[String],
-        limits: Limits,
-    ) -> Result<Shell, Trouble> {
-        let own_tool = toolbox.tool(&source.language, command)?;
-        let tools: Vec<_> =
-            own_tool.iter().cloned().chain(toolbox.tools(&source.language)?).collect();
-        let mut words = command.to_vec();
-        if let Some(tool) = own_tool {
-            words[0] = tool.path;
-        }
-        let folders = tools.iter().filter_map(|tool| Path::new(&tool.path).parent()?.to_str());
-        let search_path =
-            folders.chain(["/usr/local/bin:/usr/bin:/bin"]).collect::<Vec<_>>().join(":");
-        let toolchain: Vec<_> = tools.into_iter().flat_map(|tool| tool.folders).collect();
-        Ok(Shell {
-            sandbox: Sandbox::start(
-                &toolbox.policy,
-                &Contents { files, toolchain: &toolchain, limits, cancel: &source.cancel },
-            )?,
-            words,
-            search_path,
-            limits,
-        })
-    }
-
-    /// `memory` is the limit as the problem states it, which a virtual machine is told of.
-    pub fn command(&self, source: &Source, limits: Limits, memory: u64, is_build: bool) -> Command {
-        let (folder, scratch) = (self.sandbox.program_folder(), self.sandbox.scratch_folder());
-        // Never a bare name, which could be taken for an option.
-        let path = |name: &String| format!("{}/{name}", if is_build { "." } else { folder });
-        let fill = |placeholder: &str| match placeholder {
-            "{source}" | "{sources}" => Some(path(&source.compiled[0])),
-            "{class}" => Some(source.class.clone()),
-            "{out}" if is_build => Some(format!("{scratch}/{}", sandbox::BUILD_FOLDER)),
-            "{folder}" | "{out}" => Some(folder.to_owned()),
-            "{memory_mib}" => Some((memory / MIB).to_string()),
-            "{memory_mib+32}" => Some((memory / MIB + 32).to_string()),
-            "{stack_kib}" => Some(
-                (memory.min(MAX_RUNTIME_STACK).min(sandbox::stack_ceiling() / 8 * 7) >> 10)
-                    .to_string(),
-            ),
-            _ => None,
-        };
-        let fill_piece = |piece: &str| {
-            let (before, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
-            fill(placeholder).map_or_else(|| piece.to_owned(), |value| format!("{before}{value}"))
-        };
-        let expand = |word: &String| match word.as_str() {
-            "{sources}" => source.compiled.iter().map(path).collect(),
-            _ => vec![word.split_inclusive('}').map(fill_piece).collect()],
-        };
-        let own = [
-            format!("PATH={}", self.search_path),
-            format!("HOME={scratch}"),
-            format!("TMPDIR={scratch}"),
-            "LANG=C.UTF-8".to_owned(),
-        ];
-        // The first setting of a name is the one that counts.
-        let env = source.language.env.iter().cloned().chain(own).collect();
-        Command { argv: self.words.iter().flat_map(expand).collect(), env, limits, is_build }
-    }
+/// One argument of a program.
+pub enum Argument<'a> {
+    Word(&'a str),
+    /// The path of a file that holds these bytes.
+    File(&'a Blob),
+    /// This path in the folder that is handed back.
+    Out(&'a str),
 }
 
 /// The sandbox is made at the first run, and made again after any trouble.
@@ -192,40 +129,34 @@ impl Runner {
         allowance: Allowance,
         input: &Blob,
     ) -> Result<Outcome, Trouble> {
-        self.run_with_arguments(toolbox, allowance, input, &[])
+        self.run_with(toolbox, allowance, input, &[])
     }
 
-    pub fn run_with_arguments(
+    pub fn run_with(
         &mut self,
         toolbox: &Toolbox,
         allowance: Allowance,
         input: &Blob,
-        arguments: &[String],
+        arguments: &[Argument],
     ) -> Result<Outcome, Trouble> {
-        let _sharing = toolbox.machine.read();
-        self.run_now(toolbox, allowance, input, arguments)
+        toolbox
+            .take_turn(false, || self.run_now(toolbox, allowance, Streams::Data(input), arguments))
     }
 
-    /// Waits until no other program runs, and keeps the others waiting.
-    pub fn run_alone(
+    /// For a caller that is inside [`Toolbox::take_turn`].
+    pub fn run_now(
         &mut self,
         toolbox: &Toolbox,
         allowance: Allowance,
-        input: &Blob,
-    ) -> Result<Outcome, Trouble> {
-        let _alone = toolbox.machine.write();
-        self.run_now(toolbox, allowance, input, &[])
-    }
-
-    fn run_now(
-        &mut self,
-        toolbox: &Toolbox,
-        allowance: Allowance,
-        input: &Blob,
-        arguments: &[String],
+        streams: Streams,
+        arguments: &[Argument],
     ) -> Result<Outcome, Trouble> {
         let Program { source, files, flavour, .. } = &*self.program;
-        let limits = allowance.limits(&self.program);
+        let mut limits = allowance.limits(&self.program);
+        if matches!(streams, Streams::Live { .. }) {
+            // Waiting for the other side is no fault, so the caller judges it.
+            limits.idle = Duration::from_secs(24 * 3600);
+        }
         let words = if self.is_quick { &source.language.quick_run } else { &source.language.run };
         let is_roomy = |shell: &Shell| {
             shell.limits.memory >= limits.memory && shell.limits.output >= limits.output
@@ -240,12 +171,26 @@ impl Runner {
                 Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
             )?,
         };
-        let mut command = shell.command(source, limits, allowance.memory, false);
-        command.argv.extend_from_slice(arguments);
+        let mut command = shell.command(source, limits, allowance.memory, Purpose::Run);
+        let mut attachments = Vec::new();
+        for argument in arguments {
+            command.argv.push(match *argument {
+                Argument::Word(word) => word.to_owned(),
+                Argument::File(blob) => {
+                    command.attached_at.push(command.argv.len());
+                    attachments.push(blob);
+                    String::new()
+                }
+                Argument::Out(name) => {
+                    command.purpose = Purpose::Review;
+                    format!("{}/{name}", shell.out_folder())
+                }
+            });
+        }
         if *flavour == Flavour::Debug {
             command.env.extend_from_slice(&source.language.errors().debug_env);
         }
-        let mut outcome = shell.sandbox.run(&command, input)?;
+        let mut outcome = shell.sandbox.run(&command, streams, &attachments)?;
         self.shell = Some(shell);
         if matches!(outcome.end, End::Exited(1..) | End::Signaled(_))
             && source.language.errors().ran_out_of_memory(&outcome.stderr)

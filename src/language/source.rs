@@ -1,24 +1,24 @@
 //! A program as its author saved it, decoded and renamed so that a toolchain will take it.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Language, Languages, Location, Rejection, Trouble, Unbuilt, java, toolchain};
+use super::identify::extension;
+use super::{Language, Location, Trouble, Unbuilt, java};
 use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
 use crate::text::{self, MIB};
 
-const MAX_SOURCE_BYTES: u64 = MIB;
+pub(super) const MAX_SOURCE_BYTES: u64 = MIB;
 const MAX_EXECUTABLE_BYTES: u64 = 128 * MIB;
 
 /// The most files in one program.
-const MAX_FILES: usize = 200;
+pub(super) const MAX_FILES: usize = 200;
 
-const EXECUTABLE: &str = "executable";
-const SCRIPT: &str = "script";
+/// The name of the author's file where a driver starts the program.
+const DRIVEN: &str = "solution";
 
 #[derive(Clone)]
 pub struct Source {
@@ -28,9 +28,21 @@ pub struct Source {
     pub(super) files: Files,
     /// The file that the program starts in comes first.
     pub(super) compiled: Vec<String>,
+    /// The first of the author's own files, which a driver may come before.
+    pub(super) own_start: String,
     pub(super) class: String,
+    /// Where the author's files were read from.
+    pub paths: Vec<PathBuf>,
     /// The author's name for each file.
     own_names: BTreeMap<String, String>,
+}
+
+/// Files that an exercise adds to every program in one language.
+pub struct Supplied {
+    pub paths: Vec<PathBuf>,
+    texts: Vec<Text>,
+    /// The program starts in the first of them.
+    pub is_driver: bool,
 }
 
 /// One file, decoded.
@@ -39,114 +51,35 @@ struct Text {
     content: String,
 }
 
-impl Languages {
-    /// The language of a file, by its extension or else its first bytes. `None` if it is no program.
-    pub fn identify(&self, path: &Path) -> Option<Arc<Language>> {
-        let mut head = Vec::new();
-        let mut read_head = |most| {
-            path.is_file()
-                && File::open(path).and_then(|file| file.take(most).read_to_end(&mut head)).is_ok()
-        };
-        let mut candidates = self.for_extension(&extension(path));
-        candidates.dedup_by_key(|language| &language.id);
-        if let [likeliest, others @ ..] = &candidates[..] {
-            let content = if !others.is_empty() && read_head(MAX_SOURCE_BYTES) {
-                text::decode(&head)
-            } else {
-                String::new()
-            };
-            let recognised = others.iter().find(|language| {
-                language.recognise.as_ref().is_some_and(|pattern| pattern.is_match(&content))
-            });
-            return Some(Arc::clone(recognised.unwrap_or(likeliest)));
-        }
-        let is_readable = read_head(512);
-        // The byte at 16 is the type of an ELF file: 1 is an object file, which cannot run.
-        let is_binary = (head.starts_with(b"\x7FELF") && head.get(16) != Some(&1))
-            || (head.starts_with(b"MZ") && extension(path).eq_ignore_ascii_case("exe"))
-            || head.starts_with(b"\xCF\xFA\xED\xFE");
-        // An empty or unreadable file is taken for an attempt, so that it gets a reason.
-        if is_binary || (path.extension().is_none() && (!is_readable || head.is_empty())) {
-            return Some(Arc::new(Language::plain(EXECUTABLE, vec!["{source}".to_owned()])));
-        }
-        self.for_shebang(text::decode(&head).lines().next()?.strip_prefix("#!")?)
+impl Supplied {
+    pub fn load(paths: Vec<PathBuf>, is_driver: bool) -> Result<Self, Unbuilt> {
+        Ok(Self { texts: decode_all(&paths)?, paths, is_driver })
     }
 
-    /// Only the interpreter's name counts, since its path is that of the author's machine.
-    fn for_shebang(&self, line: &str) -> Option<Arc<Language>> {
-        let mut words = line.split_whitespace().map(|word| word.rsplit('/').next().unwrap_or(word));
-        let interpreter =
-            words.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
-        if !interpreter
-            .chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || "._+-".contains(letter))
-        {
-            return None;
-        }
-        let family = toolchain::family(interpreter);
-        let known =
-            self.iter().find(|language| language.interpreters.iter().any(|name| name == family));
-        Some(known.cloned().unwrap_or_else(|| {
-            let options = words.filter(|word| {
-                word.starts_with('-')
-                    && word[1..].chars().all(|letter| letter.is_ascii_alphabetic())
-            });
-            let mut script = Language::plain(
-                SCRIPT,
-                [interpreter]
-                    .into_iter()
-                    .chain(options)
-                    .chain(["{source}"])
-                    .map(str::to_owned)
-                    .collect(),
-            );
-            (script.name, script.explain_runs) = (interpreter.to_owned(), 200);
-            Arc::new(script)
-        }))
+    pub fn key(&self) -> Key {
+        let start = Key::of([u8::from(self.is_driver)]);
+        self.texts.iter().fold(start, |key, text| key.and(&text.name).and(&text.content))
     }
 }
 
-impl Language {
-    pub fn is_executable(&self) -> bool {
-        self.id == EXECUTABLE
+/// Each file is named from the deepest folder that holds them all.
+fn decode_all(paths: &[PathBuf]) -> Result<Vec<Text>, Unbuilt> {
+    let mut root = paths[0].parent().unwrap_or(Path::new(""));
+    while !paths.iter().all(|path| path.starts_with(root)) {
+        root = root.parent().unwrap_or(Path::new(""));
     }
-
-    /// Known only by the `#!` line of a file.
-    pub fn is_script(&self) -> bool {
-        self.id == SCRIPT
-    }
-
-    /// Whether a file belongs in a folder that holds a program in this language.
-    pub fn takes(&self, path: &Path) -> bool {
-        self.extensions
-            .iter()
-            .chain(&self.companions)
-            .any(|known| known.eq_ignore_ascii_case(&extension(path)))
-    }
-}
-
-/// Notepad adds `.txt` to whatever it saves.
-fn extension(path: &Path) -> String {
-    let outer = path.extension().unwrap_or_default().to_string_lossy();
-    match path.file_stem().map(Path::new).and_then(Path::extension) {
-        Some(inner) if outer.eq_ignore_ascii_case("txt") => inner.to_string_lossy().into_owned(),
-        _ => outer.into_owned(),
-    }
-}
-
-fn reject<T>(message: impl Into<String>) -> Result<T, Unbuilt> {
-    Err(Unbuilt::Rejected(Rejection {
-        message: message.into(),
-        log: String::new(),
-        location: None,
-    }))
+    let decode = |path: &PathBuf| {
+        let name = text::slashed(path.strip_prefix(root).unwrap_or(path));
+        Ok(Text { name, content: text::decode(&read(path, MAX_SOURCE_BYTES)?) })
+    };
+    paths.iter().map(decode).collect()
 }
 
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Unbuilt> {
     match text::read_limited(path, limit) {
         Ok(bytes) => Ok(bytes),
         Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-            reject(format!("the file is {error}"))
+            Err(Unbuilt::because(format!("the file is {error}")))
         }
         Err(error) => {
             Err(Trouble(format!("{} cannot be read: {error}", text::escape_path(path))).into())
@@ -156,91 +89,136 @@ fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Unbuilt> {
 
 impl Source {
     /// `paths` are the files of one program, the likeliest to hold its start first.
-    pub fn load(language: Arc<Language>, paths: &[PathBuf]) -> Result<Source, Unbuilt> {
+    pub fn load(
+        language: Arc<Language>,
+        paths: &[PathBuf],
+        supplied: Option<&Supplied>,
+    ) -> Result<Source, Unbuilt> {
         if paths.len() > MAX_FILES {
-            return reject(format!("a program may have at most {MAX_FILES} files"));
+            return Err(Unbuilt::because(format!("a program may have at most {MAX_FILES} files")));
         }
-        if language.is_executable() {
+        let source = if language.is_executable() {
             let bytes = read(&paths[0], MAX_EXECUTABLE_BYTES)?;
             if bytes.is_empty() {
-                return reject("the file is empty");
+                return Err(Unbuilt::because("the file is empty"));
             }
-            let mut files = Files::default();
-            files.insert("program".to_owned(), bytes);
-            return Ok(Source {
-                language,
-                cancel: Cancel::default(),
-                files,
-                compiled: vec!["program".to_owned()],
-                class: String::new(),
-                own_names: BTreeMap::new(),
-            });
-        }
-        let mut root = paths[0].parent().unwrap_or(Path::new(""));
-        while !paths.iter().all(|path| path.starts_with(root)) {
-            root = root.parent().unwrap_or(Path::new(""));
-        }
-        let decode = |path: &PathBuf| {
-            let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-            Ok(Text { name, content: text::decode(&read(path, MAX_SOURCE_BYTES)?) })
+            let mut source = Source::blank(language);
+            let name = format!("program{}", std::env::consts::EXE_SUFFIX);
+            source.files.insert(name.clone(), bytes);
+            Source { compiled: vec![name], ..source }
+        } else {
+            Self::from_texts(language, decode_all(paths)?, supplied)?
         };
-        Self::from_texts(language, paths.iter().map(decode).collect::<Result<_, Unbuilt>>()?)
+        Ok(Source { paths: paths.to_vec(), ..source })
+    }
+
+    fn blank(language: Arc<Language>) -> Source {
+        Source {
+            language,
+            cancel: Cancel::default(),
+            files: Files::default(),
+            compiled: Vec::new(),
+            own_start: String::new(),
+            class: String::new(),
+            paths: Vec::new(),
+            own_names: BTreeMap::new(),
+        }
     }
 
     pub(super) fn from_text(language: Arc<Language>, content: &str) -> Result<Source, Unbuilt> {
         let name = format!("probe.{}", language.extensions.first().map_or("", String::as_str));
-        Self::from_texts(language, vec![Text { name, content: content.to_owned() }])
+        Self::from_texts(language, vec![Text { name, content: content.to_owned() }], None)
     }
 
-    fn from_texts(language: Arc<Language>, mut texts: Vec<Text>) -> Result<Source, Unbuilt> {
+    fn from_texts(
+        language: Arc<Language>,
+        mut texts: Vec<Text>,
+        supplied: Option<&Supplied>,
+    ) -> Result<Source, Unbuilt> {
+        let (added, is_driven) =
+            supplied.map_or((&[][..], false), |supplied| (&supplied.texts[..], supplied.is_driver));
         let is_companion = |text: &Text| {
             language.companions.contains(&extension(Path::new(&text.name)).to_lowercase())
         };
-        let has_entry = |text: &Text| match &language.entry {
-            _ if is_companion(text) => false,
-            _ if language.java_names => java::names(&text.content).main_class.is_some(),
-            entry => entry.as_ref().is_some_and(|entry| entry.is_match(&text.content)),
-        };
+        let has_entry = |text: &Text| !is_companion(text) && language.has_entry(&text.content);
+        // Students often hand the supplied files back, changed or not.
+        let is_own = |text: &Text| added.iter().all(|other| other.name != text.name);
+        if texts.iter().any(|text| is_own(text) && !is_companion(text)) {
+            texts.retain(is_own);
+        }
         let is_alone = texts.len() == 1;
         if !is_alone {
-            texts.sort_by_cached_key(|text| (is_companion(text), !has_entry(text)));
+            texts.sort_by_cached_key(|text| {
+                let is_start = if is_driven {
+                    Path::new(&text.name).file_stem().is_some_and(|stem| stem == DRIVEN)
+                } else {
+                    has_entry(text)
+                };
+                (is_companion(text), !is_start)
+            });
         }
         if texts[0].content.trim().is_empty() {
-            return reject("the file is empty");
+            return Err(Unbuilt::because("the file is empty"));
         }
+        let all = || texts.iter().chain(added).filter(|_| !is_alone || !added.is_empty());
+        let included: Vec<&str> =
+            all().flat_map(|text| language.imports_of(&text.content)).collect();
+        // Another file with an entry is an older version, which would clash with the first.
+        let is_compiled = |text: &Text| {
+            !(is_companion(text) || included.contains(&text.name.as_str()) || has_entry(text))
+        };
 
-        let mut source = Source {
-            language: Arc::clone(&language),
-            cancel: Cancel::default(),
-            files: Files::default(),
-            compiled: Vec::new(),
-            class: String::new(),
-            own_names: BTreeMap::new(),
+        let mut source = Source::blank(Arc::clone(&language));
+        let java_names = |text: &Text| {
+            if language.java_names { java::names(&text.content) } else { java::Names::default() }
         };
         for (index, text) in texts.iter().enumerate() {
-            let names = if language.java_names {
-                java::names(&text.content)
-            } else {
-                java::Names::default()
-            };
-            let name = match names.public_class {
-                Some(class) => format!("{class}.java"),
-                None => file_name(&language, text, is_alone),
-            };
+            // A lone file is never left its own name, so that `queue.py` cannot hide a library.
+            let stem =
+                if is_driven && index == 0 { Some(DRIVEN) } else { is_alone.then_some("main") };
+            let names = java_names(text);
+            let name = names
+                .public_class
+                .map_or_else(|| file_name(&language, text, stem), |class| format!("{class}.java"));
             if source.own_names.contains_key(&name) {
                 continue;
             }
             if index == 0 {
-                source.class = names.main_class.unwrap_or_default();
+                (source.class, source.own_start) =
+                    (names.main_class.unwrap_or_default(), name.clone());
             }
-            // Another file with an entry is an older version, which would clash with this one.
-            if index == 0 || !(is_companion(text) || has_entry(text)) {
+            if index == 0 || is_compiled(text) {
                 source.compiled.push(name.clone());
             }
             source.files.insert(name.clone(), declare_utf8(&language, &text.content).into_bytes());
             source.own_names.insert(name, text.name.clone());
         }
+        for (index, text) in added.iter().enumerate() {
+            source.compiled.retain(|name| *name != text.name);
+            if is_driven && index == 0 {
+                source.class = java_names(text).main_class.unwrap_or_default();
+                source.compiled.insert(0, text.name.clone());
+            } else if is_compiled(text) || source.compiled.is_empty() {
+                source.compiled.push(text.name.clone());
+            }
+            source.files.insert(text.name.clone(), text.content.clone().into_bytes());
+            source.own_names.remove(&text.name);
+        }
+        // A driver that includes the author's file must not also be linked with it.
+        if is_driven && included.contains(&source.own_start.as_str()) && source.compiled.len() > 1 {
+            source.compiled.retain(|name| *name != source.own_start);
+        }
         Ok(source)
+    }
+
+    /// The author's files, under the author's names.
+    pub fn own_files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let start_first = [&self.own_start]
+            .into_iter()
+            .chain(self.own_names.keys().filter(|name| **name != self.own_start));
+        start_first.filter_map(|name| {
+            Some((self.own_names.get(name)?.as_str(), str::from_utf8(self.files.get(name)?).ok()?))
+        })
     }
 
     /// Covers the language's definition, the files, and their names as shown.
@@ -282,8 +260,8 @@ impl Source {
     }
 }
 
-/// A lone file is always `main`, so that `queue.py` cannot hide the library of that name.
-fn file_name(language: &Language, text: &Text, is_alone: bool) -> String {
+/// Its own name or `stem`, with an extension that the toolchain will take.
+fn file_name(language: &Language, text: &Text, stem: Option<&str>) -> String {
     let own = extension(Path::new(&text.name));
     let by_content = language
         .saved_as
@@ -296,13 +274,13 @@ fn file_name(language: &Language, text: &Text, is_alone: bool) -> String {
         .chain(&language.companions)
         .find(|known| **known == own.to_lowercase());
     let extension = by_content.or(known).or(language.extensions.first());
-    match extension {
-        _ if !is_alone && language.companions.contains(&own.to_lowercase()) => text.name.clone(),
-        Some(extension) if !is_alone => {
-            Path::new(&text.name).with_extension(extension).to_string_lossy().into_owned()
+    match (stem, extension) {
+        (Some(stem), Some(extension)) => format!("{stem}.{extension}"),
+        (Some(stem), None) => stem.to_owned(),
+        (None, Some(extension)) if !language.companions.contains(&own.to_lowercase()) => {
+            text::slashed(&Path::new(&text.name).with_extension(extension))
         }
-        Some(extension) => format!("main.{extension}"),
-        None => "main".to_owned(),
+        (None, _) => text.name.clone(),
     }
 }
 

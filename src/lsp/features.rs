@@ -89,7 +89,7 @@ fn command(open: &Open, title: &str, name: &str) -> Value {
 }
 
 fn offers(open: &Open) -> impl Iterator<Item = Value> {
-    let has_failing_input = open.graded().is_some_and(|graded| graded.failing_test().is_some());
+    let has_failing_input = open.graded().is_some_and(|graded| graded.exhibit().is_some());
     let offers = [
         (has_failing_input, "Save the failing input", SAVE_INPUT),
         (open.sample().is_some(), "Show a sample input", SAMPLE_INPUT),

@@ -41,6 +41,41 @@ impl Course {
 
     /// `settings` stands in for `leastcase.toml`.
     pub fn open_draft(problems_folder: &Path, settings: Draft) -> Result<Course, BadFile> {
+        let course = Self::list(problems_folder)?;
+        if course.names.is_empty() {
+            return Err(BadFile::whole(
+                problems_folder,
+                "no problems here: each is a folder that holds a problem.toml; `leastcase new ID` writes one",
+            ));
+        }
+        course.with_settings(settings)
+    }
+
+    /// For a command that adds a problem, perhaps the first.
+    pub fn open_or_start(problems_folder: &Path) -> Result<Course, BadFile> {
+        std::fs::create_dir_all(problems_folder)
+            .map_err(|error| BadFile::whole(problems_folder, format!("cannot be made: {error}")))?;
+        Self::list(problems_folder)?.with_settings(None)
+    }
+
+    /// The folder that holds `problems/`.
+    pub fn root(&self) -> PathBuf {
+        let folder = &self.problems_folder;
+        if folder.file_name().is_some() { folder.with_file_name("") } else { folder.join("..") }
+    }
+
+    pub fn settings_file(&self) -> Option<PathBuf> {
+        text::find_file(&self.root(), "leastcase.toml")
+    }
+
+    fn with_settings(mut self, settings: Draft) -> Result<Course, BadFile> {
+        if let Some(path) = self.settings_file() {
+            document::read_file(&path, settings, |root| self.read_settings(root))?;
+        }
+        Ok(self)
+    }
+
+    fn list(problems_folder: &Path) -> Result<Course, BadFile> {
         let mut course = Course {
             problems_folder: problems_folder.to_owned(),
             languages: Languages::builtin(),
@@ -69,20 +104,6 @@ impl Course {
             }
         }
         course.warnings.sort();
-        if course.names.is_empty() {
-            return Err(BadFile::whole(
-                problems_folder,
-                "no problems here: each is a folder that holds a problem.toml",
-            ));
-        }
-        let root = if problems_folder.file_name().is_some() {
-            problems_folder.with_file_name("")
-        } else {
-            problems_folder.join("..")
-        };
-        if let Some(path) = text::find_file(&root, "leastcase.toml") {
-            document::read_file(&path, settings, |root| course.read_settings(root))?;
-        }
         Ok(course)
     }
 
@@ -141,6 +162,11 @@ impl Course {
     /// The problem without its fixed tests, so that one of those can be checked against it.
     pub fn load_definition(&self, id: &str) -> Result<Problem, BadFile> {
         load::definition(id, &self.problems_folder.join(id), None, &self.languages)
+    }
+
+    /// A problem that is not yet in the course's folder.
+    pub fn load_from(&self, id: &str, folder: &Path) -> Result<Problem, Broken> {
+        load::problem(id, folder, None, &self.languages)
     }
 
     pub fn statement(&self, id: &str) -> Option<PathBuf> {

@@ -9,7 +9,8 @@ use walkdir::WalkDir;
 use super::{Broken, FixedTest, Problem};
 use crate::document::BadFile;
 use crate::input::{self, Format};
-use crate::text;
+use crate::store::Key;
+use crate::text::{self, has_extension};
 
 const MAX_DEPTH: usize = 8;
 
@@ -40,10 +41,10 @@ pub fn check_input(
 }
 
 /// Finds and checks the tests, and makes the problem's key cover them.
-pub fn add_tests(problem: &mut Problem, folder: &Path) -> Result<(), Broken> {
+pub fn add_tests(problem: &mut Problem) -> Result<(), Broken> {
     let mut broken = Vec::new();
     for (subfolder, prefix) in [("samples", "sample"), ("tests", "test")] {
-        let Some(root) = text::find_file(folder, subfolder) else { continue };
+        let Some(root) = text::find_file(&problem.folder, subfolder) else { continue };
         let files = list(&root).map_err(|bad| vec![bad])?;
         let key = |path: &Path, extension: &OsStr| {
             (path.with_extension(""), extension.to_ascii_lowercase())
@@ -71,24 +72,40 @@ pub fn add_tests(problem: &mut Problem, folder: &Path) -> Result<(), Broken> {
                     .groups
                     .iter()
                     .position(|group| group.name.as_ref().is_some_and(in_folder));
+                let is_sample = prefix == "sample";
+                let of_samples =
+                    problem.groups.iter().position(|group| is_sample && group.holds_samples);
+                if sibling("ans").is_none()
+                    && problem.reference.is_none()
+                    && problem.interactor.is_none()
+                {
+                    broken.push(BadFile::whole(path, "this input has no `.ans` file, and problem.toml names no `reference` to give one"));
+                }
                 problem.fixed.push(FixedTest {
-                    name: format!("{prefix}/{}", text::escape_path(&relative)),
-                    group: own_group.unwrap_or(problem.groups.len() - 1),
+                    name: format!(
+                        "{prefix}/{}",
+                        text::escape_path(&relative).replace(std::path::MAIN_SEPARATOR, "/")
+                    ),
+                    group: own_group.or(of_samples).unwrap_or(problem.groups.len() - 1),
                     input: path.clone(),
                     answer: sibling("ans").cloned(),
+                    is_sample,
                     obeys_group: own_group.is_some(),
+                    key: Key::of(""),
                 });
             }
         }
     }
-    for test in &problem.fixed {
-        let input = read_input(&test.input, problem.format_of(test));
-        for content in [input].into_iter().chain(test.answer.as_deref().map(read_data)) {
-            match content {
-                Ok(content) => problem.key = problem.key.and(&test.name).and(content),
-                Err(bad) => broken.push(bad),
-            }
-        }
+    for index in 0..problem.fixed.len() {
+        let (test, mut key) = (&problem.fixed[index], problem.fixed[index].key);
+        let mut add = |content: Result<Vec<u8>, BadFile>| match content {
+            Ok(content) => key = key.and(content),
+            Err(bad) => broken.push(bad),
+        };
+        add(read_input(&test.input, problem.format_of(test)));
+        test.answer.iter().for_each(|answer| add(read_data(answer)));
+        problem.key = problem.key.and(&test.name).and(key);
+        problem.fixed[index].key = key;
     }
     if broken.is_empty() { Ok(()) } else { Err(broken) }
 }
@@ -99,11 +116,7 @@ impl Problem {
     }
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-fn list(root: &Path) -> Result<Vec<PathBuf>, BadFile> {
+pub(super) fn list(root: &Path) -> Result<Vec<PathBuf>, BadFile> {
     let mut files = Vec::new();
     for entry in WalkDir::new(root)
         .follow_links(true)

@@ -2,40 +2,73 @@
 
 mod course;
 mod fixed;
+mod groups;
+mod ladder;
 mod load;
+mod programs;
 pub mod schema;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::compare::Comparison;
 use crate::input::Format;
-use crate::language::{Allowance, Source};
+use crate::language::{Allowance, Source, Supplied};
 use crate::store::Key;
 use crate::text::MIB;
 
 pub use course::{Broken, Course};
 pub use fixed::{check_input, read_data, read_input};
+pub use ladder::{Rung, SavedLadder};
+pub use programs::Solution;
 
 pub struct Problem {
     pub id: String,
+    pub folder: PathBuf,
     pub title: String,
     pub time_limit: Duration,
     pub memory_limit: u64,
     output_limit: Option<u64>,
-    pub reference: Source,
+    /// `None` where every answer is given.
+    pub reference: Option<Source>,
+    pub brute_force: Option<Source>,
     pub comparison: Comparison,
+    pub checker: Option<Referee>,
+    pub interactor: Option<Referee>,
+    pub validators: Vec<Referee>,
+    /// By language id.
+    pub supplied: BTreeMap<String, Supplied>,
     pub input: Option<Format>,
     /// False if the declaration leaves rules out, so that only the author's inputs are safe.
     pub generates: bool,
+    /// Tiny inputs with their answers, where there is no reference to ask.
+    pub ladder: Option<SavedLadder>,
     /// There is at least one. Tests that name no group count towards the last.
     pub groups: Vec<Group>,
     pub fixed: Vec<FixedTest>,
     pub generators: Vec<Generator>,
+    /// Hidden tests are shown like any other.
+    pub is_revealed: bool,
     /// Covers every file that a verdict depends on.
     pub key: Key,
 }
 
+/// A checker, an interactor or a validator.
+pub struct Referee {
+    pub source: Source,
+    pub style: Style,
+    pub arguments: Vec<String>,
+}
+
+/// Whose arguments and exit codes a referee follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Kattis,
+    Testlib,
+}
+
+#[derive(Default)]
 pub struct Group {
     /// `None` for the one group of a problem that declares none.
     pub name: Option<String>,
@@ -43,6 +76,15 @@ pub struct Group {
     pub hint: Option<String>,
     /// The problem's input under this group's limits.
     pub input: Option<Format>,
+    /// Each test earns its share of the points.
+    pub per_test: bool,
+    pub hidden: bool,
+    pub holds_samples: bool,
+    /// Earlier groups that must pass for this one to score.
+    pub requires: Vec<usize>,
+    /// After the checker's or the interactor's own.
+    pub checker_arguments: Vec<String>,
+    pub validator_arguments: Vec<String>,
 }
 
 pub struct FixedTest {
@@ -50,8 +92,11 @@ pub struct FixedTest {
     pub group: usize,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    pub is_sample: bool,
     /// It is among its group's own tests, not just counted towards the last group.
     pub obeys_group: bool,
+    /// Covers its input and its answer.
+    pub key: Key,
 }
 
 pub struct Generator {
@@ -67,6 +112,35 @@ impl Problem {
     pub fn allowance(&self, answer_bytes: usize) -> Allowance {
         let output = self.output_limit.unwrap_or((4 * answer_bytes as u64).max(8 * MIB));
         Allowance { time: self.time_limit, memory: self.memory_limit, output }
+    }
+
+    /// For its author, who may see the hidden tests.
+    pub fn revealed(self) -> Self {
+        Self { is_revealed: true, key: self.key.and("revealed"), ..self }
+    }
+
+    pub fn referees(&self) -> impl Iterator<Item = &Referee> {
+        self.checker.iter().chain(&self.interactor).chain(&self.validators)
+    }
+
+    /// The programs that judging may run, besides a submission.
+    pub fn programs(&self) -> impl Iterator<Item = &Source> {
+        let generators = self.generators.iter().map(|generator| &generator.source);
+        self.reference
+            .iter()
+            .chain(self.referees().map(|referee| &referee.source))
+            .chain(generators)
+    }
+
+    /// Covers all that the result of any one test depends on, besides that test.
+    pub fn rules_key(&self) -> Key {
+        let limits = (self.time_limit, self.memory_limit, self.output_limit, self.comparison);
+        let roles = (self.checker.is_some(), self.interactor.is_some(), self.is_revealed);
+        let key = Key::of(format!("{limits:?} {roles:?}"));
+        let key = self.reference.iter().fold(key, |key, reference| key.and(reference.key()));
+        self.referees().fold(key, |key, Referee { source, style, arguments }| {
+            key.and(source.key()).and(format!("{style:?} {arguments:?}"))
+        })
     }
 
     pub fn max_score(&self) -> f64 {

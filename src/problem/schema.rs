@@ -49,14 +49,34 @@ const NEAR: Key = key(
     "Where the answer changes. Tests favour these values and their neighbours.",
 );
 
+const SCORING: Key = key(
+    "scoring",
+    Choice(&["all-or-nothing", "per-test"]),
+    "Whether points need every test to pass, or are shared among the tests.",
+);
+
+#[rustfmt::skip]
+const REFEREE: Type = AnyOf(&[Text, Table(&[
+    required("program", Text, "Its file or folder."),
+    key("style", Choice(&["kattis", "testlib"]), "Its arguments and exit codes. The default is \"testlib\" if it includes testlib.h."),
+    key("args", TEXTS, "More arguments."),
+])]);
+
 #[rustfmt::skip]
 pub const PROBLEM: Key = key("problem.toml", Table(&[
     VERSION,
     required("title", Text, "The problem's name."),
     required("time_limit", Text, "CPU time for each test, such as \"1s\" or \"500ms\"."),
     required("memory_limit", Text, "Memory for each test, such as \"256 MiB\"."),
-    required("reference", Text, "The file of a right solution, which gives the answers."),
+    key("reference", Text, "The file of a right solution, which gives the answers that are not given."),
     key("brute_force", Text, "The file of a slow solution that is plainly right."),
+    key("checker", REFEREE, "A program that judges the output, where many are right."),
+    key("interactor", REFEREE, "A program that reads the input and talks with the submission."),
+    key("validator", Several(&REFEREE), "Programs that say whether an input is valid."),
+    key("drivers", Named(&TEXTS), "For each language, files added to a submission. The program starts in the first."),
+    key("libraries", Named(&TEXTS), "For each language, files added to a submission, which starts itself."),
+    key("ladder", Text, "A file of tiny inputs with answers, which `leastcase pack` writes."),
+    SCORING,
     key("output_limit", Text, "The most output for a test. The default is 8 MiB, or 4 times the answer."),
     key("compare", Choice(&["lines", "tokens", "exact"]), "What counts in the output. The default is \"lines\"."),
     key("ignore_case", Flag, "Letters match in either case."),
@@ -73,7 +93,13 @@ pub const PROBLEM: Key = key("problem.toml", Table(&[
     ]), "The input's format, from which come the tests, the validator and the shrinker."),
     key("groups", Several(&Table(&[
         required("name", Text, "The group's name, and that of its folder under tests/."),
-        required("points", Number, "Given if all of the group's tests pass."),
+        required("points", Number, "What the group is worth."),
+        SCORING,
+        key("hidden", Flag, "Students see no data of its tests."),
+        key("requires", TEXTS, "Earlier groups that must pass for this one to score."),
+        key("samples", Flag, "The samples count towards this group, not the last."),
+        key("checker_args", TEXTS, "More arguments for the checker or the interactor."),
+        key("validator_args", TEXTS, "More arguments for the validators."),
         key("limits", Named(&LENGTH), "Tighter bounds: a number lowers a maximum."),
         key("hint", Text, "Shown to a student whose first failing test is in this group."),
     ])), "Groups of tests, each with its own points."),
@@ -139,6 +165,7 @@ pub const COURSE: Key = key("leastcase.toml", Table(&[
         key("interpreters", TEXTS, "Names in a #! line that mean this language."),
         key("companions", TEXTS, "Extensions of files that are passed along but not compiled."),
         key("entry", Text, "A regular expression that finds the file in which a program starts."),
+        key("imports", Text, "A regular expression whose first group names a file that a source needs."),
         key("recognise", Text, "A regular expression that decides between languages with one extension."),
         key("saved_as", Named(&Text), "An extension that a source gets if it matches the regular expression."),
         key("encoding_comment", Text, "A regular expression whose first group names a source's encoding."),
@@ -241,9 +268,10 @@ mod tests {
             "tree = 1",
             "graph = 1",
         ];
-        let places: [(&Key, &str, &[&str]); 10] = [
+        let places: [(&Key, &str, &[&str]); 11] = [
             (&PROBLEM, "", &[""]),
             (&PROBLEM, "tolerance", &[""]),
+            (&PROBLEM, "checker", &[""]),
             (&PROBLEM, "input", &[""]),
             (&PROBLEM, "groups", &[""]),
             (&PROBLEM, "generators", &[""]),

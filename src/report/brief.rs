@@ -2,7 +2,7 @@
 
 use super::{style, write_check};
 use crate::grade::Graded;
-use crate::judge::{Excerpt, Verdict};
+use crate::judge::{Excerpt, Exhibit, Verdict};
 use crate::text;
 
 /// A counterexample up to this long fits on a line.
@@ -38,15 +38,21 @@ pub fn summary(graded: &Graded) -> String {
         .filter(|_| is_shrunk || matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
     {
         let input = if is_shrunk { "Smallest failing input found" } else { "Input" };
-        for (title, excerpt) in
-            [(input, &exhibit.input), ("Expected", &exhibit.expected), ("Actual", &exhibit.actual)]
-        {
+        let outputs = exhibit.conversation.as_ref().map_or_else(
+            || vec![(expected_title(exhibit), &exhibit.expected), ("Actual", &exhibit.actual)],
+            |conversation| vec![("Conversation (> yours, < the judge's)", conversation)],
+        );
+        for (title, excerpt) in [(input, &exhibit.input)].into_iter().chain(outputs) {
             lines.push(format!("{title}:"));
             lines.extend(excerpt.lines.iter().cloned().chain(note(excerpt)));
         }
     }
     lines.extend(graded.hints().map(|hint| format!("Hint: {hint}")));
     lines.join("\n")
+}
+
+pub fn expected_title(exhibit: &Exhibit) -> &'static str {
+    if exhibit.is_one_of_many { "One right answer" } else { "Expected" }
 }
 
 /// What `check` prints, without colours.

@@ -8,7 +8,8 @@ use super::style::{self, BAD, BOLD, Cell, DIM, GOOD, HINT, plain};
 use super::{brief, figure};
 use crate::compare::{Row, Side};
 use crate::grade::Graded;
-use crate::judge::{Excerpt, Exhibit, Verdict};
+use crate::input::Outline;
+use crate::judge::{Excerpt, Exhibit, GroupResult, Verdict};
 use crate::text;
 
 /// `own_input`: the student chose the input, so both outputs are shown even if they agree.
@@ -31,6 +32,22 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     }
     writeln!(out)?;
 
+    if judgement.groups.len() > 1 {
+        let row = |group: &GroupResult| {
+            let hidden = if group.hidden { " (hidden)" } else { "" };
+            let score = format!("{}/{}", style::points(group.score), style::points(group.points));
+            vec![
+                plain(format!("{}{hidden}", group.name.as_deref().unwrap_or(""))),
+                style::verdict_cell(group.verdict),
+                plain(score),
+            ]
+        };
+        write!(
+            out,
+            "\n{}",
+            style::table(&judgement.groups.iter().map(row).collect::<Vec<_>>(), "  ")
+        )?;
+    }
     if let Some(rejection) =
         judgement.rejection.as_ref().filter(|rejection| !rejection.log.is_empty())
     {
@@ -40,19 +57,12 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     }
     if let Some(exhibit) = graded.exhibit() {
         let example = graded.explanation.counterexample.as_ref();
-        heading(
-            out,
-            if example.is_some() && !own_input { "Smallest failing input found" } else { "Input" },
-        )?;
-        write!(
-            out,
-            "{}",
-            labelled(&exhibit.input, example.map_or(&[], |example| &example.outline.labels))
-        )?;
-        for figure in example.iter().flat_map(|example| &example.outline.figures) {
-            write!(out, "\n{}", figure::draw(figure))?;
-        }
-        write_outputs(out, exhibit, judgement.verdict, own_input)?;
+        let title =
+            if example.is_some() && !own_input { "Smallest failing input found" } else { "Input" };
+        let has_output =
+            own_input || matches!(judgement.verdict, Verdict::RuntimeError | Verdict::WrongAnswer);
+        let outline = example.map_or(Outline::default(), |example| example.outline.clone());
+        write_exhibit(out, title, exhibit, &outline, has_output.then_some("yours"))?;
     }
     for (index, hint) in graded.hints().enumerate() {
         writeln!(out, "{}{HINT}hint:{HINT:#} {hint}", if index == 0 { "\n" } else { "" })?;
@@ -60,24 +70,41 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     Ok(())
 }
 
-fn write_outputs(
+/// An input with its labels and drawings.
+pub fn input_text(input: &Excerpt, outline: &Outline) -> String {
+    let figures = outline.figures.iter().map(|figure| format!("\n{}", figure::draw(figure)));
+    labelled(input, &outline.labels) + &figures.collect::<String>()
+}
+
+/// `whose` names the program's output; without it, the outputs are not worth showing.
+pub fn write_exhibit(
     out: &mut impl Write,
+    title: &str,
     exhibit: &Exhibit,
-    verdict: Verdict,
-    own_input: bool,
+    outline: &Outline,
+    whose: Option<&str>,
 ) -> io::Result<()> {
-    if !exhibit.diff.is_empty() {
-        writeln!(out, "\n{BOLD}Output{BOLD:#} ({GOOD}- expected{GOOD:#}, {BAD}+ yours{BAD:#})")?;
+    heading(out, title)?;
+    write!(out, "{}", input_text(&exhibit.input, outline))?;
+    let (has_output, whose) = (whose.is_some(), whose.unwrap_or("yours"));
+    if let Some(conversation) = &exhibit.conversation {
+        writeln!(out, "\n{BOLD}Conversation{BOLD:#} (> {whose}, < the judge's)")?;
+        let rows: Vec<Vec<Cell>> = cells(conversation).into_iter().map(|cell| vec![cell]).collect();
+        write!(out, "{}", style::table(&rows, "  "))?;
+    } else if !exhibit.diff.is_empty() {
+        writeln!(out, "\n{BOLD}Output{BOLD:#} ({GOOD}- expected{GOOD:#}, {BAD}+ {whose}{BAD:#})")?;
         let width = exhibit.diff.iter().map(|row| row.line.to_string().len()).max().unwrap_or(1);
         for row in &exhibit.diff {
             writeln!(out, "  {DIM}{:>width$}{DIM:#} {}", row.line, diff_row(row))?;
         }
-    } else if own_input || verdict == Verdict::RuntimeError {
+    } else if has_output {
         let column = |title: &str, excerpt: &Excerpt| {
             [vec![(BOLD, title.to_owned())], cells(excerpt)].concat()
         };
-        let (expected, actual) =
-            (column("Expected", &exhibit.expected), column("Yours", &exhibit.actual));
+        let (expected, actual) = (
+            column(brief::expected_title(exhibit), &exhibit.expected),
+            column(&(whose[..1].to_uppercase() + &whose[1..]), &exhibit.actual),
+        );
         let side_by_side = |line: usize| {
             [&expected, &actual].map(|side| side.get(line).cloned().unwrap_or_default()).to_vec()
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::brief::inline_input;
-use super::style::{self, BOLD, Cell, DIM, plain};
+use super::style::{self, BOLD, Cell, DIM, plain, verdict_cell};
 use crate::grade::Graded;
 use crate::judge::Verdict;
 use crate::text;
@@ -66,10 +66,6 @@ pub fn write_class(out: &mut impl Write, lines: &[Line]) -> io::Result<()> {
         write!(out, "\n{}", style::table(table, ""))?;
     }
     Ok(())
-}
-
-fn verdict_cell(verdict: Verdict) -> Cell {
-    (style::of_verdict(verdict), verdict.names().0.to_owned())
 }
 
 fn student_row(lines: &[Line]) -> Vec<Cell> {

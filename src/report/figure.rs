@@ -1,7 +1,7 @@
-//! Draws small trees and grids.
+//! Draws small trees, graphs and grids.
 
 use super::style::{self, Cell, DIM, plain};
-use crate::input::{Figure, TreeEdge};
+use crate::input::{Figure, GraphEdge, TreeEdge};
 use crate::text;
 
 pub fn draw(figure: &Figure) -> String {
@@ -15,6 +15,18 @@ pub fn draw(figure: &Figure) -> String {
             let mut drawing = format!("  {DIM}{}{weights}:{DIM:#}\n  {root}\n", text::escape(name));
             branches(edges, *root, "  ", &mut drawing);
             drawing
+        }
+        Figure::Graph { name, directed, edges, .. } => {
+            let arrow = if *directed { "→" } else { "─" };
+            let drawn = |edge: &GraphEdge| {
+                let weight =
+                    edge.weight.as_ref().map_or(String::new(), |weight| format!(" ({weight})"));
+                format!("{} {arrow} {}{weight}", edge.from, edge.to)
+            };
+            let lines = edges.chunks(6).map(|line| {
+                format!("  {}\n", line.iter().map(drawn).collect::<Vec<_>>().join(",  "))
+            });
+            format!("  {DIM}{}:{DIM:#}\n{}", text::escape(name), lines.collect::<String>())
         }
         Figure::Grid { name, rows } => {
             let numbers =

@@ -29,6 +29,10 @@ pub fn plain(text: impl Into<String>) -> Cell {
     (Style::new(), text.into())
 }
 
+pub fn verdict_cell(verdict: Verdict) -> Cell {
+    (of_verdict(verdict), verdict.names().0.to_owned())
+}
+
 /// Rows with their columns lined up, as a terminal measures width.
 pub fn table(rows: &[Vec<Cell>], indent: &str) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);

@@ -11,6 +11,7 @@ use linux as platform;
 #[cfg(not(target_os = "linux"))]
 compile_error!("leastcase runs on Linux; on Windows, use WSL 2");
 
+use std::io::{PipeReader, PipeWriter};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,8 +25,8 @@ pub use platform::{
 /// The most processes and threads that one run may have.
 pub const MAX_TASKS: u64 = 256;
 
-/// The folder, inside the scratch folder, whose files a build hands back.
-pub const BUILD_FOLDER: &str = "out";
+/// The folder, inside the scratch folder, whose files a command can hand back.
+pub const OUT_FOLDER: &str = "out";
 
 /// The sandbox itself failed. This is never the program's fault.
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
@@ -148,8 +149,47 @@ pub struct Command {
     /// `NAME=value`. Nothing is inherited.
     pub env: Vec<String>,
     pub limits: Limits,
-    /// A build starts in the program's folder and hands back files; a run starts in scratch.
-    pub is_build: bool,
+    pub purpose: Purpose,
+    /// The places in `argv` that become the paths of the run's attachments, in order.
+    pub attached_at: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// It starts in the scratch folder.
+    Run,
+    /// As `Run`, and it hands back files with any exit code.
+    Review,
+    /// It starts in the program's folder, and hands back files if it succeeds.
+    Build,
+}
+
+impl Purpose {
+    fn hands_back(self, end: &End) -> bool {
+        matches!((self, end), (Purpose::Review, End::Exited(_)) | (Purpose::Build, End::Exited(0)))
+    }
+}
+
+/// A command's standard input and output.
+pub enum Streams<'a> {
+    /// It reads these bytes, and its output is kept.
+    Data(&'a Blob),
+    /// It talks through pipes. `go_on` is asked about every 10 ms.
+    Live { stdin: PipeReader, stdout: PipeWriter, go_on: &'a mut dyn FnMut(Pulse) -> bool },
+}
+
+/// What a live command did since the last pulse.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pulse {
+    pub passed: Duration,
+    /// Nothing of it ran or wanted to.
+    pub was_idle: bool,
+}
+
+impl Default for Blob {
+    fn default() -> Self {
+        Vec::new().into()
+    }
 }
 
 /// Every way for a command to end. A limit that was passed wins over how the process died.
@@ -163,6 +203,8 @@ pub enum End {
     OutputLimit,
     ScratchLimit,
     TaskLimit,
+    /// Its caller would not let it go on.
+    Stopped,
     /// The system would not start it.
     NotStarted(String),
 }
@@ -174,11 +216,11 @@ pub struct Outcome {
     /// Peak resident bytes.
     pub memory: u64,
     /// Only its start, if it passed the limit.
-    pub stdout: Vec<u8>,
+    pub stdout: Blob,
     /// Its start and its end, if it was long.
     pub stderr: Vec<u8>,
-    /// What a build left in [`BUILD_FOLDER`].
-    pub built: Files,
+    /// What it left in [`OUT_FOLDER`].
+    pub handed_back: Files,
 }
 
 impl Outcome {

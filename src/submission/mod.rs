@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::language::Language;
 use crate::problem::Course;
-use crate::text;
+use crate::text::{self, name_of};
 use names::problem_named;
 
 pub struct Submission {
@@ -174,12 +174,6 @@ pub fn around(course: &Course, file: &Path, problem: &str) -> Option<Submission>
     }
     let work = Work::Found(Handed { path: file.to_owned(), language, files });
     Some(Submission { student: name_of(folder), problem: problem.to_owned(), work })
-}
-
-fn name_of(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    // Spelt out, so that two names that are not UTF-8 stay two students.
-    name.to_str().map_or_else(|| text::escape(name.as_encoded_bytes()), str::to_owned)
 }
 
 fn not_a_program(file: &Path) -> String {

@@ -6,6 +6,9 @@ mod show;
 mod units;
 
 pub use decode::{decode, read_limited, strip_bom, tidy_data};
-pub use names::{find_file, is_litter, natural_key};
+pub use names::{
+    entries, find_file, has_extension, is_litter, name_of, natural_key, normal, portable_name,
+    slashed,
+};
 pub use show::{clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest};
 pub use units::{MIB, parse_duration, parse_size, show_duration, show_size};

@@ -1,7 +1,7 @@
 //! File names as people and their systems make them.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// Made by an operating system, an editor or a tool, and never meant to be handed in.
 pub fn is_litter(name: &OsStr) -> bool {
@@ -31,6 +31,50 @@ pub fn find_file(folder: &Path, name: &str) -> Option<PathBuf> {
     let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let names = listed.read_dir().ok()?.flatten().map(|entry| entry.file_name());
     names.filter(|other| other.eq_ignore_ascii_case(name)).min().map(|other| folder.join(other))
+}
+
+/// A relative path with `/` between its parts, on every system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// One part of a path, less what this system does not allow in one.
+pub fn portable_name(name: &str) -> String {
+    let forbidden = if cfg!(windows) { "/\\:*?\"<>|" } else { "/\\" };
+    let name = name.replace(|letter: char| letter.is_control() || forbidden.contains(letter), "_");
+    if name.chars().all(|letter| letter == '.') { format!("_{name}") } else { name }
+}
+
+/// Resolves `..` by the names alone.
+pub fn normal(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir && normal.file_name().is_some() {
+            normal.pop();
+        } else {
+            normal.push(part);
+        }
+    }
+    normal
+}
+
+/// A path's last part. Bytes that are not UTF-8 are spelt out, so that two names stay two.
+pub fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_str().map_or_else(|| super::escape(name.as_encoded_bytes()), str::to_owned)
+}
+
+/// What is in a folder, sorted and without litter. Nothing, if it cannot be read.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let all = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> =
+        all.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// Sorts `2` before `10`.

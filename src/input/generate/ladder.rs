@@ -40,15 +40,12 @@ pub struct Ladder<'a> {
 
 impl<'a> Ladder<'a> {
     pub fn new(format: &'a Format, inputs_per_rung: usize) -> Self {
-        let counts =
-            format.cases().map(|(id, _)| format.widest()[id]).filter(|counts| counts.lo <= 1);
-        let per_input = counts.map_or(1, |counts| counts.hi.clamp(1, 500) as usize);
         Self {
             format,
             rng: Rng::new(0, "ladder", 0),
             seen: HashSet::new(),
             rungs: RUNGS.iter(),
-            per_input,
+            per_input: format.cases_per_input(),
             inputs_per_rung,
         }
     }
@@ -83,6 +80,14 @@ impl<'a> Ladder<'a> {
         Some(cases)
     }
 
+    /// The cases of every rung, smallest first.
+    pub fn all(&mut self) -> Vec<Input> {
+        let mut cases: Vec<Input> =
+            std::iter::from_fn(|| self.next_rung(usize::MAX)).flatten().collect();
+        cases.sort_by(Input::order);
+        cases
+    }
+
     fn recipe(&mut self, limit: i128) -> Recipe {
         // Mostly small numbers, which read best; but an overflow needs large ones.
         let fill = match self.rng.below(8) {
@@ -97,12 +102,24 @@ impl<'a> Ladder<'a> {
 
     /// The cases in the same order, as few valid inputs as will hold them.
     pub fn pack(&self, cases: &[Input]) -> impl Iterator<Item = String> {
-        cases.chunks(self.per_input).flat_map(|chunk| self.pack_within_caps(chunk))
+        cases.chunks(self.per_input).flat_map(|chunk| {
+            let texts: Vec<&str> = chunk.iter().map(Input::text).collect();
+            self.format.join(&texts).into_iter().map(|(input, _)| input)
+        })
+    }
+}
+
+impl Format {
+    /// How many tiny cases go into one input.
+    pub fn cases_per_input(&self) -> usize {
+        let counts = self.cases().map(|(id, _)| self.widest()[id]).filter(|counts| counts.lo <= 1);
+        counts.map_or(1, |counts| counts.hi.clamp(1, 500) as usize)
     }
 
-    fn pack_within_caps(&self, cases: &[Input]) -> Vec<String> {
-        let (Some((_, repeat)), [_, _, ..]) = (self.format.cases(), cases) else {
-            return cases.iter().map(|case| case.text().to_owned()).collect();
+    /// Joins inputs of one case each into valid inputs, each with its number of cases.
+    pub fn join(&self, cases: &[&str]) -> Vec<(String, usize)> {
+        let (Some((_, repeat)), [_, _, ..]) = (self.cases(), cases) else {
+            return cases.iter().map(|&case| (case.to_owned(), 1)).collect();
         };
         let (header, footer) = match &repeat.until {
             None => (format!("{}\n", cases.len()), String::new()),
@@ -110,14 +127,13 @@ impl<'a> Ladder<'a> {
             Some(Until::Line(last)) => (String::new(), format!("{last}\n")),
         };
         let own_header = if repeat.until.is_none() { "1\n" } else { "" };
-        let bodies = cases
-            .iter()
-            .filter_map(|case| case.text().strip_prefix(own_header)?.strip_suffix(&footer));
+        let bodies =
+            cases.iter().filter_map(|case| case.strip_prefix(own_header)?.strip_suffix(&footer));
         let packed = format!("{header}{}{footer}", bodies.collect::<String>());
-        if self.format.validate(&packed).is_ok() {
-            return vec![packed];
+        if self.validate(&packed).is_ok() {
+            return vec![(packed, cases.len())];
         }
         let (front, back) = cases.split_at(cases.len() / 2);
-        [self.pack_within_caps(front), self.pack_within_caps(back)].concat()
+        [self.join(front), self.join(back)].concat()
     }
 }

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod graph;
+mod reach;
 mod values;
 
 use std::collections::HashSet;
@@ -15,6 +16,8 @@ use crate::document::Mistake;
 use crate::text;
 use cursor::Cursor;
 use values::Place;
+
+pub use reach::Reach;
 
 type Parsed<T> = Result<T, Mistake>;
 
@@ -40,6 +43,10 @@ struct Parser<'a> {
     keep_rounds: bool,
     /// Items and rounds read past the end of the text, which can only be empty ones.
     empty_cells: i128,
+    /// The value being read is only checked, and no check needs all of its items at once.
+    is_lean: bool,
+    /// For each value, whether it has been at its minimum, and at its maximum.
+    ends: Vec<[bool; 2]>,
 }
 
 impl<'a> Parser<'a> {
@@ -53,6 +60,8 @@ impl<'a> Parser<'a> {
             edges,
             keep_rounds,
             empty_cells: 0,
+            is_lean: false,
+            ends: vec![[false; 2]; format.values.len()],
         }
     }
 
@@ -79,6 +88,8 @@ impl<'a> Parser<'a> {
                 // It is known once the node after it has been read.
                 Node::Unwritten(id) => parts.push(Part::Value(*id, Value::Atom(0))),
                 Node::Value { id, rules } => {
+                    self.is_lean =
+                        !self.keep_rounds && !values::needs_all_items(self.format.kind(*id));
                     let value = self.value(
                         *id,
                         self.format.kind(*id),
@@ -189,7 +200,9 @@ impl<'a> Parser<'a> {
     fn bind_count(&mut self, id: Id, count: usize) -> Parsed<()> {
         self.env[id] = Interval::exactly(count as i128);
         let place = Place { name: self.format.name(id), item: None };
-        self.format.atom(id).map_or(Ok(()), |atom| self.check_bounds(atom, count as i128, place))
+        self.format
+            .atom(id)
+            .map_or(Ok(()), |atom| self.check_bounds(id, atom, count as i128, place))
     }
 
     /// Keeps a short text that claims huge counts of empty lines from taking long to refuse.

@@ -36,7 +36,7 @@ impl std::fmt::Display for Place<'_> {
 impl Parser<'_> {
     pub(super) fn value(&mut self, id: Id, kind: &Kind, place: Place) -> Parsed<Value> {
         match kind {
-            Kind::Atom(atom) => self.atom(atom, place).map(Value::Atom),
+            Kind::Atom(atom) => self.atom(id, atom, place).map(Value::Atom),
             Kind::Sequence(sequence) => {
                 let start = self.cursor.position;
                 let items = match sequence.separator {
@@ -53,7 +53,7 @@ impl Parser<'_> {
         }
     }
 
-    fn atom(&mut self, atom: &Atom, place: Place) -> Parsed<i128> {
+    fn atom(&mut self, id: Id, atom: &Atom, place: Place) -> Parsed<i128> {
         let word = self.cursor.require_word(|| place.to_string())?;
         let value = match &atom.spelling {
             Spelling::Words(words) => {
@@ -74,16 +74,26 @@ impl Parser<'_> {
                 text::clip(word, 45)
             )));
         };
-        self.check_bounds(atom, value, place)?;
+        self.check_bounds(id, atom, value, place)?;
         Ok(value)
     }
 
-    pub(super) fn check_bounds(&self, atom: &Atom, value: i128, place: Place) -> Parsed<()> {
+    pub(super) fn check_bounds(
+        &mut self,
+        id: Id,
+        atom: &Atom,
+        value: i128,
+        place: Place,
+    ) -> Parsed<()> {
         let range = atom.range(&self.env);
         let (broken, bound) = match value {
             _ if value < range.lo => ("less than its minimum", &atom.min),
             _ if value > range.hi => ("more than its maximum", &atom.max),
-            _ => return Ok(()),
+            _ => {
+                self.ends[id][0] |= value == range.lo;
+                self.ends[id][1] |= value == range.hi;
+                return Ok(());
+            }
         };
         let limit = self.show_formula(bound, spell(atom, bound.value(&self.env)));
         Err(self.cursor.mistake(format!("{place} is {}, {broken} of {limit}", spell(atom, value))))
@@ -125,14 +135,17 @@ impl Parser<'_> {
                 .cursor
                 .mistake(format!("{place} holds `{letter}`, which is not in its alphabet"))),
         };
-        let items: Vec<Value> = word.chars().map(index_of).collect::<Parsed<_>>()?;
+        let (mut items, length) = (Vec::new(), word.chars().count());
+        for item in word.chars().map(index_of) {
+            items.extend(Some(item?).filter(|_| !self.is_lean));
+        }
         match string.counted {
-            Some(length) => self.bind_count(length, items.len())?,
-            None if items.len() == self.size(&string.length)? => {}
+            Some(id) => self.bind_count(id, length)?,
+            None if length == self.size(&string.length)? => {}
             None => {
                 let wanted =
                     self.show_formula(&string.length, self.size(&string.length)?.to_string());
-                let found = text::count(items.len(), "letter");
+                let found = text::count(length, "letter");
                 return Err(self
                     .cursor
                     .mistake(format!("{place} has {found}, but its length must be {wanted}")));
@@ -144,10 +157,10 @@ impl Parser<'_> {
     fn list(&mut self, id: Id, list: &Sequence, place: Place) -> Parsed<Vec<Value>> {
         let stated = if list.counted.is_some() { None } else { Some(self.size(&list.length)?) };
         let mut items: Vec<Value> = Vec::new();
-        let mut seen = HashSet::new();
-        while stated.map_or_else(|| !self.cursor.at_end_of_line(), |length| items.len() < length) {
-            let place = place
-                .at(if list.separator == Separator::Line { "line" } else { "item" }, items.len());
+        let (mut seen, mut count) = (HashSet::new(), 0);
+        while stated.map_or_else(|| !self.cursor.at_end_of_line(), |length| count < length) {
+            let place =
+                place.at(if list.separator == Separator::Line { "line" } else { "item" }, count);
             self.spend_cell()?;
             let item = self.value(id, &list.item, place)?;
             let is_sorted = items.last().is_none_or(|previous| {
@@ -165,13 +178,17 @@ impl Parser<'_> {
                     "{place} repeats an earlier one, but they must be distinct"
                 )));
             }
+            if self.is_lean {
+                items.clear();
+            }
             items.push(item);
+            count += 1;
             if list.separator == Separator::Line {
                 self.cursor.end_line()?;
             }
         }
         if let Some(length) = list.counted {
-            self.bind_count(length, items.len())?;
+            self.bind_count(length, count)?;
         }
         Ok(items)
     }
@@ -204,7 +221,7 @@ impl Parser<'_> {
                 let weight = graph
                     .weight
                     .as_ref()
-                    .map(|weight| self.atom(weight, place.at("weight", index)));
+                    .map(|weight| self.atom(id, weight, place.at("weight", index)));
                 Edge { from, to, weight: weight.transpose()?.unwrap_or(0) }
             } else {
                 Edge {
@@ -244,6 +261,13 @@ impl Parser<'_> {
         }
         Ok(Value::Edge(from, to))
     }
+}
+
+pub fn needs_all_items(kind: &Kind) -> bool {
+    let Kind::Sequence(list) = kind else { return false };
+    let compares_rows =
+        matches!(list.item, Kind::Sequence(_)) && (list.distinct || list.order.is_some());
+    !list.once.is_empty() || compares_rows || needs_all_items(&list.item)
 }
 
 fn check_once(sequence: &Sequence, value: &mut Value, place: Place) -> Result<(), String> {

@@ -16,10 +16,10 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::{End, Guards, Limits};
+use crate::sandbox::{Command, End, Guards, Limits, Pulse};
 
 const MAX_MESSAGE: usize = 128 << 10;
-const MAX_FILES: usize = 3;
+const MAX_FILES: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
@@ -36,6 +36,20 @@ pub struct Ready {
     pub guards: Guards,
     pub program_folder: String,
     pub scratch_folder: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Its files are standard input and output, the attachments, and one for handing back.
+    Run { command: Command, is_live: bool },
+    /// It may come too late, and then means nothing.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Pulse(Pulse),
+    Done(Report),
 }
 
 /// Standard error follows as the message's tail.

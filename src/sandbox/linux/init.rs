@@ -2,20 +2,21 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::path::PathBuf;
 
 use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::cgroup::Cgroup;
-use super::channel::{Channel, Ready, Report, Setup};
+use super::channel::{Channel, Ready, Reply, Report, Request, Setup};
 use super::confine::{Confined, Place, confine};
 use super::scratch::Scratch;
 use super::spawn::Spawner;
 use super::watch::Watch;
 use super::{Context, Error};
-use crate::sandbox::{Command, End};
+use crate::sandbox::{Command, End, Purpose};
 
 /// Exits rather than returns, so that what the keeper owns is dropped by the keeper alone.
 pub fn main(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> ! {
@@ -43,9 +44,10 @@ fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Re
         cgroup: place.cgroup,
         kills: 0,
     };
-    while let Some(request) = channel.receive::<Command>().context("reading a command")? {
-        let (report, stderr) = init.run(&request.body, request.files, channel)?;
-        channel.send(&Ok::<_, Error>(report), &stderr, &[]).context("reporting")?;
+    while let Some(request) = channel.receive::<Request>().context("reading a command")? {
+        let Request::Run { command, is_live } = request.body else { continue };
+        let (report, stderr) = init.run(command, is_live, request.files, channel)?;
+        channel.send(&Ok::<_, Error>(Reply::Done(report)), &stderr, &[]).context("reporting")?;
     }
     Ok(())
 }
@@ -62,32 +64,42 @@ struct Init<'a> {
 impl Init<'_> {
     fn run(
         &mut self,
-        command: &Command,
+        mut command: Command,
+        is_live: bool,
         files: Vec<File>,
-        channel: &Channel,
+        channel: &mut Channel,
     ) -> Result<(Report, Vec<u8>), Error> {
-        let [stdin, stdout, built @ ..] = &files[..] else {
+        let [stdin, stdout, others @ ..] = &files[..] else {
             return Err(Error("a command came without its files".to_owned()));
         };
+        let mut others = others.iter();
+        for (&place, file) in command.attached_at.iter().zip(&mut others) {
+            fcntl_setfd(file, FdFlags::empty()).context("attaching a file")?;
+            command.argv[place] = format!("/proc/self/fd/{}", file.as_raw_fd());
+        }
         // Writes to a reopened /dev/stdout and to the descriptor must not overwrite each other.
         fcntl_setfl(stdout, OFlags::APPEND).context("preparing the output")?;
         let (stderr_reader, stderr) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
         fcntl_setfl(&stderr_reader, OFlags::NONBLOCK).context("making a pipe")?;
-        let mut folder = &self.scratch.folder;
-        if command.is_build {
-            self.scratch.prepare_for_build().context("preparing the build")?;
-            folder = &self.program_folder;
+        if command.purpose != Purpose::Run {
+            self.scratch.make_out_folder().context("making a folder for results")?;
         }
+        let is_build = command.purpose == Purpose::Build;
+        let folder = if is_build { &self.program_folder } else { &self.scratch.folder };
 
-        let (child, refusal) =
-            self.spawner.spawn(command, folder, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let (child, refusal) = self.spawner.spawn(
+            &command,
+            folder,
+            [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+        )?;
         let watch = Watch {
             child,
             limits: command.limits,
             stdout,
             stderr: stderr_reader.into(),
             scratch: &self.scratch,
-            grader: channel.as_fd(),
+            grader: channel,
+            is_live,
         };
         let (mut report, stderr) = watch.finish()?;
         if let Some(refusal) = refusal {
@@ -96,14 +108,15 @@ impl Init<'_> {
             report.end = End::MemoryLimit;
         }
 
-        if let (Some(mut built), End::Exited(0)) = (built.first(), &report.end) {
-            match self.scratch.collect_build(command.limits.output) {
+        if let Some(mut bundle) = others.next().filter(|_| command.purpose.hands_back(&report.end))
+        {
+            match self.scratch.collect_out_folder(command.limits.output) {
                 Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => {
                     report.end = End::ScratchLimit
                 }
                 files => files
-                    .and_then(|files| built.write_all(&files.to_bytes()))
-                    .context("collecting the build")?,
+                    .and_then(|files| bundle.write_all(&files.to_bytes()))
+                    .context("collecting its files")?,
             }
         }
         self.scratch.wipe().context("emptying the scratch folder")?;

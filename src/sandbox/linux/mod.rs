@@ -19,15 +19,19 @@ mod watch;
 
 use std::fmt::Display;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ExitCode, Stdio};
 use std::time::Duration;
 
+use rustix::fs::{Mode, fchmod};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Command, Contents, End, Error, Files, Guards, Limits, Outcome, Policy, visible};
-use channel::{Channel, Ready, Report, Setup};
+use super::{
+    Command, Contents, End, Error, Files, Guards, Limits, Outcome, Policy, Purpose, Streams,
+    visible,
+};
+use channel::{Channel, Ready, Reply, Report, Request, Setup};
 
 pub use blob::Blob;
 pub use cancel::Cancel;
@@ -106,8 +110,9 @@ impl Sandbox {
             temp: std::path::absolute(std::env::temp_dir())
                 .context("finding the temporary folder")?,
         };
-        let setup = Blob::new(&serde_json::to_vec(&setup).context("describing it")?)?;
-        let files = Blob::new(&contents.files.to_bytes())?;
+        let setup = serde_json::to_vec(&setup).context("describing it")?;
+        let setup = blob::sealed(&setup).context("describing it")?;
+        let files = blob::sealed(&contents.files.to_bytes()).context("copying the program")?;
         sandbox.channel.send(&(), &[], &[setup.as_fd(), files.as_fd()]).context("setting it up")?;
         sandbox.ready = Some(sandbox.reply::<Ready>()?.0);
         Ok(sandbox)
@@ -127,25 +132,60 @@ impl Sandbox {
     }
 
     /// When this returns, every process of the run is gone and the scratch folder is empty.
-    pub fn run(&mut self, command: &Command, stdin: &Blob) -> Result<Outcome, Error> {
-        let stdin = stdin.reader().context("opening the input")?;
-        let stdout = blob::growable().context("making room for the output")?;
-        let built = command
-            .is_build
-            .then(blob::growable)
-            .transpose()
-            .context("making room for the build")?;
-        let fds: Vec<_> = [&stdin, &stdout].into_iter().chain(&built).map(AsFd::as_fd).collect();
-        self.channel.send(command, &[], &fds).context("asking for a run")?;
-        let (Report { end, cpu, memory }, stderr) = self.reply()?;
+    pub fn run(
+        &mut self,
+        command: &Command,
+        streams: Streams,
+        attachments: &[&Blob],
+    ) -> Result<Outcome, Error> {
+        let room = || blob::growable().context("making room for the output");
+        let (mut kept, mut go_on) = (None, None);
+        let mut given: Vec<OwnedFd> = match streams {
+            Streams::Data(input) => {
+                kept = Some(room()?);
+                vec![input.reader().context("opening the input")?.into()]
+            }
+            Streams::Live { stdin, stdout, go_on: asked } => {
+                go_on = Some(asked);
+                // The program may be another user, and may open /dev/stdin.
+                for end in [stdin.as_fd(), stdout.as_fd()] {
+                    fchmod(end, Mode::from_raw_mode(0o666)).context("sharing a pipe")?;
+                }
+                vec![stdin.into(), stdout.into()]
+            }
+        };
+        for attachment in attachments {
+            given.push(attachment.reader().context("attaching a file")?.into());
+        }
+        let bundle = (command.purpose != Purpose::Run).then(room).transpose()?;
+        let mut fds: Vec<_> = given.iter().map(AsFd::as_fd).collect();
+        fds.splice(1..1, kept.iter().map(AsFd::as_fd));
+        fds.extend(bundle.iter().map(AsFd::as_fd));
+        let request = Request::Run { command: command.clone(), is_live: go_on.is_some() };
+        self.channel.send(&request, &[], &fds).context("asking for a run")?;
+        drop(given);
 
-        let kept = if end == End::OutputLimit { OUTPUT_SAMPLE } else { command.limits.output };
-        let stdout = blob::read(&stdout, kept).context("reading the output")?;
-        let built = built
-            .map(|built| Files::from_bytes(&blob::read(&built, u64::MAX)?))
-            .transpose()
-            .context("reading the build")?;
-        Ok(Outcome { end, cpu, memory, stdout, stderr, built: built.unwrap_or_default() })
+        let (Report { end, cpu, memory }, stderr) = loop {
+            match self.reply()? {
+                (Reply::Done(report), stderr) => break (report, stderr),
+                (Reply::Pulse(pulse), _) => {
+                    if go_on.take_if(|go_on| !go_on(pulse)).is_some() {
+                        self.channel.send(&Request::Stop, &[], &[]).context("stopping a run")?;
+                    }
+                }
+            }
+        };
+        let most = if end == End::OutputLimit { OUTPUT_SAMPLE } else { command.limits.output };
+        let stdout = kept.map(|output| Blob::take(&output, most)).transpose();
+        let files = bundle.map(|bundle| Files::from_bytes(&blob::read(&bundle, u64::MAX)?));
+        Ok(Outcome {
+            end,
+            cpu,
+            memory,
+            stdout: stdout.context("reading the output")?.unwrap_or_default(),
+            stderr,
+            handed_back: files.transpose().context("reading its files")?.unwrap_or_default(),
+        })
     }
 
     fn reply<T: serde::de::DeserializeOwned>(&mut self) -> Result<(T, Vec<u8>), Error> {

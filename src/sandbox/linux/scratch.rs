@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
 use super::root::MAX_ENTRIES;
-use crate::sandbox::{BUILD_FOLDER, Files};
+use crate::sandbox::{Files, OUT_FOLDER};
 
 pub struct Scratch {
     pub folder: PathBuf,
@@ -35,13 +35,13 @@ impl Scratch {
         })
     }
 
-    pub fn prepare_for_build(&self) -> io::Result<()> {
-        fs::create_dir(self.folder.join(BUILD_FOLDER))
+    pub fn make_out_folder(&self) -> io::Result<()> {
+        fs::create_dir(self.folder.join(OUT_FOLDER))
     }
 
     /// Regular files only: a link could lead to something that only init may read.
-    pub fn collect_build(&self, limit: u64) -> io::Result<Files> {
-        let (folder, mut files, mut bytes) = (self.folder.join(BUILD_FOLDER), Files::default(), 0);
+    pub fn collect_out_folder(&self, limit: u64) -> io::Result<Files> {
+        let (folder, mut files, mut bytes) = (self.folder.join(OUT_FOLDER), Files::default(), 0);
         for entry in WalkDir::new(&folder).follow_root_links(false) {
             let entry = entry?;
             if let Some(name) =

@@ -2,17 +2,17 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
 
-use super::channel::Report;
+use super::channel::{Channel, Reply, Report, Request};
 use super::processes::{self, Family, Member, Reaped, Usage};
 use super::scratch::Scratch;
 use super::{Context, Error};
-use crate::sandbox::{End, Limits, MAX_TASKS};
+use crate::sandbox::{End, Limits, MAX_TASKS, Pulse};
 
 const INTERVAL: Duration = Duration::from_millis(10);
 
@@ -29,8 +29,9 @@ pub struct Watch<'a> {
     /// It must not block.
     pub stderr: File,
     pub scratch: &'a Scratch,
-    /// Readable only when the grader is gone.
-    pub grader: BorrowedFd<'a>,
+    pub grader: &'a mut Channel,
+    /// The grader wants a pulse at each sample.
+    pub is_live: bool,
 }
 
 #[derive(Default)]
@@ -73,14 +74,15 @@ impl Watch<'_> {
         let timeout = Timespec::try_from(INTERVAL).context("setting a timer")?;
         let mut sampled = Instant::now();
         loop {
-            let exit = pidfd.as_ref().map_or(self.grader, AsFd::as_fd);
-            let mut events = [self.grader, self.stderr.as_fd(), exit]
+            let exit = pidfd.as_ref().map_or(self.grader.as_fd(), AsFd::as_fd);
+            let mut events = [self.grader.as_fd(), self.stderr.as_fd(), exit]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))
                 .context("waiting for the program")?;
-            let [grader_is_gone, has_stderr, _] = events.map(|event| !event.revents().is_empty());
-            if grader_is_gone {
-                return Err(Error("the grader is gone".to_owned()));
+            let [has_request, has_stderr, _] = events.map(|event| !event.revents().is_empty());
+            if has_request {
+                let stop = self.grader.receive::<Request>().context("reading a command")?;
+                return stop.map(|_| End::Stopped).ok_or(Error("the grader is gone".to_owned()));
             }
             if has_stderr {
                 self.drain(stderr);
@@ -107,8 +109,13 @@ impl Watch<'_> {
     fn sample(&self, meter: &mut Meter, passed: Duration) -> Result<Option<End>, Error> {
         let members = meter.family.members();
         let cpu = meter.reaped.cpu + members.iter().map(|member| member.cpu).sum::<Duration>();
-        if cpu <= meter.cpu && !members.iter().any(Member::wants_to_run) {
+        let was_idle = cpu <= meter.cpu && !members.iter().any(Member::wants_to_run);
+        if was_idle {
             meter.idle += passed;
+        }
+        if self.is_live {
+            let pulse = Ok::<_, Error>(Reply::Pulse(Pulse { passed, was_idle }));
+            self.grader.send(&pulse, &[], &[]).context("reporting")?;
         }
         meter.cpu = meter.cpu.max(cpu);
         meter.elapsed += passed;

@@ -1,0 +1,26 @@
+// Takes the lowest course that is ready, asking every rule each time. For small cases only.
+#include <stdio.h>
+
+#define MAX_N 50000
+#define MAX_M 100000
+
+static int n, m, earlier[MAX_M], later[MAX_M], taken[MAX_N + 1];
+
+static int is_ready(int course) {
+    if (taken[course]) return 0;
+    for (int rule = 0; rule < m; rule++)
+        if (later[rule] == course && !taken[earlier[rule]]) return 0;
+    return 1;
+}
+
+int main(void) {
+    scanf("%d %d", &n, &m);
+    for (int rule = 0; rule < m; rule++) scanf("%d %d", &earlier[rule], &later[rule]);
+    for (int place = 1; place <= n; place++) {
+        int course = 1;
+        while (!is_ready(course)) course++;
+        taken[course] = 1;
+        printf("%d%c", course, place < n ? ' ' : '\n');
+    }
+    return 0;
+}

@@ -1,0 +1,159 @@
+//! `leastcase new`, `verify` and `import`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::args::{Import, Shared};
+use super::setup::require_problem;
+use super::{Status, Stop, print, say, write_files};
+use crate::document::BadFile;
+use crate::import::{self, Imported};
+use crate::judge::Suite;
+use crate::problem::Course;
+use crate::verify::{self, Finding, Proof};
+use crate::{report, starter, text};
+
+fn growing_course(shared: &Shared) -> Result<Course, Stop> {
+    let folder =
+        shared.problems_folder(Path::new(".")).unwrap_or_else(|| PathBuf::from("problems"));
+    Ok(Course::open_or_start(&folder)?)
+}
+
+fn is_plain(letter: char) -> bool {
+    letter.is_alphanumeric() || "_-".contains(letter)
+}
+
+fn require_plain(id: &str) -> Result<(), Stop> {
+    if id.starts_with(char::is_alphanumeric) && id.chars().all(is_plain) {
+        return Ok(());
+    }
+    Err(Stop::Message(format!(
+        "`{}` cannot be a problem's id; use letters, digits, `_` and `-`, as in `two-sum`",
+        text::escape(id)
+    )))
+}
+
+fn require_free(course: &Course, id: &str, advice: &str) -> Result<(), Stop> {
+    text::find_file(&course.problems_folder, id).map_or(Ok(()), |taken| {
+        Err(Stop::Message(format!(
+            "{} exists, and is never overwritten; {advice}",
+            text::escape_path(&taken)
+        )))
+    })
+}
+
+pub fn new(id: &str, shared: &Shared) -> Result<Status, Stop> {
+    let is_json = shared.is_json()?;
+    require_plain(id)?;
+    let course = growing_course(shared)?;
+    require_free(&course, id, "choose another id")?;
+    let folder = course.problems_folder.join(id);
+    write_files(&folder, starter::problem(id))?;
+    print(|out| match text::escape_path(&folder) {
+        folder if is_json => report::write_json(out, &json!({"problem": id, "folder": folder})),
+        folder => {
+            writeln!(out, "wrote {folder}; edit its problem.toml, then run `leastcase verify {id}`")
+        }
+    })?;
+    Ok(Status::Success)
+}
+
+pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {
+    let (is_json, course) = (shared.is_json()?, shared.course(Path::new("."))?);
+    ids.iter().try_for_each(|id| require_problem(&course, id))?;
+    let toolbox = shared.toolbox_for(&course, &course.problems_folder)?;
+    let (mut worst, mut proofs) = (verify::Status::Holds, Vec::new());
+    for id in course.names.keys().filter(|id| ids.is_empty() || ids.contains(id)) {
+        let proof = match course.load(id) {
+            Ok(problem) => verify::verify(
+                &Suite::new(problem.revealed(), Arc::clone(&toolbox), shared.seed),
+                &course.languages,
+                shared.options().jobs,
+            ),
+            Err(broken) => {
+                broken.iter().for_each(|file| say(&file.render()));
+                // Finding a bad test is the job; with a bad definition, the job cannot be done.
+                let (subject, status) = match course.load_definition(id) {
+                    Ok(_) => ("tests", verify::Status::Fault),
+                    Err(_) => ("definition", verify::Status::Trouble),
+                };
+                let findings = broken
+                    .iter()
+                    .map(|file| Finding::new(subject, status, file.to_string()))
+                    .collect();
+                Proof { problem: id.clone(), findings, suggested_time_limit: None }
+            }
+        };
+        worst = worst.max(proof.status());
+        if is_json {
+            proofs.push(report::proof_json(&proof));
+        } else {
+            print(|out| report::write_proof(out, &proof))?;
+        }
+    }
+    if is_json {
+        print(|out| report::write_json(out, &json!({"version": 1, "problems": proofs})))?;
+    }
+    Ok(match worst {
+        verify::Status::Trouble => Status::Incomplete,
+        verify::Status::Fault => Status::Fault,
+        _ => Status::Success,
+    })
+}
+
+pub fn import(args: &Import, shared: &Shared) -> Result<Status, Stop> {
+    let is_json = shared.is_json()?;
+    let scratch =
+        tempfile::tempdir().map_err(|error| BadFile::whole(&std::env::temp_dir(), error))?;
+    let packages = import::find(&args.package, scratch.path())?;
+    if args.id.is_some() && packages.len() > 1 {
+        return Err(Stop::Message(
+            "--id names one problem, but this holds several; import them one at a time".to_owned(),
+        ));
+    }
+    let course = growing_course(shared)?;
+    let toolbox = shared.toolbox_for(&course, &args.package)?;
+    let (mut status, mut all) = (Status::Success, Vec::new());
+    for package in packages {
+        let id = args.id.clone().unwrap_or_else(|| {
+            package
+                .name
+                .replace(|letter| !is_plain(letter), "-")
+                .trim_matches(['-', '_'])
+                .to_owned()
+        });
+        let attempt = require_plain(&id)
+            .and_then(|()| {
+                require_free(&course, &id, "move it away, or choose another name with --id")
+            })
+            .and_then(|()| {
+                Ok(import::import(package, &id, &course, &toolbox, shared.options().jobs)?)
+            });
+        match attempt {
+            Ok(Imported { id, kind, folder, time_limit, notes }) if is_json => {
+                all.push(json!({"problem": id, "kind": kind, "folder": text::escape_path(&folder), "time_limit_ms": time_limit.as_millis() as u64, "notes": notes}));
+            }
+            Ok(Imported { id, kind, folder, time_limit, notes }) => print(|out| {
+                writeln!(
+                    out,
+                    "wrote {} from a {kind}, with a time limit of {}",
+                    text::escape_path(&folder),
+                    text::show_duration(time_limit)
+                )?;
+                notes.iter().try_for_each(|note| writeln!(out, "  note: {note}"))?;
+                writeln!(out, "  next: leastcase verify {id}")
+            })?,
+            Err(stop) => {
+                stop.say();
+                status = Status::Incomplete;
+            }
+        }
+    }
+    if is_json {
+        print(|out| report::write_json(out, &json!({"problems": all})))?;
+    }
+    Ok(status)
+}

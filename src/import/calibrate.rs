@@ -1,0 +1,182 @@
+//! Settles what only running can: which validators work here, which right program becomes the
+//! reference, and the time limit.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use toml::Value;
+
+use super::draft::Draft;
+use crate::document::BadFile;
+use crate::judge::{NEAR, Suite, Verdict};
+use crate::language::{Toolbox, Trouble};
+use crate::problem::{Course, Solution};
+use crate::verify::{self, MARGIN, Tried};
+use crate::{text, threads};
+
+/// What right programs get while the limit is unknown.
+const PATIENT: Duration = Duration::from_secs(20);
+
+/// Where no right program runs here.
+const GUESS: Duration = Duration::from_secs(2);
+
+/// Below this, starting a runtime would be most of the limit.
+const LEAST: Duration = Duration::from_millis(200);
+
+type Outcome<T> = Result<T, Vec<BadFile>>;
+
+struct Bench<'a> {
+    draft: &'a mut Draft,
+    id: &'a str,
+    course: &'a Course,
+    toolbox: &'a Arc<Toolbox>,
+    jobs: usize,
+}
+
+/// Writes `problem.toml`, and returns its time limit.
+pub fn finish(
+    draft: &mut Draft,
+    id: &str,
+    course: &Course,
+    toolbox: &Arc<Toolbox>,
+    jobs: usize,
+) -> Outcome<Duration> {
+    let mut bench = Bench { draft, id, course, toolbox, jobs };
+    let mut limit = bench.draft.time_limit;
+    // A package that names its reference makes its tests with it, which is slow and left to `verify`.
+    if !bench.draft.settings.contains_key("reference") {
+        let slowest = bench.choose_reference()?;
+        bench.sift_validators()?;
+        if limit.is_none() {
+            limit = Some(bench.work_out_limit(slowest)?);
+        }
+    }
+    let limit = limit.unwrap_or(GUESS);
+    bench.refile_by_limit(limit)?;
+    let validators = bench.draft.validators.clone();
+    bench.suite(limit, &validators).map(|_| limit)
+}
+
+impl Bench<'_> {
+    fn suite(&mut self, limit: Duration, validators: &[Value]) -> Outcome<Suite> {
+        self.draft.set("time_limit", text::show_duration(limit).replace(' ', ""));
+        let mut settings = self.draft.settings.clone();
+        if !validators.is_empty() {
+            settings.insert("validator".to_owned(), validators.to_vec().into());
+        }
+        self.draft.write("problem.toml", &settings.to_string()).map_err(|bad| vec![bad])?;
+        Ok(Suite::new(
+            self.course.load_from(self.id, &self.draft.out)?.revealed(),
+            Arc::clone(self.toolbox),
+            0,
+        ))
+    }
+
+    /// Those that this machine can run.
+    fn try_labelled(&self, suite: &Suite, label: &str) -> Vec<(Solution, Tried)> {
+        let solutions =
+            suite.problem.solutions().into_iter().filter(|solution| solution.label == label);
+        let try_one = |solution| {
+            let tried = verify::try_solution(suite, &self.course.languages, &solution, 1).ok()?;
+            Some((solution, tried))
+        };
+        threads::map(solutions, self.jobs, try_one).into_iter().flatten().collect()
+    }
+
+    /// Takes the fastest right program, and returns the time of the slowest.
+    fn choose_reference(&mut self) -> Outcome<Option<Duration>> {
+        let suite = self.suite(self.draft.time_limit.unwrap_or(PATIENT), &[])?;
+        let tried = self.try_labelled(&suite, "AC");
+        let right =
+            || tried.iter().filter(|(_, tried)| tried.judgement.verdict == Verdict::Accepted);
+        let cost = |tried: &Tried| {
+            (tried.judgement.tests.iter().map(|test| test.cpu_ms).sum::<f64>()
+                - tried.judgement.score.unwrap_or(0.0) * 1e9) as i64
+        };
+        match (right().min_by_key(|(_, tried)| cost(tried)), tried.first()) {
+            (Some((_, fastest)), _) => self.draft.set("reference", fastest.name.as_str()),
+            (None, Some((_, first))) => self.draft.note(format!(
+                "there is no reference, since {} gets {}: {}",
+                first.name,
+                first.judgement.verdict.names().0,
+                first.judgement.message
+            )),
+            (None, None) => self.draft.note(
+                "there is no reference, since the package has no right program that runs here",
+            ),
+        }
+        Ok(right().map(|(_, tried)| tried.slowest()).max())
+    }
+
+    /// One that cannot run here, or rejects the jury's own tests, would make every verdict `JE`.
+    fn sift_validators(&mut self) -> Outcome<()> {
+        for validator in std::mem::take(&mut self.draft.validators) {
+            let objection = match self.suite(PATIENT, std::slice::from_ref(&validator)) {
+                Ok(suite) => {
+                    threads::map(0..suite.len(), self.jobs, |index| suite.test(index).err())
+                        .into_iter()
+                        .flatten()
+                        .next()
+                }
+                Err(broken) => Some(Trouble(broken[0].reason())),
+            };
+            match objection {
+                None => self.draft.validators.push(validator),
+                Some(trouble) => {
+                    let name = validator.get("program").and_then(Value::as_str).unwrap_or_default();
+                    self.draft
+                        .note(format!("{name}: copied, but not used as a validator: {trouble}"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn work_out_limit(&mut self, slowest: Option<Duration>) -> Outcome<Duration> {
+        let Some(slowest) = slowest else {
+            self.draft.note("the time limit is a guess, since the package states none and no right program was timed");
+            return Ok(GUESS);
+        };
+        let (multiplier, step) = self.draft.time_rule;
+        let least = slowest.mul_f64(MARGIN * 1.2);
+        let seconds = slowest.mul_f64(multiplier).max(least).as_secs_f64();
+        let limit = Duration::from_secs_f64(((seconds / step).ceil().max(1.0) * step).min(600.0));
+
+        // Programs that were too slow on the jury's machine may pass on this one.
+        let suite = self.suite(limit, &[])?;
+        let too_slow = self.try_labelled(&suite, "TLE");
+        let timed = too_slow.iter().filter(|(_, tried)| {
+            matches!(tried.judgement.verdict, Verdict::Accepted | Verdict::TimeLimit)
+        });
+        let ceilings = timed.filter_map(|(_, tried)| {
+            Some(tried.time_if_near(&suite, self.jobs)?.div_f64(NEAR * 1.2))
+        });
+        let Some(ceiling) = ceilings.filter(|&ceiling| ceiling >= least.max(LEAST)).min() else {
+            return Ok(limit);
+        };
+        let lowered = Duration::from_millis(ceiling.as_millis() as u64 / 50 * 50);
+        self.draft.note(format!("the package's rule gives a time limit of {}, which its slow programs come too near here, so it was lowered", text::show_duration(limit)));
+        Ok(lowered)
+    }
+
+    /// Other judges have no verdict for memory, and file such programs as crashes.
+    fn refile_by_limit(&mut self, limit: Duration) -> Outcome<()> {
+        let suite = self.suite(limit, &[])?;
+        for (solution, tried) in self.try_labelled(&suite, "RE") {
+            if matches!(tried.judgement.verdict, Verdict::MemoryLimit | Verdict::OutputLimit) {
+                let label = tried.judgement.verdict.names().0;
+                let folder = self.draft.out.join("solutions").join(label);
+                let moved = std::fs::create_dir_all(&folder).and_then(|()| {
+                    std::fs::rename(&solution.path, folder.join(text::name_of(&solution.path)))
+                });
+                moved.map_err(|error| vec![BadFile::whole(&folder, error)])?;
+                let _ = std::fs::remove_dir(solution.path.with_file_name(""));
+                self.draft.note(format!(
+                    "{}: filed under {label}, a limit that the package counts as a crash",
+                    text::name_of(&solution.path)
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! What one program has already done on each test, so that only new tests are run.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::referee::Credit;
+use super::{Exhibit, TestResult, Trial, Verdict};
+use crate::store::Key;
+
+/// How a program did on one test.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Mark {
+    pub verdict: Verdict,
+    cpu_ms: f64,
+    memory_kib: u64,
+    pub credit: Option<Credit>,
+}
+
+impl Mark {
+    pub fn new(trial: &Trial) -> Self {
+        Self {
+            verdict: trial.verdict,
+            cpu_ms: (trial.outcome.cpu.as_secs_f64() * 10_000.0).round() / 10.0,
+            memory_kib: trial.outcome.memory >> 10,
+            credit: trial.ruling.as_ref().and_then(|ruling| ruling.credit),
+        }
+    }
+
+    pub fn named(self, name: &str) -> TestResult {
+        let Mark { verdict, cpu_ms, memory_kib, .. } = self;
+        TestResult { name: name.into(), verdict, cpu_ms, memory_kib }
+    }
+}
+
+/// Tests are known by their content, so one that is renamed or moved is not run again.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Ledger {
+    marks: HashMap<u64, Mark>,
+    /// Of the test that was last the first to fail.
+    exhibit: Option<(u64, Exhibit)>,
+}
+
+fn short(test: Key) -> u64 {
+    u64::from_le_bytes(*test.as_ref().first_chunk().expect("a key has 32 bytes"))
+}
+
+impl Ledger {
+    pub(super) fn mark(&self, test: Key) -> Option<Mark> {
+        self.marks.get(&short(test)).copied()
+    }
+
+    pub(super) fn note(&mut self, test: Key, mark: Mark) {
+        self.marks.insert(short(test), mark);
+    }
+
+    pub(super) fn exhibit(&self, test: Key) -> Option<Exhibit> {
+        self.exhibit.clone().filter(|(own, _)| *own == short(test)).map(|(_, exhibit)| exhibit)
+    }
+
+    pub(super) fn note_exhibit(&mut self, test: Key, exhibit: Exhibit) {
+        self.exhibit = Some((short(test), exhibit));
+    }
+
+    pub fn forget(&mut self, test: Key) {
+        self.marks.remove(&short(test));
+    }
+}

@@ -1,0 +1,187 @@
+//! Makes one test: its input, the proof that the input is valid, and its answer.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::plan::{Origin, Planned};
+use super::{Suite, Test};
+use crate::document::BadFile;
+use crate::input::{self, Format, Recipe};
+use crate::language::{Allowance, Argument, Trouble};
+use crate::problem;
+use crate::sandbox::Blob;
+use crate::store::Key;
+use crate::text::{self, MIB};
+
+const GENERATOR_ALLOWANCE: Allowance =
+    Allowance { time: Duration::from_secs(60), memory: 2048 * MIB, output: input::MAX_BYTES };
+
+impl From<BadFile> for Trouble {
+    fn from(bad: BadFile) -> Self {
+        Trouble(bad.to_string())
+    }
+}
+
+impl Suite {
+    /// `None` if the rules leave no room for a test of this kind.
+    pub(super) fn make(&self, planned: &Planned) -> Result<Option<Test>, Trouble> {
+        let Some(input) = self.input(planned)? else { return Ok(None) };
+        let fixed = if let Origin::Fixed(index) = planned.origin {
+            Some(&self.problem.fixed[index])
+        } else {
+            None
+        };
+        // A sample that only counts towards a group need not obey that group's limits.
+        let is_member = fixed
+            .is_none_or(|test| test.obeys_group || self.problem.groups[test.group].holds_samples);
+        match (self.objection(&input, is_member.then_some(planned.group))?, &planned.origin) {
+            (None, _) => {}
+            (Some(_), Origin::Declared(_)) => return Ok(None),
+            (Some(objection), _) => {
+                return Err(Trouble(format!("the validator rejects the input: {objection}")));
+            }
+        }
+        let test = match fixed.and_then(|test| test.answer.as_ref()) {
+            Some(path) => Test::new(input.clone(), self.given_answer(path, &input)?, planned.group),
+            None => self.answered(input, planned.group, true)?,
+        };
+        let limit = self.problem.allowance(test.answer.len()).output;
+        if test.answer.len() as u64 > limit {
+            return Err(Trouble(format!(
+                "the answer itself is longer than the output limit of {}",
+                text::show_size(limit)
+            )));
+        }
+        Ok(Some(test))
+    }
+
+    /// A test of an input that was made up. `None` if a validator rejects it.
+    pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Test>, Trouble> {
+        let input = Blob::from(input.as_bytes().to_vec());
+        let is_valid = self.objection(&input, Some(group))?.is_none();
+        is_valid.then(|| self.answered(input, group, false)).transpose()
+    }
+
+    fn cached(
+        &self,
+        key: Key,
+        make: impl FnOnce() -> Result<Blob, Trouble>,
+    ) -> Result<Blob, Trouble> {
+        let store = &self.toolbox.store;
+        store
+            .get(key)
+            .map_or_else(|| make().inspect(|bytes| store.put(key, bytes)), |bytes| Ok(bytes.into()))
+    }
+
+    fn input(&self, planned: &Planned) -> Result<Option<Blob>, Trouble> {
+        let format = self.problem.groups[planned.group].input.as_ref();
+        Ok(Some(match &planned.origin {
+            Origin::Given(input) => input.clone(),
+            Origin::Declared(recipe) => {
+                return format.map_or(Ok(None), |format| self.declared(planned.key, format, recipe));
+            }
+            Origin::Fixed(index) => {
+                let test = &self.problem.fixed[*index];
+                problem::read_input(&test.input, self.problem.format_of(test))?.into()
+            }
+            Origin::Generator(index, arguments) => {
+                let key = planned.key.and(self.generators[*index].program(&self.toolbox)?.key);
+                self.cached(key, || {
+                    let output = self
+                        .generate(*index, arguments)
+                        .map_err(|trouble| trouble.during("the generator failed"))?;
+                    Ok(problem::check_input(Path::new("the generator's output"), output, format)?
+                        .into())
+                })?
+            }
+        }))
+    }
+
+    fn declared(
+        &self,
+        key: Key,
+        format: &Format,
+        recipe: &Recipe,
+    ) -> Result<Option<Blob>, Trouble> {
+        let key = key.and(Key::of_this_build());
+        if let Some(input) = self.toolbox.store.get(key) {
+            return Ok(Some(input.into()));
+        }
+        let Some(input) = format.generate(recipe, self.seed) else { return Ok(None) };
+        // Grades rest on a generated input being valid, so that is checked before its first use.
+        if let Err(mistake) = format.validate(&input) {
+            return Err(Trouble(format!(
+                "the layout can be read in two ways: {}",
+                text::escape(mistake.message)
+            )));
+        }
+        self.toolbox.store.put(key, input.as_bytes());
+        Ok(Some(input.into_bytes().into()))
+    }
+
+    fn generate(&self, index: usize, arguments: &[String]) -> Result<Vec<u8>, Trouble> {
+        let generator = &self.generators[index];
+        let words: Vec<_> = arguments.iter().map(|word| Argument::Word(word)).collect();
+        // Its sandbox is not kept, since a problem may have dozens of generators.
+        let mut runner = crate::language::Runner::new(generator.program(&self.toolbox)?);
+        let outcome =
+            runner.run_with(&self.toolbox, GENERATOR_ALLOWANCE, &Blob::default(), &words)?;
+        if !outcome.succeeded() {
+            return Err(Trouble(
+                GENERATOR_ALLOWANCE.describe(&outcome, &generator.source.language),
+            ));
+        }
+        Ok(text::tidy_data(outcome.stdout.to_vec()))
+    }
+
+    /// What the first validator to reject the input says. Those that accept it are remembered.
+    pub fn objection(&self, input: &Blob, group: Option<usize>) -> Result<Option<String>, Trouble> {
+        if self.validators.is_empty() {
+            return Ok(None);
+        }
+        let arguments =
+            group.map_or(&[][..], |group| &self.problem.groups[group].validator_arguments);
+        let key = self.rules_key().and(format!("valid {arguments:?}")).and(&**input);
+        if self.toolbox.store.get(key).is_none() {
+            for validator in &self.validators {
+                if let Some(objection) = validator.validate(&self.toolbox, input, arguments)? {
+                    return Ok(Some(objection));
+                }
+            }
+            self.toolbox.store.put(key, &[]);
+        }
+        Ok(None)
+    }
+
+    /// An empty file is more often a failed export than an answer, and would fail the whole class.
+    fn given_answer(&self, path: &Path, input: &Blob) -> Result<Blob, Trouble> {
+        let answer = problem::read_data(path)?;
+        if answer.is_empty()
+            && self.checker.is_none()
+            && self.interactor.is_none()
+            && self.run_reference(input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
+        {
+            return Err(Trouble(format!(
+                "{} is empty, but the reference prints an answer; fill it in or delete it",
+                text::escape_path(path)
+            )));
+        }
+        Ok(answer.into())
+    }
+
+    fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Test, Trouble> {
+        let mut rungs = self.problem.ladder.iter().flat_map(|ladder| &ladder.rungs);
+        let run = || self.run_reference(&input).map(|outcome| outcome.stdout);
+        let answer = match &self.reference {
+            _ if self.interactor.is_some() => Blob::default(),
+            Some(reference) if is_kept => {
+                self.cached(reference.program(&self.toolbox)?.key.and("answer").and(&*input), run)?
+            }
+            None if let Some(rung) = rungs.find(|rung| *rung.input.as_bytes() == *input) => {
+                rung.answer.clone().into_bytes().into()
+            }
+            _ => run()?,
+        };
+        Ok(Test::new(input, answer, group))
+    }
+}

@@ -1,0 +1,104 @@
+//! Turns a language's command into one that a sandbox can run.
+
+use std::path::Path;
+
+use super::{Source, Toolbox, Trouble};
+use crate::sandbox::{self, Command, Contents, Files, Limits, Purpose, Sandbox};
+use crate::text::MIB;
+
+/// The JVM refuses a larger stack.
+const MAX_RUNTIME_STACK: u64 = 1024 * MIB;
+
+/// A sandbox, and a command whose placeholders can be filled in for it.
+pub(super) struct Shell {
+    pub sandbox: Sandbox,
+    words: Vec<String>,
+    search_path: String,
+    pub limits: Limits,
+}
+
+impl Shell {
+    pub fn start(
+        toolbox: &Toolbox,
+        source: &Source,
+        files: &Files,
+        command: &[String],
+        limits: Limits,
+    ) -> Result<Shell, Trouble> {
+        let own_tool = toolbox.tool(&source.language, command)?;
+        let tools: Vec<_> =
+            own_tool.iter().cloned().chain(toolbox.tools(&source.language)?).collect();
+        let mut words = command.to_vec();
+        if let Some(tool) = own_tool {
+            words[0] = tool.path;
+        }
+        let folders = tools.iter().filter_map(|tool| Path::new(&tool.path).parent()?.to_str());
+        let search_path =
+            folders.chain(["/usr/local/bin:/usr/bin:/bin"]).collect::<Vec<_>>().join(":");
+        let toolchain: Vec<_> = tools.into_iter().flat_map(|tool| tool.folders).collect();
+        Ok(Shell {
+            sandbox: Sandbox::start(
+                &toolbox.policy,
+                &Contents { files, toolchain: &toolchain, limits, cancel: &source.cancel },
+            )?,
+            words,
+            search_path,
+            limits,
+        })
+    }
+
+    pub fn out_folder(&self) -> String {
+        format!("{}/{}", self.sandbox.scratch_folder(), sandbox::OUT_FOLDER)
+    }
+
+    /// `memory` is the limit as the problem states it, which a virtual machine is told of.
+    pub fn command(
+        &self,
+        source: &Source,
+        limits: Limits,
+        memory: u64,
+        purpose: Purpose,
+    ) -> Command {
+        let is_build = purpose == Purpose::Build;
+        let (folder, scratch) = (self.sandbox.program_folder(), self.sandbox.scratch_folder());
+        // Never a bare name, which could be taken for an option.
+        let path = |name: &String| format!("{}/{name}", if is_build { "." } else { folder });
+        let fill = |placeholder: &str| match placeholder {
+            "{source}" | "{sources}" => Some(path(&source.compiled[0])),
+            "{own_source}" => Some(path(&source.own_start)),
+            "{class}" => Some(source.class.clone()),
+            "{out}" if is_build => Some(self.out_folder()),
+            "{folder}" | "{out}" => Some(folder.to_owned()),
+            "{memory_mib}" => Some((memory / MIB).to_string()),
+            "{memory_mib+32}" => Some((memory / MIB + 32).to_string()),
+            "{stack_kib}" => Some(
+                (memory.min(MAX_RUNTIME_STACK).min(sandbox::stack_ceiling() / 8 * 7) >> 10)
+                    .to_string(),
+            ),
+            _ => None,
+        };
+        let fill_piece = |piece: &str| {
+            let (before, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
+            fill(placeholder).map_or_else(|| piece.to_owned(), |value| format!("{before}{value}"))
+        };
+        let expand = |word: &String| match word.as_str() {
+            "{sources}" => source.compiled.iter().map(path).collect(),
+            _ => vec![word.split_inclusive('}').map(fill_piece).collect()],
+        };
+        let own = [
+            format!("PATH={}", self.search_path),
+            format!("HOME={scratch}"),
+            format!("TMPDIR={scratch}"),
+            "LANG=C.UTF-8".to_owned(),
+        ];
+        // The first setting of a name is the one that counts.
+        let env = source.language.env.iter().cloned().chain(own).collect();
+        Command {
+            argv: self.words.iter().flat_map(expand).collect(),
+            env,
+            limits,
+            purpose,
+            attached_at: Vec::new(),
+        }
+    }
+}

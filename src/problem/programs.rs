@@ -1,0 +1,202 @@
+//! A problem's own programs, and the files that it adds to a student's.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Problem, Referee, Style, fixed};
+use crate::document::{Entry, Mistake, Table};
+use crate::language::{Language, Languages, Source, Supplied, Unbuilt};
+use crate::text;
+
+/// A program under `solutions/LABEL/`.
+pub struct Solution {
+    pub path: PathBuf,
+    pub label: String,
+}
+
+/// Reads the keys of `problem.toml` that name programs.
+pub struct Programs<'a> {
+    pub folder: &'a Path,
+    pub languages: &'a Languages,
+}
+
+impl Programs<'_> {
+    pub fn path(&self, entry: &Entry) -> Option<PathBuf> {
+        let name = entry.string()?.replace('\\', "/");
+        let found = text::find_file(self.folder, &name);
+        if found.is_none() {
+            let files: Vec<String> =
+                text::entries(self.folder).iter().map(|file| text::name_of(file)).collect();
+            let mistake = Mistake::new(
+                entry.span(),
+                format!("there is no file `{name}` in the problem's folder"),
+            );
+            entry.document.report(match text::nearest(&name, files.iter().map(String::as_str)) {
+                Some(nearest) => mistake.help(format!("did you mean `{nearest}`?")),
+                None => mistake,
+            });
+        }
+        found
+    }
+
+    /// `supplied` is for a program that solves the problem, as a student's does.
+    pub fn source(
+        &self,
+        entry: &Entry,
+        supplied: Option<&BTreeMap<String, Supplied>>,
+    ) -> Option<Source> {
+        let (path, name) = (self.path(entry)?, entry.as_str()?);
+        let Some((language, files)) = gather(self.languages, self.folder, &path) else {
+            return entry
+                .fail(format!("`{name}` is in no known language; leastcase.toml can add one"));
+        };
+        let supplied = supplied.and_then(|supplied| supplied.get(&language.id));
+        Source::load(language, &files, supplied).map_or_else(
+            |unbuilt| entry.fail(format!("`{name}`: {}", unbuilt.into_trouble())),
+            Some,
+        )
+    }
+
+    pub fn referee(&self, entry: &Entry) -> Option<Referee> {
+        let (source, style, arguments) = if entry.is_table() {
+            let table = entry.table()?;
+            let styles = [("kattis", Style::Kattis), ("testlib", Style::Testlib)];
+            (
+                table.require("program", "\"check.c\"").and_then(|entry| self.source(&entry, None)),
+                table.get("style").and_then(|entry| entry.one_of(&styles)),
+                table.get("args").and_then(|entry| entry.command()),
+            )
+        } else {
+            (self.source(entry, None), None, None)
+        };
+        let source = source?;
+        let uses_testlib = source.own_files().any(|(_, content)| content.contains("testlib.h"));
+        let style = style.unwrap_or(if uses_testlib { Style::Testlib } else { Style::Kattis });
+        Some(Referee { source, style, arguments: arguments.unwrap_or_default() })
+    }
+
+    pub fn supplied(&self, root: &Table) -> BTreeMap<String, Supplied> {
+        let mut supplied = BTreeMap::new();
+        for (key, is_driver) in [("drivers", true), ("libraries", false)] {
+            for entry in
+                root.get(key).and_then(|entry| entry.table()).iter().flat_map(Table::entries)
+            {
+                let files = self.supplied_for(&entry, is_driver);
+                if files.is_some_and(|files| supplied.insert(entry.key.to_owned(), files).is_some())
+                {
+                    entry.fail::<()>("this language has a driver; list these files after it");
+                }
+            }
+        }
+        supplied
+    }
+
+    fn supplied_for(&self, entry: &Entry, is_driver: bool) -> Option<Supplied> {
+        let Some(language) = self.languages.by_id(entry.key) else {
+            let ids: Vec<&str> =
+                self.languages.iter().map(|language| language.id.as_str()).collect();
+            let mistake = Mistake::new(
+                entry.key_span.clone(),
+                format!("there is no language `{}`", entry.key),
+            );
+            entry.document.report(mistake.suggest(entry.key, &ids));
+            return None;
+        };
+        let mut paths: Vec<PathBuf> = Vec::new();
+        for item in entry.items() {
+            for path in with_includes(language, self.folder, &self.path(&item)?) {
+                paths.extend((!paths.contains(&path)).then_some(path));
+            }
+        }
+        if paths.is_empty() {
+            return entry.expected("a file, or a list of files");
+        }
+        Supplied::load(paths, is_driver)
+            .map_or_else(|unbuilt| entry.fail(unbuilt.into_trouble().0), Some)
+    }
+}
+
+/// The language and the files of the program that is the file or the folder at `path`.
+fn gather(
+    languages: &Languages,
+    folder: &Path,
+    path: &Path,
+) -> Option<(Arc<Language>, Vec<PathBuf>)> {
+    if !path.is_dir() {
+        let language = languages.identify(path)?;
+        let files = with_includes(&language, folder, path);
+        return Some((language, files));
+    }
+    let mut files = fixed::list(path).ok()?;
+    files.sort_by_key(|file| {
+        file.file_stem().is_none_or(|stem| {
+            !stem.to_string_lossy().trim_matches('_').eq_ignore_ascii_case("main")
+        })
+    });
+    let identified =
+        files.iter().filter_map(|file| Some((file.clone(), languages.identify(file)?)));
+    let (first, language) =
+        identified.min_by_key(|(_, language)| (language.is_executable(), language.is_script()))?;
+    files.retain(|file| *file == first || language.takes(file));
+    Some((language, files))
+}
+
+/// Headers may be shared between problems, but come from nowhere else.
+fn with_includes(language: &Language, folder: &Path, path: &Path) -> Vec<PathBuf> {
+    let problems = folder.parent().unwrap_or(folder);
+    language.with_imports(path, |other, in_full| in_full && other.starts_with(problems))
+}
+
+impl Problem {
+    /// A submission, with what the problem supplies for its language.
+    pub fn source_of(
+        &self,
+        language: &Arc<Language>,
+        files: &[PathBuf],
+    ) -> Result<Source, Unbuilt> {
+        let supplied = self.supplied.get(&language.id);
+        if supplied.is_none() && self.supplied.values().any(|supplied| supplied.is_driver) {
+            let ids: Vec<&str> = self.supplied.keys().map(String::as_str).collect();
+            return Err(Unbuilt::because(format!(
+                "this exercise cannot be done in {}; it takes {}",
+                language.name,
+                ids.join(", ")
+            )));
+        }
+        Source::load(Arc::clone(language), files, supplied)
+    }
+
+    pub fn solutions(&self) -> Vec<Solution> {
+        let labelled = text::find_file(&self.folder, "solutions")
+            .map_or(Vec::new(), |root| text::entries(&root));
+        let of_label = |folder: &PathBuf| {
+            let label = text::escape(text::name_of(folder));
+            text::entries(folder)
+                .into_iter()
+                .map(move |path| Solution { path, label: label.clone() })
+        };
+        labelled.iter().flat_map(of_label).collect()
+    }
+
+    /// `None` if it is in no known language.
+    pub fn load_solution(
+        &self,
+        languages: &Languages,
+        path: &Path,
+    ) -> Option<Result<Source, Unbuilt>> {
+        gather(languages, &self.folder, path)
+            .map(|(language, files)| self.source_of(&language, &files))
+    }
+
+    /// A right program that shows whether the files supplied for a language work.
+    pub fn witness(&self, language: &Arc<Language>) -> Option<Source> {
+        let reference =
+            self.reference.clone().filter(|reference| reference.language.id == language.id);
+        reference.or_else(|| {
+            let is_witness =
+                |solution: &Solution| solution.label == "AC" && language.takes(&solution.path);
+            self.source_of(language, &[self.solutions().into_iter().find(is_witness)?.path]).ok()
+        })
+    }
+}

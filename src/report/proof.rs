@@ -1,0 +1,54 @@
+//! What `verify` found.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::check::write_exhibit;
+use super::style::{self, BOLD, DIM, ERROR, GOOD, WARNING, plain};
+use crate::verify::{Finding, Proof, Status};
+
+pub fn write_proof(out: &mut impl Write, proof: &Proof) -> io::Result<()> {
+    let (colour, words) = match proof.status() {
+        Status::Fault => (ERROR, "has faults"),
+        Status::Trouble => (ERROR, "could not be verified"),
+        _ => (GOOD, "holds"),
+    };
+    writeln!(out, "{BOLD}{}{BOLD:#} {colour}{words}{colour:#}", proof.problem)?;
+    let row = |finding: &Finding| {
+        let (colour, word) = match finding.status {
+            Status::Holds => (GOOD, "ok"),
+            Status::Skipped => (DIM, "skipped"),
+            Status::Warning => (WARNING, "warning"),
+            Status::Fault | Status::Trouble => (ERROR, "FAULT"),
+        };
+        vec![
+            (colour, format!("{word:7}")),
+            plain(format!("{}: {}", finding.subject, finding.message)),
+        ]
+    };
+    write!(out, "{}", style::table(&proof.findings.iter().map(row).collect::<Vec<_>>(), "  "))?;
+    for example in proof.findings.iter().filter_map(|finding| finding.counterexample.as_ref()) {
+        write_exhibit(
+            out,
+            "Smallest input found on which they differ",
+            &example.exhibit,
+            &example.outline,
+            Some("brute force"),
+        )?;
+    }
+    Ok(())
+}
+
+pub fn proof_json(proof: &Proof) -> Value {
+    let finding = |finding: &Finding| {
+        let example = finding.counterexample.as_ref().map(|example| json!({"input": example.input, "expected": example.expected, "actual": example.actual}));
+        json!({"subject": finding.subject, "status": finding.status, "message": finding.message, "counterexample": example})
+    };
+    json!({
+        "problem": proof.problem,
+        "holds": proof.status() < Status::Fault,
+        "suggested_time_limit_ms": proof.suggested_time_limit.map(|limit| limit.as_millis() as u64),
+        "findings": proof.findings.iter().map(finding).collect::<Vec<_>>(),
+    })
+}

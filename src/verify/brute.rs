@@ -1,0 +1,101 @@
+//! Checks the reference against the brute force, on inputs small enough for that.
+
+use super::{Finding, Status};
+use crate::explain;
+use crate::input::Ladder;
+use crate::judge::{Suite, Verdict};
+use crate::language::{Flavour, Runner, Source, Trouble, Unbuilt};
+use crate::text;
+
+const SUBJECT: &str = "brute force";
+const RUNGS: usize = 10;
+
+/// Each kind of input is given up once the brute force has been too slow on this many.
+const MAX_TIMEOUTS: usize = 4;
+
+/// A brute force is not expected to cope with a larger test.
+const MAX_BYTES: usize = 2000;
+
+pub fn check(suite: &Suite) -> Option<Finding> {
+    let source = suite.problem.brute_force.as_ref()?;
+    if let Err(trouble) = suite.toolbox.key(&source.language) {
+        return Some(Finding::new(SUBJECT, Status::Skipped, trouble.0));
+    }
+    Some(
+        compare(suite, source)
+            .unwrap_or_else(|trouble| Finding::new(SUBJECT, Status::Fault, trouble.0)),
+    )
+}
+
+fn compare(suite: &Suite, source: &Source) -> Result<Finding, Trouble> {
+    let problem = &suite.problem;
+    let program = suite.toolbox.build(source, Flavour::Normal).map_err(Unbuilt::into_trouble)?;
+    let mut tiny = Vec::new();
+    if let Some(format) = problem.input.as_ref().filter(|_| problem.generates) {
+        let runs =
+            problem.programs().chain([source]).map(|source| source.language.explain_runs).min();
+        let mut ladder = Ladder::new(format, (runs.unwrap_or(0) / RUNGS).clamp(1, 40));
+        while let Some(cases) = ladder.next_rung(usize::MAX) {
+            tiny.extend(ladder.pack(&cases));
+        }
+    }
+    let made_up = tiny.iter().map(|input| {
+        let shown = text::clip(&text::escape(input.trim_end().replace('\n', " / ")), 80);
+        suite
+            .make_up(input, problem.groups.len() - 1)
+            .map_err(|trouble| trouble.during(format_args!("on `{shown}`")))
+    });
+    let own = (0..suite.len())
+        .filter(|&index| !suite.planned(index).is_large(problem) || !problem.generates)
+        .map(|index| suite.test(index));
+
+    let (mut runner, mut agreed) = (Runner::new(program.clone()), 0);
+    for tests in [Box::new(made_up) as Box<dyn Iterator<Item = _>>, Box::new(own)] {
+        let mut timeouts = 0;
+        for test in tests {
+            let Some(test) =
+                test?.filter(|test| test.input.len() <= MAX_BYTES || problem.generates)
+            else {
+                continue;
+            };
+            let trial =
+                suite.attempt(&mut runner, &test, explain::brief_allowance(suite, &test))?;
+            let is_tiny = test.input.len() <= MAX_BYTES;
+            match trial.verdict {
+                Verdict::Accepted => agreed += 1,
+                Verdict::WrongAnswer | Verdict::RuntimeError
+                    if is_tiny || trial.verdict == Verdict::WrongAnswer =>
+                {
+                    suite.vouch_for(&test)?;
+                    let what = if trial.verdict == Verdict::WrongAnswer {
+                        "it and the reference disagree"
+                    } else {
+                        "it crashes"
+                    };
+                    let found = explain::shrink(suite, &program, test, trial)?;
+                    let message = format!("{what}: {}", found.message.unwrap_or_default());
+                    return Ok(Finding {
+                        counterexample: found.counterexample,
+                        ..Finding::new(SUBJECT, Status::Fault, message)
+                    });
+                }
+                _ => timeouts += 1,
+            }
+            if timeouts == MAX_TIMEOUTS {
+                break;
+            }
+        }
+    }
+    Ok(match agreed {
+        0 => Finding::new(
+            SUBJECT,
+            Status::Fault,
+            "it finished on no input, so it proves nothing; add small tests",
+        ),
+        _ => Finding::new(
+            SUBJECT,
+            Status::Holds,
+            format!("agrees with the reference on {}", text::count(agreed, "input")),
+        ),
+    })
+}

@@ -1,0 +1,86 @@
+//! Checks that every test can be made, and that the tests reach every declared bound.
+
+use std::sync::Mutex;
+
+use super::{Finding, Status};
+use crate::input::Reach;
+use crate::judge::Suite;
+use crate::memo::lock;
+use crate::{text, threads};
+
+/// More faults than this are likely to be one fault.
+const MAX_LISTED: usize = 10;
+
+/// Also says whether all tests could be made.
+pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
+    let problem = &suite.problem;
+    let reach = |format| Mutex::new(Reach::new(format));
+    let whole = problem.input.as_ref().map(reach);
+    // A group with no limits of its own has nothing of its own to reach.
+    let is_narrowed = |format: &&_| {
+        whole.as_ref().is_some_and(|whole| lock(whole).bounds() != Reach::new(format).bounds())
+    };
+    let narrowed: Vec<_> = problem
+        .groups
+        .iter()
+        .map(|group| group.input.as_ref().filter(is_narrowed).map(reach))
+        .collect();
+    let made = threads::map(0..suite.len(), jobs, |index| {
+        let Some(test) = suite.test(index)? else { return Ok(false) };
+        for reach in whole.iter().chain(&narrowed[test.group]) {
+            lock(reach).add(str::from_utf8(&test.input).unwrap_or(""));
+        }
+        Ok::<_, crate::language::Trouble>(true)
+    });
+    let mut troubles: Vec<&str> =
+        made.iter().filter_map(|made| Some(made.as_ref().err()?.0.as_str())).collect();
+    if !troubles.is_empty() {
+        // Each starts with its test's name.
+        troubles.dedup_by_key(|trouble| trouble.split_once(": ").map(|(_, cause)| cause));
+        let faults = troubles.into_iter().take(MAX_LISTED);
+        return (
+            faults.map(|trouble| Finding::new("tests", Status::Fault, trouble)).collect(),
+            false,
+        );
+    }
+    let count = made.iter().filter(|made| matches!(made, Ok(true))).count();
+    let mut findings = vec![match (text::count(count, "test"), made.len() - count) {
+        (tests, _) if whole.is_none() && problem.validators.is_empty() => Finding::new(
+            "tests",
+            Status::Warning,
+            format!("{tests}, with no [input] section or validator to check them"),
+        ),
+        (tests, 0) => Finding::new("tests", Status::Holds, format!("{tests}, all valid")),
+        (tests, lost) => Finding::new(
+            "tests",
+            Status::Holds,
+            format!("{tests}, all valid; the rules left no room for {lost} more"),
+        ),
+    }];
+    if let Some(whole) = &whole {
+        let bounds = lock(whole).bounds();
+        let missed = bounds.iter().filter(|(_, reached)| !reached);
+        let mut missed: Vec<String> =
+            missed.map(|(bound, _)| format!("no test has {bound}")).collect();
+        for (group, reach) in problem.groups.iter().zip(&narrowed) {
+            let is_own = |bound: &str| bounds.iter().all(|(other, _)| other != bound);
+            let own = reach.iter().flat_map(|reach| lock(reach).bounds());
+            let name = group.name.as_deref().unwrap_or("");
+            missed.extend(
+                own.filter(|(bound, reached)| !reached && is_own(bound))
+                    .map(|(bound, _)| format!("no test of the group `{name}` has {bound}")),
+            );
+        }
+        findings.extend(missed.iter().map(|missed| {
+            Finding::new(
+                "bounds",
+                Status::Fault,
+                format!("{missed}; add one, or tighten the bound"),
+            )
+        }));
+        if missed.is_empty() {
+            findings.push(Finding::new("bounds", Status::Holds, "each is reached by a test"));
+        }
+    }
+    (findings, true)
+}

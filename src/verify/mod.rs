@@ -1,0 +1,85 @@
+//! Proves that a problem is sound, and says what is not.
+
+mod brute;
+mod inputs;
+mod label;
+mod solutions;
+mod timing;
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::explain::Counterexample;
+use crate::judge::Suite;
+use crate::language::{Languages, Source};
+
+pub use solutions::{Tried, try_program, try_solution};
+pub use timing::MARGIN;
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Holds,
+    /// It needs a toolchain that is not installed, and the problem works without it.
+    Skipped,
+    Warning,
+    Fault,
+    /// The problem cannot be judged on this machine.
+    Trouble,
+}
+
+pub struct Finding {
+    /// A kind of check, or the path of a solution.
+    pub subject: String,
+    pub status: Status,
+    pub message: String,
+    pub counterexample: Option<Counterexample>,
+}
+
+impl Finding {
+    pub fn new(subject: &str, status: Status, message: impl Into<String>) -> Self {
+        Self { subject: subject.to_owned(), status, message: message.into(), counterexample: None }
+    }
+}
+
+pub struct Proof {
+    pub problem: String,
+    pub findings: Vec<Finding>,
+    pub suggested_time_limit: Option<Duration>,
+}
+
+impl Proof {
+    pub fn status(&self) -> Status {
+        self.findings.iter().map(|finding| finding.status).max().unwrap_or(Status::Holds)
+    }
+}
+
+/// `suite` must be of a revealed problem.
+pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
+    let problem = &suite.problem;
+    let mut proof =
+        Proof { problem: problem.id.clone(), findings: Vec::new(), suggested_time_limit: None };
+    let works = |source: &Source| {
+        suite.toolbox.key(&source.language).and_then(|_| suite.toolbox.prove(&source.language))
+    };
+    if let Err(trouble) = problem.programs().try_for_each(works) {
+        proof.findings.push(Finding::new("toolchains", Status::Trouble, trouble.0));
+        return proof;
+    }
+    let (findings, are_made) = inputs::check(suite, jobs);
+    proof.findings = findings;
+    if !are_made {
+        return proof;
+    }
+    let (findings, reference) = solutions::check_reference(suite, jobs);
+    proof.findings.extend(findings);
+    proof.findings.extend(brute::check(suite));
+    let (findings, mut tried) = solutions::check_labelled(suite, languages, jobs);
+    proof.findings.extend(findings);
+    tried.extend(reference);
+    let (findings, suggestion) = timing::check(suite, &tried, jobs);
+    proof.findings.extend(findings);
+    Proof { suggested_time_limit: suggestion, ..proof }
+}

@@ -1,0 +1,158 @@
+//! Judges the reference and the labelled solutions, with nothing taken from earlier runs.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Finding, Status, label};
+use crate::judge::{self, Judgement, Ledger, Pace, Suite, Verdict};
+use crate::language::{Flavour, Languages, Program, Source, Trouble, Unbuilt};
+use crate::problem::Solution;
+use crate::{text, threads};
+
+/// One of the problem's programs, and how it did.
+pub struct Tried {
+    pub name: String,
+    pub label: String,
+    /// `None` if it did not build.
+    pub program: Option<Arc<Program>>,
+    pub judgement: Judgement,
+}
+
+impl Tried {
+    /// Its longest run, less its language's factor.
+    pub fn slowest(&self) -> Duration {
+        let factor =
+            self.program.as_ref().map_or(1.0, |program| program.source.language.time_factor);
+        let cpu_ms = self.judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
+        Duration::from_secs_f64(cpu_ms / 1000.0 / factor)
+    }
+
+    fn outcome(&self) -> String {
+        let Judgement { verdict, message, tests, .. } = &self.judgement;
+        let failing = tests.iter().find(|test| test.verdict != Verdict::Accepted);
+        let on = failing.map_or(String::new(), |test| format!(" on test {}", test.name));
+        format!("{}{on}: {message}", verdict.names().0)
+    }
+}
+
+/// Trouble is in the judgement.
+pub fn try_program(
+    suite: &Suite,
+    name: &str,
+    source: &Source,
+    lanes: usize,
+    is_thorough: bool,
+) -> Tried {
+    let (program, judgement) = match suite.toolbox.build(source, Flavour::Normal) {
+        Ok(program) => {
+            let judged = judge::judge(
+                suite,
+                &program,
+                Pace { lanes, is_thorough, watcher: None },
+                &mut Ledger::default(),
+            );
+            (Some(program), judged.map_or_else(Judgement::from, |(judgement, _)| judgement))
+        }
+        Err(Unbuilt::Rejected(rejection)) => (None, rejection.into()),
+        Err(Unbuilt::Trouble(trouble)) => (None, trouble.into()),
+    };
+    Tried { name: name.to_owned(), label: "AC".to_owned(), program, judgement }
+}
+
+/// Fails if this machine cannot run the solution's language.
+pub fn try_solution(
+    suite: &Suite,
+    languages: &Languages,
+    solution: &Solution,
+    lanes: usize,
+) -> Result<Tried, Trouble> {
+    let (name, label) = (shown(suite, &solution.path), solution.label.clone());
+    let unknown = || Trouble("it is in no known language; leastcase.toml can add one".to_owned());
+    match suite.problem.load_solution(languages, &solution.path).ok_or_else(unknown)? {
+        Ok(source) => {
+            suite.toolbox.key(&source.language)?;
+            Ok(Tried { label, ..try_program(suite, &name, &source, lanes, false) })
+        }
+        Err(Unbuilt::Rejected(rejection)) => {
+            Ok(Tried { name, label, program: None, judgement: rejection.into() })
+        }
+        Err(Unbuilt::Trouble(trouble)) => Err(trouble),
+    }
+}
+
+fn shown(suite: &Suite, path: &Path) -> String {
+    text::escape(text::slashed(path.strip_prefix(&suite.problem.folder).unwrap_or(path)))
+}
+
+pub fn check_reference(suite: &Suite, jobs: usize) -> (Vec<Finding>, Option<Tried>) {
+    let finding = |status, message| vec![Finding::new("reference", status, message)];
+    let Some(source) = &suite.problem.reference else {
+        return (
+            finding(Status::Warning, "there is none, so nothing checks the answers".to_owned()),
+            None,
+        );
+    };
+    let tried = try_program(suite, "the reference", source, jobs, true);
+    let failed = tried.judgement.tests.iter().filter(|test| test.verdict != Verdict::Accepted);
+    let others: Vec<&str> = failed.skip(1).map(|test| &*test.name).collect();
+    let findings = match tried.judgement.verdict {
+        Verdict::Accepted => finding(Status::Holds, tried.judgement.message.clone()),
+        _ if others.is_empty() => finding(Status::Fault, format!("it gets {}", tried.outcome())),
+        _ => finding(
+            Status::Fault,
+            format!(
+                "it gets {}; it also fails {}",
+                tried.outcome(),
+                text::clip(&others.join(", "), 200)
+            ),
+        ),
+    };
+    (findings, Some(tried))
+}
+
+pub fn check_labelled(
+    suite: &Suite,
+    languages: &Languages,
+    jobs: usize,
+) -> (Vec<Finding>, Vec<Tried>) {
+    let problem = &suite.problem;
+    let mut solutions = problem.solutions();
+    solutions.retain(|solution| !languages.is_companion(&solution.path));
+    let lanes = (jobs / solutions.len().max(1)).max(1);
+    let results =
+        threads::map(&solutions, jobs, |solution| try_solution(suite, languages, solution, lanes));
+    let judge = |(solution, result): (&Solution, &Result<Tried, Trouble>)| {
+        let (status, message) = match result.as_ref().map(|tried| {
+            (tried, label::is_met(&tried.label, &tried.judgement, problem.max_score()))
+        }) {
+            Err(trouble) => (Status::Skipped, trouble.0.clone()),
+            Ok((tried, None)) => (
+                Status::Fault,
+                format!(
+                    "`{}` is not a verdict; a folder here is named {}",
+                    tried.label,
+                    label::KNOWN
+                ),
+            ),
+            Ok((tried, Some(true))) => (Status::Holds, tried.outcome()),
+            Ok((tried, Some(false))) => (
+                Status::Fault,
+                format!("it should get {}, but gets {}", tried.label, tried.outcome()),
+            ),
+        };
+        Finding::new(&shown(suite, &solution.path), status, message)
+    };
+    let mut findings: Vec<Finding> = solutions.iter().zip(&results).map(judge).collect();
+    for language in languages.iter().filter(|language| problem.supplied.contains_key(&language.id))
+    {
+        if problem.witness(language).is_none() {
+            let message = format!(
+                "nothing proves the files for {}; add a program in it to solutions/AC",
+                language.name
+            );
+            findings.push(Finding::new("drivers", Status::Warning, message));
+        }
+    }
+    (findings, results.into_iter().flatten().collect())
+}
