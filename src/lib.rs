@@ -11,12 +11,14 @@ mod explain;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod grade;
+mod gradebook;
 mod import;
 mod input;
 mod judge;
 mod language;
 mod lsp;
 mod memo;
+mod pack;
 mod problem;
 mod report;
 mod sandbox;

@@ -11,12 +11,14 @@ use crate::text;
 
 pub use unpack::{Budget, unpack};
 
-/// Whether the name is that of an archive, of a kind that can be opened or not.
-pub fn is_archive(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    [".zip", ".kpp", ".tar", ".tgz", ".tar.gz", ".rar", ".7z", ".tar.xz", ".tar.bz2"]
-        .iter()
-        .any(|end| name.ends_with(end))
+/// The name less its extension, if it is that of an archive, of a kind that can be opened or not.
+pub fn stem(path: &Path) -> Option<String> {
+    let name = text::name_of(path);
+    let ends = [".zip", ".tar", ".tgz", ".tar.gz", ".rar", ".7z", ".tar.xz", ".tar.bz2"];
+    ends.iter().find_map(|end| {
+        let (stem, own) = name.split_at_checked(name.len().checked_sub(end.len())?)?;
+        own.eq_ignore_ascii_case(end).then(|| stem.to_owned())
+    })
 }
 
 /// Where a set of files goes: into a folder, or into a zip if the name ends so.

@@ -49,8 +49,8 @@ pub struct Unpacked {
 pub struct Refusal {
     pub name: String,
     pub reason: String,
-    /// It may have been honest work, unlike a link or a path that escapes.
-    pub is_loss: bool,
+    /// Its place, if it may have been honest work, unlike a link or a path that escapes.
+    pub lost: Option<PathBuf>,
 }
 
 enum Content<'a> {
@@ -148,7 +148,7 @@ impl Unpacker<'_> {
                 return;
             }
             Content::Link(target) => {
-                self.unpacked.links.push((path, target));
+                self.unpacked.links.push((path.clone(), target));
                 ("it is a link".to_owned(), false)
             }
             Content::File(size, _) if size > MAX_ENTRY_BYTES => {
@@ -160,7 +160,7 @@ impl Unpacker<'_> {
             },
             Content::Unreadable(error) => (format!("it cannot be unpacked ({error})"), true),
         };
-        self.unpacked.refusals.push(Refusal { name, reason, is_loss });
+        self.unpacked.refusals.push(Refusal { name, reason, lost: is_loss.then_some(path) });
     }
 }
 

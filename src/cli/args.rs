@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::gradebook::Shard;
+
 /// Checks programming exercises, and shows the smallest input that breaks a program.
 #[derive(Parser)]
 #[command(
     name = "leastcase",
     version,
-    after_help = "Examples:\n  leastcase grade\n  leastcase check submissions/s001/gameia.py"
+    after_help = "Examples:\n  leastcase init course && cd course\n  leastcase grade\n  leastcase check submissions/s001/gameia.py"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -20,11 +22,16 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Grade every submission in a folder
+    /// Grade a folder of submissions, or a course platform's download
     #[command(
-        after_help = "Examples:\n  leastcase grade\n  leastcase grade week3 --problem friends --format json > results.json"
+        after_help = "Examples:\n  leastcase grade\n  leastcase grade submissions.zip --out results.json --out report.html"
     )]
     Grade(Grade),
+    /// Make gradebooks, reports and feedback from saved results, without running anything
+    #[command(
+        after_help = "Examples:\n  leastcase report results.json --fill gradebook.csv --out upload.csv --feedback feedback.zip\n  leastcase report shard-*.json --out results.json\n  leastcase report new.json --since old.json"
+    )]
+    Report(Report),
     /// Check one program, and explain why it fails
     #[command(
         after_help = "Examples:\n  leastcase check friends.cpp\n  leastcase check draft.py --problem gameia --save-input failing.in"
@@ -54,6 +61,31 @@ pub enum Command {
         after_help = "Examples:\n  leastcase import bank.zip\n  leastcase import old-tests --id week3"
     )]
     Import(Import),
+    /// Write the students' copy of the course, or a Gradescope autograder
+    #[command(
+        after_help = "Examples:\n  leastcase pack --out week3 --problem gameia\n  leastcase pack --gradescope --out autograder.zip"
+    )]
+    Pack(Pack),
+    /// Write a starter course: three problems and an example class
+    #[command(after_help = "Example:\n  leastcase init course && cd course && leastcase grade")]
+    Init {
+        /// The folder; it is made if need be, and nothing in it is overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Judge what `grade --queue` posts, until stopped
+    #[cfg(feature = "queue")]
+    #[command(after_help = "Example:\n  leastcase worker --queue nats://localhost:4222")]
+    Worker {
+        /// A NATS server with JetStream
+        #[arg(long, value_name = "URL")]
+        queue: String,
+        #[command(flatten)]
+        access: super::queue::Access,
+    },
+    /// Show the cache's place and size, or empty it
+    #[command(after_help = "Examples:\n  leastcase cache\n  leastcase cache clean")]
+    Cache { action: Option<CacheAction> },
     /// List the toolchains found and the isolation in force
     #[command(after_help = "Example:\n  leastcase doctor")]
     Doctor,
@@ -69,6 +101,22 @@ pub enum Command {
     /// Print the JSON Schema of a settings file
     #[command(after_help = "Example:\n  leastcase schema problem > problem.schema.json")]
     Schema { file: SettingsFile },
+    /// Print a script that completes commands in a shell
+    #[command(after_help = "Example, for ~/.bashrc:\n  source <(leastcase completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(after_help = "Example:\n  leastcase man | man -l -")]
+    Man {
+        /// Write it to this folder, with a page for each command
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CacheAction {
+    /// Remove all that is cached
+    Clean,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -81,11 +129,79 @@ pub enum SettingsFile {
 
 #[derive(Args)]
 pub struct Grade {
-    /// The folder of submissions [default: submissions]
+    /// A folder or a zip: our own layout, or from Canvas, Moodle, Blackboard or Gradescope [default: submissions]
     pub path: Option<PathBuf>,
     /// Grade only this problem; may be repeated
     #[arg(long, value_name = "ID")]
     pub problem: Vec<String>,
+    /// All of PATH is the work of this one student
+    #[arg(long, value_name = "NAME")]
+    pub student: Option<String>,
+    /// Grade only part K of N of the students; `report` merges the parts
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub delivery: Delivery,
+    #[cfg(feature = "queue")]
+    #[command(flatten)]
+    pub posting: super::queue::Posting,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Files that `grade` saved as JSON; where several have a result, the last counts
+    #[arg(required = true, value_name = "RESULTS.json")]
+    pub results: Vec<PathBuf>,
+    /// Report only this problem; may be repeated
+    #[arg(long, value_name = "ID")]
+    pub problem: Vec<String>,
+    /// List whose verdicts changed since these results
+    #[arg(long, value_name = "OLD.json", conflicts_with = "Delivery")]
+    pub since: Option<PathBuf>,
+    #[command(flatten)]
+    pub delivery: Delivery,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Grades and files")]
+pub struct Delivery {
+    /// Write to this file, in the format that its extension names; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub out: Vec<PathBuf>,
+    /// Weights, the late penalty and overrides [default: grades.toml beside `problems/`]
+    #[arg(long, value_name = "FILE")]
+    pub grades: Option<PathBuf>,
+    /// The class list, to show who handed nothing in
+    #[arg(long, value_name = "CSV")]
+    pub roster: Option<PathBuf>,
+    /// The platform's gradebook export; the CSV that is written is then a copy of it with the grades
+    #[arg(long, value_name = "CSV")]
+    pub fill: Option<PathBuf>,
+    /// The column to fill, where several take grades
+    #[arg(long, value_name = "TITLE", requires = "fill")]
+    pub column: Option<String>,
+    /// Write a feedback file for each student, into a folder or a zip
+    #[arg(long, value_name = "DIR|ZIP")]
+    pub feedback: Option<PathBuf>,
+    /// Write the sources as PROBLEM/LANGUAGE/STUDENT/, for JPlag or Dolos
+    #[arg(long, value_name = "DIR|ZIP")]
+    pub sources: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    /// A new or empty folder, or a zip
+    #[arg(long, value_name = "DIR|ZIP")]
+    pub out: PathBuf,
+    /// Pack only this problem; may be repeated
+    #[arg(long, value_name = "ID")]
+    pub problem: Vec<String>,
+    /// Include the reference, so that students get full shrinking and growth estimates
+    #[arg(long)]
+    pub with_reference: bool,
+    /// Write an autograder for Gradescope, which holds every secret and is not for students
+    #[arg(long, conflicts_with = "with_reference")]
+    pub gradescope: bool,
 }
 
 #[derive(Args)]
@@ -141,9 +257,9 @@ pub struct Shared {
     /// The folder of problems [default: the nearest `problems/` here or above]
     #[arg(long, global = true, value_name = "DIR")]
     pub problems: Option<PathBuf>,
-    /// How to write the results
-    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
-    pub format: Format,
+    /// How to write the results; all but text and json are for grade, report and check [default: text]
+    #[arg(long, global = true, value_enum)]
+    pub format: Option<Format>,
     /// How many programs to run at once [default: the number of cores]
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
@@ -165,6 +281,12 @@ pub struct Shared {
 pub enum Format {
     Text,
     Json,
+    Csv,
+    Xlsx,
+    Junit,
+    Gradescope,
+    Markdown,
+    Html,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::args::{Check, Format, Shared};
 use super::grade::{say_broken, warn_of_cache};
 use super::setup::require_problem;
-use super::{Status, Stop, inputs, print, say, warn, watch};
+use super::{Status, Stop, deliver, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
+use crate::gradebook::{Book, Exercise, Results};
 use crate::judge::{Suite, Verdict};
 use crate::problem::{self, Course};
 use crate::sandbox::Isolation;
-use crate::submission::Submission;
+use crate::submission::{Student, Submission};
 use crate::{report, submission, text};
 
 pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
@@ -41,7 +42,7 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
         }
     };
     warn_of_cache(&toolbox, &mut warnings);
-    show(args, shared, &graded, toolbox.policy.guards.isolation(), &warnings)?;
+    show(args, shared, &course, &graded, toolbox.policy.guards.isolation(), &warnings)?;
     if let Some((path, suite)) = args.save_input.as_ref().zip(suite) {
         save_input(&course, &suite, &graded, path)?;
     }
@@ -77,20 +78,22 @@ pub(super) fn locate(
 pub(super) fn show(
     args: &Check,
     shared: &Shared,
+    course: &Course,
     graded: &Graded,
     isolation: Isolation,
     warnings: &[String],
 ) -> Result<(), Stop> {
-    print(|out| match shared.format {
-        Format::Text => report::write_check(out, graded, args.input.is_some()),
-        Format::Json => report::write_results(
-            out,
-            std::slice::from_ref(graded),
-            isolation,
-            shared.seed,
-            warnings,
-        ),
-    })
+    let Some(format) = shared.format.filter(|&format| format != Format::Text) else {
+        return print(|out| report::write_check(out, graded, args.input.is_some()));
+    };
+    let results = Results {
+        students: vec![Student::named(&graded.student)],
+        problems: vec![Exercise::of(course, &graded.problem, true)],
+        graded: vec![graded.clone()],
+        warnings: warnings.to_vec(),
+        ..Results::empty(isolation, shared.seed)
+    };
+    deliver::print_book(&Book::new(&results).map_err(Stop::Message)?, format)
 }
 
 fn problem_id(args: &Check, course: &Course) -> Result<String, Stop> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::args::{Format, Shared};
+use super::args::Shared;
 use super::{Status, Stop, print};
 use crate::language::{BuildLimits, Language, Languages};
 use crate::problem::Course;
@@ -11,6 +11,7 @@ use crate::report::{self, Diagnosis, Toolchain};
 use crate::text;
 
 pub fn run(shared: &Shared) -> Result<Status, Stop> {
+    let is_json = shared.is_json()?;
     // It works outside a course too, with the built-in languages.
     let folder = shared.problems_folder(Path::new("."));
     let languages = folder
@@ -33,9 +34,9 @@ pub fn run(shared: &Shared) -> Result<Status, Stop> {
     };
     let cache = shared.cache_folder().map(|folder| text::escape_path(&folder));
     let diagnosis = Diagnosis::new(&toolbox.policy, languages.iter().map(inspect).collect(), cache);
-    print(|out| match shared.format {
-        Format::Text => report::write_doctor(out, &diagnosis),
-        Format::Json => report::write_json(out, &diagnosis),
+    print(|out| match is_json {
+        false => report::write_doctor(out, &diagnosis),
+        true => report::write_json(out, &diagnosis),
     })?;
     Ok(Status::Success)
 }

@@ -5,125 +5,153 @@ use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{Format, Grade, Shared};
+use super::args::{Grade, Shared};
+use super::deliver::Outputs;
 use super::setup::require_problem;
-use super::{Status, Stop, print, say, warn};
-use crate::grade::{self, Event, Graded};
-use crate::judge::Verdict;
+use super::{Status, Stop, say, warn};
+use crate::grade::{self, Batch, Event, Graded, Mistake};
+use crate::gradebook::{Exercise, Results};
+use crate::judge::Suite;
 use crate::language::Toolbox;
 use crate::problem::{Broken, Course};
-use crate::submission::{self, Submission};
-use crate::{report, text};
+use crate::submission::{self, Class, Intake};
+use crate::{archive, text};
 
 pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
-    let mut root = args.path.clone().unwrap_or_else(|| PathBuf::from("submissions"));
-    let course = shared.course(&root)?;
-    if args.path.is_none() && !root.exists() {
-        root = course.problems_folder.with_file_name(&root);
-    }
-    if !root.is_dir() {
-        let next = if root.exists() {
-            "`leastcase check` takes a single program"
-        } else {
-            "name the folder of submissions, as in `leastcase grade week3`"
-        };
-        return Err(Stop::Message(format!("{} is not a folder; {next}", text::escape_path(&root))));
-    }
-    args.problem.iter().try_for_each(|id| require_problem(&course, id))?;
+    let (course, path) = locate(args, shared)?;
+    let mut outputs = Outputs::prepare(&args.delivery, shared, &[&path])?;
+    let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
+    let policy = outputs.read_policy(Some(&course), &ids)?.unwrap_or_default();
+    let assigned = Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(policy.assigned.clone());
+    let in_play = assigned.clone().unwrap_or_else(|| course.names.keys().cloned().collect());
+    let sole_problem = in_play.first().filter(|_| in_play.len() == 1).map(String::as_str);
 
-    let mut class = submission::find_class(&course, &root);
-    class
-        .submissions
-        .retain(|submission| args.problem.is_empty() || args.problem.contains(&submission.problem));
-    let mut warnings = [course.warnings.clone(), class.warnings].concat();
-    if class.submissions.is_empty() {
-        warnings.push(format!(
-            "{}: no submissions; they go in STUDENT/ID.EXT or ID/STUDENT.EXT",
-            text::escape_path(&root)
-        ));
+    let mut class = submission::find_class(&course, &Intake { path: &path, student: args.student.as_deref(), sole_problem })?;
+    let mut warnings = [course.warnings.clone(), std::mem::take(&mut class.warnings)].concat();
+    if class.students.is_empty() {
+        warnings.push(format!("{}: no submissions; they go in STUDENT/ID.EXT or ID/STUDENT.EXT", text::escape_path(&path)));
     }
+    let problems = exercises(&course, &class, assigned, args.problem.is_empty(), &mut warnings);
+    if let Some(roster) = &outputs.roster {
+        warnings.extend(roster.enrol(&mut class.students, class.platform));
+    }
+    args.shard.inspect(|shard| shard.keep(&mut class.students));
     warnings.iter().for_each(|warning| warn(warning));
 
-    let toolbox = shared.toolbox_for(&course, &root)?;
-    let batch = Batch { course: Arc::new(course), toolbox, shared };
-    if shared.format == Format::Text {
-        let (lines, status) = batch.grade(class.submissions, report::Line::from, &mut warnings)?;
-        print(|out| report::write_class(out, &lines)).map(|()| status)
-    } else {
-        let (results, status) = batch.grade(class.submissions, |graded| graded, &mut warnings)?;
-        print(|out| {
-            report::write_results(
-                out,
-                &results,
-                batch.toolbox.policy.guards.isolation(),
-                shared.seed,
-                &warnings,
-            )
-        })
-        .map(|()| status)
+    let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+    let batch = Arc::new(Batch {
+        toolbox: shared.toolbox_for(&course, &path)?,
+        submissions: class.take_submissions(&ids),
+        options: shared.options(),
+        course,
+    });
+    let mut results = Results {
+        platform: class.platform,
+        shard: args.shard,
+        students: std::mem::take(&mut class.students),
+        problems,
+        policy,
+        warnings,
+        ..Results::empty(batch.toolbox.policy.guards.isolation(), shared.seed)
+    };
+    let gathered = gather(args, shared, &batch, &mut results)?;
+    warn_of_cache(&batch.toolbox, &mut results.warnings);
+    Ok(outputs.deliver(results)?.max(gathered))
+}
+
+fn locate(args: &Grade, shared: &Shared) -> Result<(Course, PathBuf), Stop> {
+    let mut path = args.path.clone().unwrap_or_else(|| PathBuf::from("submissions"));
+    let course = shared.course(&path)?;
+    if args.path.is_none() && !path.exists() {
+        path = course.root().join(&path);
     }
+    if !path.is_dir() && (archive::stem(&path).is_none() || !path.exists()) {
+        let next = if path.exists() {
+            "`leastcase check` takes a single program"
+        } else {
+            "name the submissions, as in `leastcase grade week3.zip`"
+        };
+        return Err(Stop::Message(format!("{} is not a folder or a zip; {next}", text::escape_path(&path))));
+    }
+    args.problem.iter().try_for_each(|id| require_problem(&course, id))?;
+    Ok((course, path))
 }
 
-pub struct Batch<'a> {
-    pub course: Arc<Course>,
-    pub toolbox: Arc<Toolbox>,
-    pub shared: &'a Shared,
-}
-
-impl Batch<'_> {
-    /// Returns what `keep` makes of each result, in the order of `submissions`.
-    pub(super) fn grade<T>(
-        &self,
-        submissions: Vec<Submission>,
-        keep: impl Fn(Graded) -> T,
-        warnings: &mut Vec<String>,
-    ) -> Result<(Vec<T>, Status), Stop> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .build()
-            .map_err(|error| Stop::Message(format!("no threads can be started: {error}")))?;
-        let bar = progress_bar(submissions.len());
-        let mut results: Vec<Option<T>> = submissions.iter().map(|_| None).collect();
-        let mut status = Status::Success;
-
-        let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
-        runtime.spawn(grade::grade(
-            Arc::clone(&self.course),
-            Arc::clone(&self.toolbox),
-            submissions,
-            self.shared.options(),
-            sender,
-        ));
-        while let Some(event) = runtime.block_on(events.recv()) {
-            match event {
-                Event::BrokenProblem(broken) => {
-                    bar.suspend(|| say_broken(&broken, warnings));
-                    status = Status::Incomplete;
-                }
-                Event::Graded(index, graded) => {
-                    if graded.judgement.verdict == Verdict::JudgeError {
-                        status = Status::Incomplete;
-                    }
-                    bar.set_message(format!(
-                        "{} {} {}",
-                        text::escape(&graded.student),
-                        graded.problem,
-                        graded.judgement.verdict.names().0
-                    ));
-                    bar.inc(1);
-                    results[index] = Some(keep(*graded));
-                }
-            }
+/// The problems that are graded. With `shows_others`, that includes any that someone attempted.
+fn exercises(course: &Course, class: &Class, assigned: Option<Vec<String>>, shows_others: bool, warnings: &mut Vec<String>) -> Vec<Exercise> {
+    let attempted = class.attempted();
+    // A download is of one assignment, while the course may hold those of every week.
+    let goes_by_attempts = class.platform.is_some() && !attempted.is_empty();
+    let mut problems = Vec::new();
+    for id in course.names.keys() {
+        let is_attempted = attempted.contains(id.as_str());
+        let counts = assigned.as_ref().map_or(is_attempted || !goes_by_attempts, |ids| ids.contains(id));
+        if counts || (is_attempted && shows_others) {
+            problems.push(Exercise::of(course, id, counts));
         }
-        bar.finish_and_clear();
-        warn_of_cache(&self.toolbox, warnings);
-        let results = results.into_iter().collect::<Option<_>>();
-        Ok((
-            results.ok_or_else(|| {
-                Stop::Message("grading stopped early, which is a bug in leastcase".to_owned())
-            })?,
-            status,
-        ))
+        if !counts && is_attempted {
+            let effect = if shows_others { "is graded, but counts towards no total" } else { "is left out" };
+            warnings.push(format!("`{id}` was handed in but not asked for, so it {effect}"));
+        }
     }
+    if assigned.is_none() && problems.len() < course.names.len() {
+        let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
+        say(&format!("grading what was handed in: {}; --problem names the problems that count", ids.join(", ")));
+    }
+    problems
+}
+
+/// Grades the batch, here or through the queue, and shows the progress.
+fn gather(args: &Grade, shared: &Shared, batch: &Arc<Batch>, results: &mut Results) -> Result<Status, Stop> {
+    let runtime = super::runtime()?;
+    let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+    #[cfg(feature = "queue")]
+    let is_remote = args.posting.start(&runtime, shared, batch, &sender)?;
+    #[cfg(not(feature = "queue"))]
+    let (is_remote, _) = (false, (args, shared));
+    if !is_remote {
+        runtime.spawn(grade::grade(Arc::clone(batch), sender.clone()));
+    }
+    drop(sender);
+
+    let bar = progress_bar(batch.submissions.len());
+    let (mut done, mut status, mut levels) = (Vec::new(), Status::Success, Vec::new());
+    while let Some(event) = runtime.block_on(events.recv()) {
+        match event {
+            Event::BrokenProblem(broken) => {
+                bar.suspend(|| say_broken(&broken, &mut results.warnings));
+                status = Status::Incomplete;
+            }
+            Event::Graded(index, graded, isolation) => {
+                let verdict = graded.judgement.verdict.names().0;
+                bar.set_message(format!("{} {} {verdict}", text::escape(&graded.student), graded.problem));
+                bar.inc(1);
+                levels.extend(isolation.filter(|level| !levels.contains(level)));
+                done.push((index, graded));
+            }
+            #[cfg(feature = "queue")]
+            Event::Notice(notice) => bar.suspend(|| say(&notice)),
+        }
+    }
+    bar.finish_and_clear();
+    if done.len() != batch.submissions.len() {
+        return Err(Stop::Message("grading stopped early, which is a bug in leastcase".to_owned()));
+    }
+    done.sort_by_key(|(index, _)| *index);
+    results.graded = done.into_iter().map(|(_, graded)| *graded).collect();
+    results.isolation = levels.into_iter().min().unwrap_or(results.isolation);
+    results.mistakes = results.problems.iter().flat_map(|problem| mistakes(batch, &results.graded, &problem.id, is_remote)).collect();
+    Ok(status)
+}
+
+/// With a queue nothing runs here, so only equal counterexamples are grouped.
+fn mistakes(batch: &Batch, graded: &[Graded], id: &str, is_remote: bool) -> Vec<Mistake> {
+    let own: Vec<_> = batch.submissions.iter().zip(graded).filter(|(_, graded)| graded.problem == id).collect();
+    let suite = || {
+        let problem = (!is_remote).then(|| batch.course.load(id).ok()).flatten()?;
+        Some(Suite::new(problem, Arc::clone(&batch.toolbox), batch.options.seed))
+    };
+    grade::common_mistakes(&own, suite, batch.options.jobs)
 }
 
 pub fn say_broken(broken: &Broken, warnings: &mut Vec<String>) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::args::{Format, Shared, Tests, Validate};
+use super::args::{Shared, Tests, Validate};
 use super::setup::require_problem;
 use super::{Status, Stop, print};
 use crate::document::BadFile;
@@ -38,6 +38,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), BadFile> {
 }
 
 pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
+    let is_json = shared.is_json()?;
     let course = shared.course(Path::new("."))?;
     require_problem(&course, &args.id)?;
     let suite =
@@ -55,15 +56,15 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         write(&args.out.join(&answer), &test.answer)?;
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }
-    print(|out| match shared.format {
-        Format::Text => writeln!(
+    print(|out| match is_json {
+        false => writeln!(
             out,
             "wrote {} of {} to {}",
             text::count(written.len(), "test"),
             suite.problem.title,
             text::escape_path(&args.out)
         ),
-        Format::Json => {
+        true => {
             report::write_json(out, &json!({"problem": suite.problem.id, "tests": written}))
         }
     })?;
@@ -71,6 +72,7 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
 }
 
 pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
+    let is_json = shared.is_json()?;
     let course = shared.course(&args.file)?;
     require_problem(&course, &args.id)?;
     let problem = course.load_definition(&args.id)?;
@@ -88,19 +90,19 @@ pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
         let suite = Suite::new(problem, shared.toolbox_for(&course, &args.file)?, shared.seed);
         if let Some(objection) = suite.objection(&input.into(), None)? {
             let message = format!("the validator rejects it: {objection}");
-            print(|out| match shared.format {
-                Format::Json => report::write_json(
+            print(|out| match is_json {
+                true => report::write_json(
                     out,
                     &json!({"valid": false, "line": null, "message": message}),
                 ),
-                Format::Text => writeln!(out, "{}", BadFile::whole(&args.file, message).render()),
+                false => writeln!(out, "{}", BadFile::whole(&args.file, message).render()),
             })?;
             return Ok(Status::Fault);
         }
     }
     let status = if mistake.is_some() { Status::Fault } else { Status::Success };
-    print(|out| match (shared.format, mistake) {
-        (Format::Json, mistake) => {
+    print(|out| match (is_json, mistake) {
+        (true, mistake) => {
             let (line, message) =
                 mistake.map(|mistake| (mistake.line(&source), mistake.message)).unzip();
             report::write_json(
@@ -108,10 +110,10 @@ pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
                 &json!({"valid": line.is_none(), "line": line, "message": message}),
             )
         }
-        (Format::Text, None) => {
+        (false, None) => {
             writeln!(out, "{} is a valid input for {}", text::escape_path(&args.file), args.id)
         }
-        (Format::Text, Some(mut mistake)) => {
+        (false, Some(mut mistake)) => {
             mistake.message = format!("line {}: {}", mistake.line(&source), mistake.message);
             writeln!(out, "{}", BadFile::new(&args.file, source, vec![mistake]).render())
         }

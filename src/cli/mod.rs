@@ -3,9 +3,15 @@
 mod args;
 mod author;
 mod check;
+mod deliver;
 mod doctor;
 mod grade;
 mod inputs;
+mod install;
+mod pack;
+#[cfg(feature = "queue")]
+mod queue;
+mod saved;
 mod serve;
 mod setup;
 mod watch;
@@ -22,7 +28,7 @@ use crate::language::Trouble;
 use crate::report::{ERROR, WARNING};
 use args::{Cli, Command};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success = 0,
     /// The program is not accepted, or the input is not valid.
@@ -68,6 +74,14 @@ pub fn main() -> ExitCode {
     let Cli { command, shared } = Cli::parse();
     let result = match command {
         Command::Grade(args) => grade::run(&args, &shared),
+        Command::Report(args) => saved::run(&args, &shared),
+        Command::Pack(args) => pack::run(&args, &shared),
+        Command::Init { folder } => install::init(&folder, &shared),
+        #[cfg(feature = "queue")]
+        Command::Worker { queue, access } => queue::work(&queue, &access, shared),
+        Command::Cache { action } => install::cache(action, &shared),
+        Command::Completions { shell } => install::completions(shell),
+        Command::Man { out } => install::man(out.as_deref()),
         Command::Check(args) => check::run(&args, &shared),
         Command::Tests(args) => inputs::write_tests(&args, &shared),
         Command::Validate(args) => inputs::validate(&args, &shared),
@@ -85,15 +99,23 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Into a folder, or a zip if the name ends so.
+fn runtime() -> Result<tokio::runtime::Runtime, Stop> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(|error| Stop::Message(format!("no threads can be started: {error}")))
+}
+
+/// Into a folder, or a zip if the name ends so. Returns how many there were.
 fn write_files(
     path: &Path,
     files: impl IntoIterator<Item = (String, Vec<u8>)>,
-) -> Result<(), BadFile> {
+) -> Result<usize, BadFile> {
     let write = || {
-        let mut parcel = Parcel::create(path)?;
-        files.into_iter().try_for_each(|(name, content)| parcel.add(&name, &content))?;
-        parcel.finish()
+        let (mut parcel, mut count) = (Parcel::create(path)?, 0);
+        for (name, content) in files {
+            parcel.add(&name, &content)?;
+            count += 1;
+        }
+        parcel.finish().map(|()| count)
     };
     write().map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))
 }
@@ -107,11 +129,20 @@ fn warn(message: &str) {
     say(&format!("{WARNING}warning:{WARNING:#} {message}"));
 }
 
-/// A reader that stops early, such as `head`, is not an error either.
+/// Text with styles, which are stripped where they are not wanted.
 fn print(
     write: impl FnOnce(&mut BufWriter<anstream::Stdout>) -> io::Result<()>,
 ) -> Result<(), Stop> {
-    let mut out = BufWriter::new(anstream::stdout());
+    print_to(anstream::stdout(), write)
+}
+
+fn print_bytes(write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>) -> Result<(), Stop> {
+    print_to(io::stdout(), write)
+}
+
+/// A reader that stops early, such as `head`, is not an error either.
+fn print_to<W: Write>(out: W, write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>) -> Result<(), Stop> {
+    let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Stop::Message(format!("the results cannot be written: {error}")))

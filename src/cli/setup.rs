@@ -28,7 +28,7 @@ impl Shared {
     pub(super) fn course(&self, near: &Path) -> Result<Course, Stop> {
         let missing = || {
             Stop::Message(
-                "there is no `problems/` folder here or above; name one with --problems DIR"
+                "there is no `problems/` folder here or above; name one with --problems DIR, or start a course with `leastcase init DIR`"
                     .to_owned(),
             )
         };
@@ -37,11 +37,19 @@ impl Shared {
 
     /// For a command that has no other formats than text and JSON.
     pub(super) fn is_json(&self) -> Result<bool, Stop> {
-        Ok(self.format == Format::Json)
+        match self.format {
+            None | Some(Format::Text) => Ok(false),
+            Some(Format::Json) => Ok(true),
+            Some(_) => Err(Stop::Message("this command writes only --format text or json".to_owned())),
+        }
     }
 
     pub(super) fn cache_folder(&self) -> Option<PathBuf> {
         Store::default_folder().filter(|_| !self.no_cache)
+    }
+
+    pub(super) fn store(&self) -> Result<Store, Trouble> {
+        Ok(Store::new(self.cache_folder(), Store::chosen_cap().map_err(Trouble)?))
     }
 
     pub(super) fn options(&self) -> Options {
@@ -59,7 +67,7 @@ impl Shared {
         limits: BuildLimits,
         secrets: &[&Path],
     ) -> Result<Arc<Toolbox>, Trouble> {
-        let store = Store::new(self.cache_folder());
+        let store = self.store()?;
         let secrets: Vec<PathBuf> = secrets
             .iter()
             .map(PathBuf::from)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use notify::{EventKind, RecursiveMode, Watcher};
 
-use super::args::{Check, Format, Shared};
+use super::args::{Check, Shared};
 use super::{Status, Stop, check, say};
 use crate::grade::{Checked, Desk};
 use crate::problem::Course;
@@ -21,6 +21,7 @@ const CLEAR_SCREEN: &str = "\x1B[2J\x1B[H";
 
 /// Ends only on an error in watching, or when it is killed.
 pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
+    shared.is_json()?;
     let (course, submission, _) = check::locate(args, shared)?;
     let isolation = shared.toolbox_for(&course, &args.file)?.policy.guards.isolation();
     let (file, own) = (args.file.clone(), shared.clone());
@@ -31,7 +32,7 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
     let watched = [
         args.file.clone(),
         course.problems_folder.join(&submission.problem),
-        course.problems_folder.with_file_name("leastcase.toml"),
+        course.root().join("leastcase.toml"),
     ];
     let (_watcher, changes) = watch(&watched).map_err(|error| {
         Stop::Message(format!("{} cannot be watched: {error}", text::escape_path(&args.file)))
@@ -61,7 +62,7 @@ fn check_once(
 ) -> Result<(), Stop> {
     let can_clear = std::io::stdout().is_terminal()
         && std::env::var_os("TERM").is_some_and(|name| name != "dumb");
-    if shared.format == Format::Text && can_clear {
+    if !shared.is_json()? && can_clear {
         let _ =
             write!(std::io::stdout(), "{CLEAR_SCREEN}").and_then(|()| std::io::stdout().flush());
     }
@@ -71,7 +72,7 @@ fn check_once(
     if cancel.is_cancelled() {
         return Ok(());
     }
-    check::show(args, shared, &graded, isolation, &warnings)?;
+    check::show(args, shared, &course, &graded, isolation, &warnings)?;
     args.save_input
         .as_ref()
         .zip(suite)

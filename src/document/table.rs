@@ -147,6 +147,12 @@ impl<'a> Entry<'a> {
         self.value.get_ref().as_bool()
     }
 
+    /// A date and time, written as TOML's own kind of value or in quotes.
+    pub fn as_moment(&self) -> Option<String> {
+        let own = self.value.get_ref().as_datetime().map(ToString::to_string);
+        own.or_else(|| self.as_str().map(str::to_owned))
+    }
+
     /// A number in decimal notation, exactly as written.
     pub fn as_numeral(&self) -> Option<String> {
         match self.value.get_ref() {

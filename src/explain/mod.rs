@@ -46,7 +46,7 @@ pub struct Growth {
     pub variable: String,
     pub exponent: f64,
     pub reference_exponent: Option<f64>,
-    pub size: f64,
+    pub size: u64,
     /// What the program would need at that size.
     pub seconds: f64,
 }

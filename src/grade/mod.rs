@@ -2,25 +2,30 @@
 //! itself blocks, so it runs on threads of its own.
 
 mod desk;
+mod evidence;
+mod mistakes;
 mod one;
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
-use tokio::task::JoinSet;
+use tokio::task::{JoinError, JoinSet};
 
 use crate::explain::Explanation;
 use crate::judge::{Judgement, Suite, Verdict};
 use crate::language::{Toolbox, Trouble};
 use crate::problem::{Broken, Course};
-use crate::sandbox::Cancel;
-use crate::submission::{Submission, Work};
+use crate::sandbox::{Cancel, Isolation};
+use crate::submission::{Receipt, Submission, Work};
 use crate::text;
 use one::{Assessment, Effort};
 
 pub use desk::{Checked, Desk, News};
+pub use evidence::{Evidence, SourceFile};
+pub use mistakes::{Mistake, common_mistakes};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -29,22 +34,35 @@ pub struct Options {
     pub explain: bool,
 }
 
+pub struct Batch {
+    pub course: Course,
+    pub toolbox: Arc<Toolbox>,
+    pub submissions: Vec<Submission>,
+    pub options: Options,
+}
+
 /// The one result type that every report reads.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Graded {
     pub student: String,
     pub problem: String,
-    pub file: Option<PathBuf>,
+    pub file: Option<String>,
     pub language: Option<String>,
     /// `None` if the problem is broken.
     pub max_score: Option<f64>,
     pub judgement: Judgement,
     pub explanation: Explanation,
+    pub evidence: Evidence,
+    pub receipt: Receipt,
 }
 
 pub enum Event {
     BrokenProblem(Broken),
-    /// With the submission's index in the list that was given.
-    Graded(usize, Box<Graded>),
+    /// With the submission's index in its batch, and the isolation of the machine that judged it.
+    Graded(usize, Box<Graded>, Option<Isolation>),
+    /// Why there is a wait.
+    #[cfg(feature = "queue")]
+    Notice(String),
 }
 
 impl Graded {
@@ -57,12 +75,19 @@ impl Graded {
         Self {
             student: submission.student.clone(),
             problem: submission.problem.clone(),
-            file: handed.map(|handed| handed.path.clone()),
+            file: handed.map(|handed| text::lossless(handed.path.as_os_str().as_encoded_bytes())),
             language: handed.map(|handed| handed.language.id.clone()),
             max_score: suite.map(|suite| suite.problem.max_score()),
             judgement,
             explanation,
+            evidence: Evidence::default(),
+            receipt: handed.map(|handed| handed.receipt.clone()).unwrap_or_default(),
         }
+    }
+
+    pub fn missing(student: &str, problem: &str, max_score: Option<f64>) -> Self {
+        let submission = Submission { student: student.to_owned(), problem: problem.to_owned(), work: Work::Missing };
+        Self { max_score, ..Self::new(&submission, None, nothing_handed_in()) }
     }
 
     /// The best account there is of the verdict.
@@ -107,56 +132,56 @@ impl Graded {
 
 /// Sends one [`Event::Graded`] for each submission. It takes one problem at a time, so that only
 /// the tests in use are in memory.
-pub async fn grade(
-    course: Arc<Course>,
-    toolbox: Arc<Toolbox>,
-    submissions: Vec<Submission>,
-    options: Options,
-    events: UnboundedSender<Event>,
-) {
+pub async fn grade(batch: Arc<Batch>, events: UnboundedSender<Event>) {
+    let (submissions, options) = (&batch.submissions, batch.options);
     let with_work =
         submissions.iter().filter(|submission| matches!(submission.work, Work::Found(_))).count();
     let lanes = (options.jobs / with_work.max(1)).max(1);
-    let mut queue: Vec<_> = submissions.into_iter().enumerate().collect();
-    queue.sort_by(|(_, a), (_, b)| a.problem.cmp(&b.problem));
-
     let mut running = JoinSet::new();
-    let mut current: Option<(String, Result<Arc<Suite>, Trouble>)> = None;
-    for (index, submission) in queue {
-        if running.len() >= options.jobs {
-            running.join_next().await;
+    for (id, indices) in batch.by_problem() {
+        let suite = batch.load(id, &events).await;
+        for index in indices {
+            if running.len() >= options.jobs {
+                running.join_next().await;
+            }
+            let (batch, suite, events) = (Arc::clone(&batch), suite.clone(), events.clone());
+            running.spawn_blocking(move || {
+                let graded = grade_one(&batch.submissions[index], suite.as_deref(), options, lanes);
+                let isolation = batch.toolbox.policy.guards.isolation();
+                let _ = events.send(Event::Graded(index, Box::new(graded), Some(isolation)));
+            });
         }
-        let suite = match current.take_if(|(id, _)| *id == submission.problem) {
-            Some((_, suite)) => suite,
-            None => load(&course, &submission.problem, &toolbox, options.seed, &events).await,
-        };
-        current = Some((submission.problem.clone(), suite.clone()));
-        let events = events.clone();
-        running.spawn_blocking(move || {
-            let graded = grade_one(&submission, suite.as_deref(), options, lanes);
-            let _ = events.send(Event::Graded(index, Box::new(graded)));
-        });
     }
-    drop(current);
     running.join_all().await;
 }
 
-async fn load(
-    course: &Arc<Course>,
-    id: &str,
-    toolbox: &Arc<Toolbox>,
-    seed: u64,
-    events: &UnboundedSender<Event>,
-) -> Result<Arc<Suite>, Trouble> {
-    let (course, id) = (Arc::clone(course), id.to_owned());
-    match tokio::task::spawn_blocking(move || course.load(&id)).await.map_err(internal_error)? {
-        Ok(problem) => Ok(Arc::new(Suite::new(problem, Arc::clone(toolbox), seed))),
-        Err(broken) => {
-            let trouble = broken_problem(&broken);
-            let _ = events.send(Event::BrokenProblem(broken));
-            Err(trouble)
+impl Batch {
+    /// The indices of each problem's submissions.
+    pub fn by_problem(&self) -> BTreeMap<&str, Vec<usize>> {
+        let mut indices: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, submission) in self.submissions.iter().enumerate() {
+            indices.entry(&submission.problem).or_default().push(index);
+        }
+        indices
+    }
+
+    pub async fn load(self: &Arc<Self>, id: &str, events: &UnboundedSender<Event>) -> Result<Arc<Suite>, Trouble> {
+        let (batch, id) = (Arc::clone(self), id.to_owned());
+        match blocking(move || batch.course.load(&id)).await? {
+            Ok(problem) => Ok(Arc::new(Suite::new(problem, Arc::clone(&self.toolbox), self.options.seed))),
+            Err(broken) => {
+                let trouble = broken_problem(&broken);
+                let _ = events.send(Event::BrokenProblem(broken));
+                Err(trouble)
+            }
         }
     }
+}
+
+/// Keeps work that blocks off tokio's own thread.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Trouble> {
+    let internal_error = |panic: JoinError| Trouble(format!("a bug in leastcase: {}", text::escape(panic.to_string())));
+    tokio::task::spawn_blocking(work).await.map_err(internal_error)
 }
 
 /// `lanes` is how many cores it may use.
@@ -169,12 +194,8 @@ pub fn grade_one(
     let effort =
         Effort { explain: options.explain, lanes, cancel: &Cancel::default(), watcher: None };
     let assessment = match (&submission.work, suite) {
-        (Work::Missing, _) => {
-            Judgement::untested(Verdict::Missing, Verdict::Missing.names().1.to_owned()).into()
-        }
-        (Work::Unreadable(folder), _) => {
-            Trouble(format!("{} cannot be read", text::escape_path(folder))).into()
-        }
+        (Work::Missing, _) => nothing_handed_in(),
+        (Work::Lost(reason), _) => Trouble(reason.clone()).into(),
         (Work::Found(_), Err(trouble)) => trouble.clone().into(),
         (Work::Found(handed), Ok(suite)) => {
             catch_unwind(AssertUnwindSafe(|| one::assess(suite, handed, effort))).unwrap_or_else(
@@ -185,15 +206,16 @@ pub fn grade_one(
             )
         }
     };
-    Graded::new(submission, suite.ok(), assessment)
+    let evidence = suite.map(|suite| Evidence::gather(suite, &submission.work)).unwrap_or_default();
+    Graded { evidence, ..Graded::new(submission, suite.ok(), assessment) }
+}
+
+fn nothing_handed_in() -> Assessment {
+    Judgement::untested(Verdict::Missing, Verdict::Missing.names().1.to_owned()).into()
 }
 
 pub fn broken_problem(broken: &Broken) -> Trouble {
     Trouble(format!("the problem is broken: {}", broken[0]))
-}
-
-fn internal_error(panic: tokio::task::JoinError) -> Trouble {
-    Trouble(format!("a bug in leastcase: {}", text::escape(panic.to_string())))
 }
 
 /// Runs one submission on the input that `suite` was made of.

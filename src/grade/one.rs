@@ -27,6 +27,11 @@ pub fn load(suite: &Suite, handed: &Handed) -> Result<Source, Unbuilt> {
     suite.problem.source_of(&handed.language, &handed.files)
 }
 
+/// Covers all that a program's result on one test depends on, besides that test.
+pub fn program_key(suite: &Suite, source: &Source) -> Result<Key, Trouble> {
+    Ok(suite.toolbox.key(&source.language)?.and(source.key()).and(suite.rules_key()))
+}
+
 /// A build that fails with the problem's own right program too is not the student's fault.
 fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, Unbuilt> {
     let (built, language) = (suite.toolbox.build(source, Flavour::Normal), &source.language);
@@ -77,7 +82,7 @@ pub fn assess(suite: &Suite, handed: &Handed, effort: Effort) -> Assessment {
     let attempt = || {
         let mut source = load(suite, handed)?;
         source.cancel = effort.cancel.clone();
-        let own_key = suite.toolbox.key(&source.language)?.and(source.key()).and(suite.rules_key());
+        let own_key = program_key(suite, &source)?;
         let key = own_key.and(suite.problem.key).and(format!("{} {}", suite.seed, effort.explain));
         // Of several copies of one program, the first is judged and the others wait for that.
         store.one_at_a_time(own_key, || {

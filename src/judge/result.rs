@@ -81,7 +81,7 @@ pub struct GroupResult {
 }
 
 /// One run, cut down to what a person would look at.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Exhibit {
     pub message: String,
     pub input: Excerpt,
@@ -98,7 +98,7 @@ pub struct Exhibit {
 }
 
 /// The first lines of a text, escaped.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
     pub lines: Vec<String>,
     pub lines_left_out: usize,

@@ -111,7 +111,11 @@ pub fn add_tests(problem: &mut Problem) -> Result<(), Broken> {
 }
 
 impl Problem {
+    /// What a test is checked against. A pack's many tests were checked when it was made.
     pub fn format_of(&self, test: &FixedTest) -> Option<&Format> {
+        if self.ladder.is_some() {
+            return None;
+        }
         if test.obeys_group { self.groups[test.group].input.as_ref() } else { self.input.as_ref() }
     }
 }

@@ -1,6 +1,6 @@
 //! A result as plain text, for an editor.
 
-use super::{style, write_check};
+use super::write_check;
 use crate::grade::Graded;
 use crate::judge::{Excerpt, Exhibit, Verdict};
 use crate::text;
@@ -9,7 +9,11 @@ use crate::text;
 const INLINE_BYTES: usize = 70;
 
 pub fn inline_input(graded: &Graded) -> Option<String> {
-    let input = graded.explanation.counterexample.as_ref()?.input.trim_end_matches('\n');
+    on_one_line(&graded.explanation.counterexample.as_ref()?.input)
+}
+
+pub fn on_one_line(input: &str) -> Option<String> {
+    let input = input.trim_end_matches('\n');
     (input.len() <= INLINE_BYTES).then(|| text::escape(input.replace('\n', " / ")))
 }
 
@@ -18,7 +22,7 @@ pub fn headline(graded: &Graded) -> String {
     let (code, words) = graded.judgement.verdict.names();
     let score = graded.judgement.score.zip(graded.max_score);
     let score =
-        score.map(|(score, most)| format!(" ({}/{})", style::points(score), style::points(most)));
+        score.map(|(score, most)| format!(" ({}/{})", text::show_points(score), text::show_points(most)));
     format!("{code} {}: {words}{}", graded.problem, score.unwrap_or_default())
 }
 

@@ -22,7 +22,7 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
         write!(out, " on test {test}")?;
     }
     if let (Some(score), Some(most), false) = (judgement.score, graded.max_score, own_input) {
-        write!(out, " {DIM}({}/{}){DIM:#}", style::points(score), style::points(most))?;
+        write!(out, " {DIM}({}/{}){DIM:#}", text::show_points(score), text::show_points(most))?;
     }
     write!(out, "\n{}", graded.message())?;
     if judgement.verdict == Verdict::Accepted {
@@ -35,7 +35,7 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     if judgement.groups.len() > 1 {
         let row = |group: &GroupResult| {
             let hidden = if group.hidden { " (hidden)" } else { "" };
-            let score = format!("{}/{}", style::points(group.score), style::points(group.points));
+            let score = format!("{}/{}", text::show_points(group.score), text::show_points(group.points));
             vec![
                 plain(format!("{}{hidden}", group.name.as_deref().unwrap_or(""))),
                 style::verdict_cell(group.verdict),
@@ -152,20 +152,30 @@ fn labelled(input: &Excerpt, labels: &[String]) -> String {
     style::table(&rows, "  ")
 }
 
-/// Where only spaces differ they are drawn as dots, so the two sides never look the same.
 fn diff_row(row: &Row) -> String {
     let (sign, colour) = match row.side {
         Side::Both => return format!("  {}", row.text),
         Side::Expected => ('-', GOOD),
         Side::Actual => ('+', BAD),
     };
-    let (marked, mut line, mut end) = (colour.bold().underline(), format!("{colour}{sign} "), 0);
+    let marked = colour.bold().underline();
+    let piece = |(text, is_marked): (String, bool)| {
+        if is_marked { format!("{marked}{text}{marked:#}{colour}") } else { text }
+    };
+    format!("{colour}{sign} {}{colour:#}", pieces(row).into_iter().map(piece).collect::<String>())
+}
+
+/// A row's text in pieces, each with whether it is marked. Where only spaces differ they are drawn
+/// as dots, so the two sides never look the same.
+pub fn pieces(row: &Row) -> Vec<(String, bool)> {
+    let part = |range: std::ops::Range<usize>| row.text.get(range).unwrap_or("");
+    let is_only_spaces = row.marks.iter().all(|mark| part(mark.clone()).trim().is_empty());
+    let (mut pieces, mut end) = (Vec::new(), 0);
     for mark in &row.marks {
-        let piece = &row.text[mark.clone()];
-        let is_only_spaces = row.marks.iter().all(|mark| row.text[mark.clone()].trim().is_empty());
-        let piece = if is_only_spaces { piece.replace(' ', "·") } else { piece.to_owned() };
-        line += &format!("{}{marked}{piece}{marked:#}{colour}", &row.text[end..mark.start]);
+        let piece = part(mark.clone()).replace(' ', if is_only_spaces { "·" } else { " " });
+        pieces.extend([(part(end..mark.start).to_owned(), false), (piece, true)]);
         end = mark.end;
     }
-    format!("{line}{}{colour:#}", &row.text[end..])
+    pieces.push((part(end..row.text.len()).to_owned(), false));
+    pieces
 }

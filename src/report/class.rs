@@ -4,144 +4,107 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::brief::inline_input;
+use super::check::input_text;
 use super::style::{self, BOLD, Cell, DIM, plain, verdict_cell};
 use crate::grade::Graded;
+use crate::gradebook::{self, Book, Row};
 use crate::judge::Verdict;
-use crate::text;
+use crate::text::{self, show_points};
 
-/// All that the table needs of a result, so that a large class takes little memory.
-pub struct Line {
-    student: String,
-    problem: String,
-    verdict: Verdict,
-    score: Option<f64>,
-    max_score: Option<f64>,
-    details: Vec<String>,
-}
+/// How many common mistakes are drawn.
+const MISTAKES_SHOWN: usize = 5;
 
-impl From<Graded> for Line {
-    fn from(graded: Graded) -> Self {
-        let input = inline_input(&graded).map(|input| format!("input: {input}"));
-        let details = [graded.message().to_owned()]
-            .into_iter()
-            .chain(input)
-            .chain(graded.hints().take(1).map(text::escape))
-            .collect();
-        let (verdict, score) = (graded.judgement.verdict, graded.judgement.score);
-        Self {
-            student: text::escape(graded.student),
-            problem: graded.problem,
-            verdict,
-            score,
-            max_score: graded.max_score,
-            details,
-        }
-    }
-}
-
-/// `lines` has one entry for each student and problem, by student.
-pub fn write_class(out: &mut impl Write, lines: &[Line]) -> io::Result<()> {
-    let students: Vec<&[Line]> = lines.chunk_by(|a, b| a.student == b.student).collect();
-    let problems: Vec<&str> = students
-        .first()
-        .map_or(Vec::new(), |row| row.iter().map(|line| line.problem.as_str()).collect());
-    let header = ["student"]
-        .iter()
-        .chain(&problems)
-        .chain(&["score"])
-        .map(|title| (BOLD, (*title).to_owned()))
-        .collect();
-    let rows: Vec<Vec<Cell>> =
-        std::iter::once(header).chain(students.into_iter().map(student_row)).collect();
+pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
+    let problems = || book.results.problems.iter().map(|problem| problem.id.as_str());
+    let header = ["student"].into_iter().chain(problems()).chain(["score"]);
+    let header = header.map(|title| (BOLD, title.to_owned())).collect();
+    let rows: Vec<Vec<Cell>> = [header].into_iter().chain(book.rows.iter().map(student_row)).collect();
     write!(out, "{}", style::table(&rows, ""))?;
 
-    let failed = lines.iter().filter(|line| {
-        !matches!(line.verdict, Verdict::Accepted | Verdict::Missing | Verdict::JudgeError)
-    });
-    let reasons: Vec<Vec<Cell>> = failed.flat_map(reason_rows).collect();
-    let summaries: Vec<Vec<Cell>> =
-        problems.iter().map(|problem| summary_row(problem, lines)).collect();
-    for table in [reasons, trouble_rows(lines), summaries].iter().filter(|table| !table.is_empty())
-    {
+    let reasons: Vec<Vec<Cell>> = book.cells().flat_map(reason_rows).collect();
+    let summary = |problem: &str| {
+        let (counts, mean) = tally(book, problem);
+        [(BOLD, problem.to_owned()), plain(counts)].into_iter().chain(mean.map(|mean| (DIM, mean))).collect()
+    };
+    let summaries = problems().filter(|_| !book.rows.is_empty()).map(summary).collect();
+    for table in [reasons, trouble_rows(book), summaries].iter().filter(|table| !table.is_empty()) {
         write!(out, "\n{}", style::table(table, ""))?;
+    }
+    for mistake in book.results.common_mistakes().into_iter().take(MISTAKES_SHOWN) {
+        let ([input, _], who) = (mistake.excerpts(), text::clip(&text::escape(mistake.students.join(", ")), 60));
+        writeln!(out, "\n{BOLD}{}: {}{BOLD:#} {DIM}({who}){DIM:#}", mistake.problem, mistake.summary())?;
+        write!(out, "{}", input_text(&input, &mistake.outline))?;
     }
     Ok(())
 }
 
-fn student_row(lines: &[Line]) -> Vec<Cell> {
-    let cell = |line: &Line| {
-        let (colour, code) = verdict_cell(line.verdict);
-        let partial = line.score.filter(|&score| score > 0.0 && line.verdict != Verdict::Accepted);
-        (colour, partial.map_or(code.clone(), |score| format!("{code} {}", style::points(score))))
-    };
-    // What could not be graded counts on neither side.
-    let graded = || lines.iter().filter_map(|line| line.score.zip(line.max_score));
-    let (score, most) =
-        (graded().map(|(score, _)| score).sum(), graded().map(|(_, most)| most).sum());
-    let pending = if graded().count() < lines.len() { " so far" } else { "" };
-    let total = if graded().count() == 0 {
-        "not graded".to_owned()
-    } else {
-        format!("{}/{}{pending}", style::points(score), style::points(most))
-    };
-    [plain(&lines[0].student)]
-        .into_iter()
-        .chain(lines.iter().map(cell))
-        .chain([plain(total)])
-        .collect()
+/// The verdict, with the score where that is neither all nor nothing.
+pub fn outcome(cell: &gradebook::Cell) -> String {
+    let Graded { judgement, max_score, .. } = cell.graded;
+    let is_partial = |score: &f64| *score > 0.0 && max_score.is_some_and(|most| *score < crate::judge::rounded(most));
+    let score = judgement.score.filter(is_partial).map(|score| format!(" {}", show_points(score)));
+    format!("{}{}{}", judgement.verdict.names().0, score.unwrap_or_default(), if cell.is_late { " late" } else { "" })
 }
 
-fn reason_rows(line: &Line) -> impl Iterator<Item = Vec<Cell>> {
-    line.details.iter().enumerate().map(|(index, detail)| match index {
-        0 => vec![
-            plain(&line.student),
-            plain(&line.problem),
-            verdict_cell(line.verdict),
-            plain(detail),
-        ],
-        _ => vec![plain(""), plain(""), plain(""), (DIM, detail.clone())],
+/// What could not be graded counts on neither side.
+pub fn total(row: &Row) -> String {
+    let graded = || row.cells.iter().filter_map(|cell| cell.points.zip(cell.max_points));
+    let (points, most) = (graded().map(|(points, _)| points).sum(), graded().map(|(_, most)| most).sum());
+    match row.total() {
+        None if most == 0.0 => "not graded".to_owned(),
+        total => format!("{}/{}{}", show_points(points), show_points(most), if total.is_none() { " so far" } else { "" }),
+    }
+}
+
+fn student_row(row: &Row) -> Vec<Cell> {
+    let cells = row.cells.iter().map(|cell| (style::of_verdict(cell.graded.judgement.verdict), outcome(cell)));
+    [plain(text::escape(&row.student.key))].into_iter().chain(cells).chain([plain(total(row))]).collect()
+}
+
+/// Why a program lost points, the gist first.
+pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
+    let graded = cell.graded;
+    let mut reasons = Vec::new();
+    if !matches!(graded.judgement.verdict, Verdict::Accepted | Verdict::Missing | Verdict::JudgeError) {
+        reasons.push(graded.message().to_owned());
+        reasons.extend(inline_input(graded).map(|input| format!("input: {input}")));
+        reasons.extend(graded.hints().take(1).map(text::escape));
+    }
+    reasons.extend(cell.notes.iter().filter(|note| *note != "late").map(text::escape));
+    reasons
+}
+
+fn reason_rows(cell: &gradebook::Cell) -> impl Iterator<Item = Vec<Cell>> {
+    let Graded { student, problem, judgement, .. } = cell.graded;
+    reasons(cell).into_iter().enumerate().map(move |(index, reason)| match index {
+        0 => vec![plain(text::escape(student)), plain(problem), verdict_cell(judgement.verdict), plain(reason)],
+        _ => vec![plain(""), plain(""), plain(""), (DIM, reason)],
     })
 }
 
 /// Each cause once, since one missing compiler can stop a whole class.
-fn trouble_rows(lines: &[Line]) -> Vec<Vec<Cell>> {
-    let mut causes: BTreeMap<&str, Vec<&Line>> = BTreeMap::new();
-    for line in lines.iter().filter(|line| line.verdict == Verdict::JudgeError) {
-        causes.entry(&line.details[0]).or_default().push(line);
+fn trouble_rows(book: &Book) -> Vec<Vec<Cell>> {
+    let mut causes: BTreeMap<&str, Vec<&Graded>> = BTreeMap::new();
+    for graded in book.results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError) {
+        causes.entry(graded.message()).or_default().push(graded);
     }
-    let row = |(cause, lines): (&str, Vec<&Line>)| {
-        let whose = if let [line] = lines[..] {
-            format!("{} {}", line.student, line.problem)
-        } else {
-            text::count(lines.len(), "submission")
+    let row = |(cause, all): (&str, Vec<&Graded>)| {
+        let whose = match all[..] {
+            [graded] => format!("{} {}", text::escape(&graded.student), graded.problem),
+            _ => text::count(all.len(), "submission"),
         };
         vec![verdict_cell(Verdict::JudgeError), plain(whose), plain(cause)]
     };
     causes.into_iter().map(row).collect()
 }
 
-fn summary_row(problem: &str, lines: &[Line]) -> Vec<Cell> {
-    let own: Vec<&Line> = lines.iter().filter(|line| line.problem == problem).collect();
+/// How many got each verdict, and the mean score.
+pub fn tally(book: &Book, problem: &str) -> (String, Option<String>) {
+    let own = || book.results.graded.iter().filter(|graded| graded.problem == problem).map(|graded| &graded.judgement);
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    own.iter().for_each(|line| *counts.entry(line.verdict).or_default() += 1);
-    let counts: Vec<String> = counts
-        .into_iter()
-        .map(|(verdict, count)| format!("{count} {}", verdict.names().0))
-        .collect();
-    let scores: Vec<f64> = own
-        .iter()
-        .filter(|line| line.verdict != Verdict::Missing)
-        .filter_map(|line| line.score)
-        .collect();
-    let mean = (!scores.is_empty()).then(|| {
-        (
-            DIM,
-            format!(
-                "mean {:.1} over {} graded",
-                scores.iter().sum::<f64>() / scores.len() as f64,
-                scores.len()
-            ),
-        )
-    });
-    [(BOLD, problem.to_owned()), plain(counts.join(", "))].into_iter().chain(mean).collect()
+    own().for_each(|judgement| *counts.entry(judgement.verdict).or_default() += 1);
+    let counts: Vec<String> = counts.into_iter().map(|(verdict, count)| format!("{count} {}", verdict.names().0)).collect();
+    let scores: Vec<f64> = own().filter(|judgement| judgement.verdict != Verdict::Missing).filter_map(|judgement| judgement.score).collect();
+    let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+    (counts.join(", "), (!scores.is_empty()).then(|| format!("mean {mean:.1} over {} graded", scores.len())))
 }

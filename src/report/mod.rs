@@ -2,18 +2,32 @@
 //! not wanted; all that comes from a user is escaped first.
 
 mod brief;
+mod changes;
 mod check;
 mod class;
 mod doctor;
+mod feedback;
 mod figure;
+mod gradescope;
+mod html;
 mod json;
+mod junit;
+mod markdown;
 mod proof;
+mod spreadsheet;
 mod style;
 
 pub use brief::{headline, summary, unstyled};
+pub use changes::{changes_json, write_changes};
 pub use check::write_check;
-pub use class::{Line, write_class};
+pub use class::write_class;
 pub use doctor::{Diagnosis, Toolchain, isolation_warning, write_doctor};
-pub use json::{write_json, write_results};
+pub use feedback::{feedback_files, source_files};
+pub use gradescope::write_gradescope;
+pub use html::write_html;
+pub use json::write_json;
+pub use junit::write_junit;
+pub use markdown::write_markdown;
 pub use proof::{proof_json, write_proof};
+pub use spreadsheet::{write_csv, write_xlsx};
 pub use style::{ERROR, WARNING};

@@ -61,7 +61,3 @@ pub fn table(rows: &[Vec<Cell>], indent: &str) -> String {
     table
 }
 
-/// Points with no more digits than they need.
-pub fn points(points: f64) -> String {
-    ((points * 100.0).round() / 100.0 + 0.0).to_string()
-}

@@ -33,7 +33,7 @@ pub const OUT_FOLDER: &str = "out";
 #[error("the sandbox failed: {0}")]
 pub struct Error(String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     None,

@@ -1,8 +1,15 @@
-//! The files that `new` writes, built into the binary.
+//! The files that `new` and `init` write, built into the binary.
 
 use include_dir::{Dir, DirEntry, include_dir};
 
 static PROBLEM: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter/problem");
+
+static CLASS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
+static GAMES: [(&str, Dir); 3] = [
+    ("problems/friends/", include_dir!("$CARGO_MANIFEST_DIR/problems/friends")),
+    ("problems/gameia/", include_dir!("$CARGO_MANIFEST_DIR/problems/gameia")),
+    ("problems/stones/", include_dir!("$CARGO_MANIFEST_DIR/problems/stones")),
+];
 
 /// Each file's path, with `/`, and its content.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -16,6 +23,11 @@ fn files(folder: &Dir, prefix: &str) -> Files {
         )],
     };
     folder.entries().iter().flat_map(of_entry).collect()
+}
+
+pub fn course() -> Files {
+    let games = GAMES.iter().flat_map(|(prefix, folder)| files(folder, prefix));
+    games.chain(files(&CLASS, "submissions/")).collect()
 }
 
 /// `id` needs no quoting.

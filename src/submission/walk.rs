@@ -15,7 +15,8 @@ pub struct Listing {
     pub top_folders: Vec<PathBuf>,
     /// Folders that may hold work which could not be seen.
     pub unreadable: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    /// What was passed over, and why.
+    pub skipped: Vec<(PathBuf, String)>,
 }
 
 pub fn list(root: &Path) -> Listing {
@@ -61,7 +62,7 @@ pub fn list(root: &Path) -> Listing {
                 )
             }
         };
-        listing.warnings.push(format!("{}: {problem}", text::escape_path(&path)));
+        listing.skipped.push((path, problem));
     }
     listing
 }

@@ -11,4 +11,4 @@ pub use names::{
     slashed,
 };
 pub use show::{clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest};
-pub use units::{MIB, parse_duration, parse_size, show_duration, show_size};
+pub use units::{MIB, parse_duration, parse_size, show_duration, show_points, show_size};

@@ -38,6 +38,11 @@ pub fn show_duration(duration: Duration) -> String {
     }
 }
 
+/// With no more digits than they need.
+pub fn show_points(points: f64) -> String {
+    ((points * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
 pub fn show_size(bytes: u64) -> String {
     let (unit, name) = if bytes < MIB { (1 << 10, "KiB") } else { (MIB, "MiB") };
     format!("{} {name}", (bytes as f64 / unit as f64 * 10.0).round() / 10.0)

@@ -1,11 +1,15 @@
 //! A cache of bytes by content hash. It may lose anything at any time, and never returns
 //! anything but what was put in, so a damaged, full or read-only cache only costs time.
 
+mod cap;
+mod key;
+
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Condvar, LazyLock, Mutex, OnceLock};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Condvar, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -13,56 +17,28 @@ use serde::de::DeserializeOwned;
 
 use crate::memo::lock;
 
+pub use key::Key;
+
 /// A file still being written after this long was left by a grader that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
-
-/// A hash of everything that an entry depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(blake3::Hash);
-
-impl Key {
-    pub fn of(bytes: impl AsRef<[u8]>) -> Key {
-        Key(blake3::hash(bytes.as_ref()))
-    }
-
-    /// Another build of the grader may judge or explain differently.
-    pub fn of_this_build() -> Key {
-        static KEY: LazyLock<Key> = LazyLock::new(|| {
-            let executable = std::env::current_exe().and_then(|path| path.metadata()).ok();
-            let stamp = executable.map(|file| (file.len(), file.modified().ok()));
-            Key::of(format!("{} {stamp:?}", env!("CARGO_PKG_VERSION")))
-        });
-        *KEY
-    }
-
-    pub fn hex(self) -> String {
-        self.0.to_hex().to_string()
-    }
-
-    pub fn and(self, bytes: impl AsRef<[u8]>) -> Key {
-        Key(blake3::keyed_hash(self.0.as_bytes(), bytes.as_ref()))
-    }
-}
-
-impl AsRef<[u8]> for Key {
-    fn as_ref(&self) -> &[u8] {
-        self.0.as_bytes()
-    }
-}
 
 pub struct Store {
     /// `None` turns the cache off.
     folder: Option<PathBuf>,
+    /// The most bytes that it keeps.
+    cap: u64,
+    /// Bytes written since they were last added to the folder's tally.
+    untallied: AtomicU64,
     trouble: OnceLock<String>,
     in_work: Mutex<HashSet<Key>>,
     finished: Condvar,
 }
 
 impl Store {
-    pub fn new(folder: Option<PathBuf>) -> Store {
+    pub fn new(folder: Option<PathBuf>, cap: u64) -> Store {
         let store = Store {
             folder,
-            trouble: OnceLock::new(),
+            cap, untallied: AtomicU64::new(0), trouble: OnceLock::new(),
             in_work: Mutex::default(),
             finished: Condvar::new(),
         };
@@ -92,13 +68,18 @@ impl Store {
     }
 
     pub fn get(&self, key: Key) -> Option<Vec<u8>> {
-        let mut bytes = crate::text::read_limited(&self.path(key)?, u32::MAX.into()).ok()?;
+        let path = self.path(key)?;
+        let mut bytes = crate::text::read_limited(&path, u32::MAX.into()).ok()?;
+        cap::mark_used(&path);
         let seal = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
         (key.and(&bytes).as_ref() == seal).then_some(bytes)
     }
 
     pub fn put(&self, key: Key, bytes: &[u8]) {
         let (Some(path), Some(drafts)) = (self.path(key), self.drafts()) else { return };
+        if bytes.len() as u64 > self.cap / 2 {
+            return;
+        }
         let write = || {
             fs::create_dir_all(&drafts)?;
             fs::create_dir_all(path.parent().unwrap_or(&drafts))?;
@@ -111,6 +92,7 @@ impl Store {
             let folder = crate::text::escape_path(folder);
             self.trouble.get_or_init(|| format!("the cache in {folder} cannot be written ({error}); set LEASTCASE_CACHE_DIR to move it"));
         }
+        self.count(bytes.len() as u64);
     }
 
     /// Keeps other threads with the same key waiting, so that they find what `work` stores.
@@ -156,7 +138,7 @@ mod tests {
     #[test]
     fn a_damaged_or_misplaced_entry_is_a_miss() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::new(Some(folder.path().into()));
+        let store = Store::new(Some(folder.path().into()), u64::MAX);
         let (key, other) = (Key::of("one"), Key::of("two"));
         store.put(key, b"content");
         store.put(other, b"another");

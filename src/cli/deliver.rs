@@ -1,0 +1,160 @@
+//! Writes a class's results in the formats and to the places that were asked for.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::args::{Delivery, Format, Shared};
+use super::{Status, Stop, print, print_bytes, say, warn, write_files};
+use crate::document::BadFile;
+use crate::gradebook::{Book, Policy, Results, Roster, Upload};
+use crate::judge::Verdict;
+use crate::problem::Course;
+use crate::{report, text};
+
+const EXTENSIONS: [(&str, Format); 7] = [
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("xlsx", Format::Xlsx),
+    ("html", Format::Html),
+    ("md", Format::Markdown),
+    ("xml", Format::Junit),
+    ("txt", Format::Text),
+];
+
+pub struct Outputs<'a> {
+    args: &'a Delivery,
+    /// `None` is standard output.
+    targets: Vec<(Option<&'a Path>, Format)>,
+    pub roster: Option<Roster>,
+    upload: Option<Upload>,
+    grades_file: Option<PathBuf>,
+}
+
+impl<'a> Outputs<'a> {
+    /// Finds every mistake that can be found before grading. No output may be one of `inputs`.
+    pub fn prepare(args: &'a Delivery, shared: &Shared, inputs: &[&Path]) -> Result<Self, Stop> {
+        let mut targets = Vec::new();
+        for path in &args.out {
+            let named = EXTENSIONS.iter().find(|(extension, _)| text::has_extension(path, extension));
+            let named = named.map(|(_, format)| *format);
+            let format = if args.out.len() > 1 { named.or(shared.format) } else { shared.format.or(named) };
+            let unknown = || BadFile::whole(path, "its extension names no format; end it in .json, .csv, .xlsx, .html, .md, .xml or .txt, or add --format");
+            targets.push((Some(path.as_path()), format.or(args.fill.as_ref().map(|_| Format::Csv)).ok_or_else(unknown)?));
+        }
+        if targets.is_empty() {
+            targets.push((None, shared.format.unwrap_or(if args.fill.is_some() { Format::Csv } else { Format::Text })));
+        }
+        if targets == [(None, Format::Xlsx)] && io::stdout().is_terminal() {
+            return Err(Stop::Message("a workbook cannot be shown here; add --out grades.xlsx".to_owned()));
+        }
+        if args.fill.is_some() && targets.iter().all(|(_, format)| *format != Format::Csv) {
+            return Err(Stop::Message("--fill writes CSV; add --out upload.csv".to_owned()));
+        }
+        let given = [&args.roster, &args.fill, &args.grades].into_iter().flatten().map(PathBuf::as_path);
+        let read: Vec<PathBuf> = given.chain(inputs.iter().copied()).filter_map(|path| path.canonicalize().ok()).collect();
+        for path in args.out.iter().chain(&args.feedback).chain(&args.sources) {
+            if path.canonicalize().is_ok_and(|path| read.contains(&path)) {
+                return Err(BadFile::whole(path, "it is read, so it is not overwritten; choose another name").into());
+            }
+        }
+        if let Some(path) = args.out.iter().find(|path| path.is_dir() || !folder_of(path).is_dir()) {
+            return Err(BadFile::whole(path, "--out needs a file's name in a folder that exists").into());
+        }
+        Ok(Self {
+            args,
+            targets,
+            roster: args.roster.as_deref().map(Roster::read).transpose()?,
+            upload: args.fill.as_deref().map(|path| Upload::read(path, args.column.as_deref())).transpose()?,
+            grades_file: None,
+        })
+    }
+
+    /// `None` if there is no such file. `ids` are the problems that it may name.
+    pub fn read_policy(&mut self, course: Option<&Course>, ids: &[&str]) -> Result<Option<Policy>, Stop> {
+        let own = || text::find_file(&course?.root(), Policy::FILE_NAME);
+        self.grades_file = self.args.grades.clone().or_else(own);
+        Ok(self.grades_file.as_ref().map(|path| Policy::read(path, ids)).transpose()?)
+    }
+
+    pub fn deliver(&self, mut results: Results) -> Result<Status, Stop> {
+        let sheets = self.roster.iter().chain(self.upload.iter().map(|upload| &upload.roster));
+        sheets.for_each(|sheet| sheet.mark_late(&mut results));
+        let source = self.grades_file.as_deref().map_or("the saved grades".to_owned(), text::escape_path);
+        let book = Book::new(&results).map_err(|reason| Stop::Message(format!("{source}: {reason}")))?;
+        book.warnings.iter().for_each(|warning| warn(&format!("{source}: {warning}")));
+
+        for &(path, format) in &self.targets {
+            let filled = self.upload.as_ref().filter(|_| format == Format::Csv).map(|upload| upload.fill(&book));
+            let (filled, notes) = filled.transpose().map_err(|error| Stop::Message(error.to_string()))?.unzip();
+            notes.iter().flatten().for_each(|note| warn(note));
+            if format == Format::Gradescope && book.rows.len() > 1 {
+                warn("Gradescope takes one student's results; `leastcase pack --gradescope` writes an autograder");
+            }
+            match (path, filled) {
+                (None, None) => print_book(&book, format)?,
+                (None, Some(bytes)) => print_bytes(|out| out.write_all(&bytes))?,
+                (Some(path), None) => save(path, |out| write_book(out, &book, format))?,
+                (Some(path), Some(bytes)) => save(path, |out| out.write_all(&bytes))?,
+            }
+        }
+        if let Some(path) = &self.args.feedback {
+            say_written(write_files(path, report::feedback_files(&book))?, "feedback file", path);
+        }
+        if let Some(path) = &self.args.sources {
+            say_written(write_files(path, report::source_files(&book))?, "source file", path);
+        }
+        if !self.args.out.is_empty() && io::stdout().is_terminal() {
+            print_book(&book, Format::Text)?;
+        }
+        let ungraded = results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError).count();
+        if ungraded > 0 && self.targets != [(None, Format::Text)] {
+            warn(&format!("{} could not be graded; the text format says why", text::count(ungraded, "submission")));
+        }
+        Ok(if ungraded > 0 { Status::Incomplete } else { Status::Success })
+    }
+}
+
+fn say_written(files: usize, what: &str, path: &Path) {
+    say(&format!("wrote {} to {}", text::count(files, what), text::escape_path(path)));
+}
+
+fn write_book(out: &mut impl Write, book: &Book, format: Format) -> io::Result<()> {
+    match format {
+        Format::Text => report::write_class(&mut anstream::StripStream::new(out as &mut dyn Write), book),
+        Format::Json => report::write_json(out, book),
+        Format::Csv => report::write_csv(out, book),
+        Format::Xlsx => report::write_xlsx(out, book),
+        Format::Junit => report::write_junit(out, book),
+        Format::Gradescope => report::write_gradescope(out, book),
+        Format::Markdown => report::write_markdown(out, book),
+        Format::Html => report::write_html(out, book),
+    }
+}
+
+pub fn print_book(book: &Book, format: Format) -> Result<(), Stop> {
+    match format {
+        Format::Text => print(|out| report::write_class(out, book)),
+        _ => print_bytes(|out| write_book(out, book, format)),
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// An earlier file stays whole until the new one is.
+fn save(path: &Path, write: impl FnOnce(&mut BufWriter<std::fs::File>) -> io::Result<()>) -> Result<(), BadFile> {
+    let attempt = || {
+        // A device or a link is written through, not replaced.
+        let is_special = path.symlink_metadata().is_ok_and(|file| !file.is_file());
+        let stage = (!is_special).then(|| tempfile::Builder::new().prefix(".leastcase-").tempdir_in(folder_of(path))).transpose()?;
+        let draft = stage.as_ref().map_or(path.to_owned(), |stage| stage.path().join("draft"));
+        let mut out = BufWriter::new(std::fs::File::create(&draft)?);
+        write(&mut out).and_then(|()| out.flush())?;
+        drop(out);
+        stage.map_or(Ok(()), |_stage| std::fs::rename(&draft, path))
+    };
+    attempt().map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))?;
+    say(&format!("wrote {}", text::escape_path(path)));
+    Ok(())
+}

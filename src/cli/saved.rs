@@ -1,0 +1,62 @@
+//! `leastcase report`.
+
+use std::path::Path;
+
+use super::args::{Report, Shared};
+use super::deliver::Outputs;
+use super::{Status, Stop, print, warn};
+use crate::gradebook::Results;
+use crate::problem::Course;
+use crate::{report, text};
+
+pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
+    let runs = args.results.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>, _>>()?;
+    if runs.iter().any(|run| run.seed != runs[0].seed) {
+        warn("these runs had different seeds, and so different tests");
+    }
+    let (mut results, absent) = Results::merge(runs);
+    let mut ids: Vec<String> = results.problems.iter().map(|problem| problem.id.clone()).collect();
+    if let Some(unknown) = args.problem.iter().find(|id| !ids.contains(id)) {
+        return Err(Stop::Message(format!("there are no results for `{}`, only for {}", text::escape(unknown), ids.join(", "))));
+    }
+    if !absent.is_empty() {
+        warn(&format!("the class is not whole without these shards: {}", text::clip(&absent.join(", "), 200)));
+    }
+    let whole = if absent.is_empty() { Status::Success } else { Status::Incomplete };
+    let narrow = |results: &mut Results| {
+        if !args.problem.is_empty() {
+            results.keep_problems(&args.problem);
+        }
+    };
+    narrow(&mut results);
+
+    if let Some(path) = &args.since {
+        let (is_json, mut earlier) = (shared.is_json()?, Results::read(path)?);
+        narrow(&mut earlier);
+        let changes = results.changes_since(&earlier);
+        print(|out| match is_json {
+            true => report::write_json(out, &report::changes_json(&changes)),
+            false => report::write_changes(out, &changes),
+        })?;
+        return Ok(whole);
+    }
+
+    let inputs: Vec<&Path> = args.results.iter().map(AsRef::as_ref).collect();
+    let mut outputs = Outputs::prepare(&args.delivery, shared, &inputs)?;
+    // Another course's grades.toml says nothing of these results.
+    let course = shared.problems_folder(&args.results[0]).and_then(|folder| Course::open(&folder).ok());
+    let course = course.filter(|course| ids.iter().any(|id| course.names.contains_key(id)));
+    ids.extend(course.iter().flat_map(|course| course.names.keys().cloned()));
+    if let Some(policy) = outputs.read_policy(course.as_ref(), &ids.iter().map(String::as_str).collect::<Vec<_>>())? {
+        results.policy = policy;
+    }
+    if let Some(roster) = &outputs.roster {
+        if !absent.is_empty() {
+            return Err(Stop::Message("the students of those shards would get zeros; add the shards, or leave out --roster".to_owned()));
+        }
+        let warnings = results.enrol(roster);
+        warnings.iter().for_each(|warning| warn(warning));
+        results.warnings.extend(warnings);
+    }
+    Ok(outputs.deliver(results)?.max(whole))
+}

@@ -1,0 +1,73 @@
+//! What an appeal needs: exactly what was judged, against what, and with which tools.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::one;
+use crate::judge::Suite;
+use crate::memo::Memo;
+use crate::store::Key;
+use crate::submission::{Handed, Work};
+use crate::text::{self, MIB};
+
+/// A program's files past this many bytes in all are not kept in its result.
+const MAX_KEPT_BYTES: usize = MIB as usize;
+
+/// A part of saved results.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    pub source_hash: Option<String>,
+    pub problem_hash: Option<String>,
+    pub seed: Option<u64>,
+    pub toolchain: Option<String>,
+    /// With the language's factor.
+    pub time_limit_ms: Option<u64>,
+    pub source: Vec<SourceFile>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+}
+
+impl Evidence {
+    pub(super) fn gather(suite: &Suite, work: &Work) -> Self {
+        let of_problem = Self { problem_hash: Some(suite.problem.key.hex()), seed: Some(suite.seed), ..Self::default() };
+        let Work::Found(handed) = work else { return of_problem };
+        let (source, mut bytes) = (one::load(suite, handed), 0);
+        let kept = source.iter().flat_map(|source| source.own_files()).take_while(|(_, text)| {
+            bytes += text.len();
+            bytes <= MAX_KEPT_BYTES
+        });
+        Self {
+            source_hash: source_hash(handed),
+            toolchain: toolchain(suite, handed),
+            time_limit_ms: Some(suite.problem.allowance(0).time_for(&handed.language).as_millis() as u64),
+            source: kept.map(|(name, text)| SourceFile { name: name.to_owned(), text: text.to_owned() }).collect(),
+            ..of_problem
+        }
+    }
+}
+
+/// The BLAKE3 hash of a lone file; of several, that of their hashes, sorted and one on each line.
+fn source_hash(handed: &Handed) -> Option<String> {
+    let hash = |file| Some(Key::of(text::read_limited(file, 128 * MIB).ok()?).hex());
+    let mut hashes = handed.files.iter().map(|file| hash(file)).collect::<Option<Vec<_>>>()?;
+    hashes.sort();
+    if hashes.len() == 1 { hashes.pop() } else { Some(Key::of(hashes.join("\n") + "\n").hex()) }
+}
+
+fn toolchain(suite: &Suite, handed: &Handed) -> Option<String> {
+    static KNOWN: LazyLock<Memo<Key, Option<String>>> = LazyLock::new(Memo::default);
+    let (toolbox, language) = (&suite.toolbox, &handed.language);
+    let key = toolbox.key(language).ok()?.and("version");
+    let ask = || {
+        let (_, version) = toolbox.inspect(language).ok()?;
+        toolbox.store.put_json(key, &version);
+        Some(version)
+    };
+    KNOWN.get(key, || toolbox.store.get_json(key).or_else(ask)).filter(|version| !version.is_empty())
+}

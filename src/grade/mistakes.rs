@@ -1,0 +1,119 @@
+//! Groups the programs that fail alike, by running them on each other's counterexamples.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Graded, one};
+use crate::explain::{Counterexample, brief_allowance};
+use crate::input::{Figure, Outline};
+use crate::judge::{Excerpt, Suite, Test, Verdict};
+use crate::language::{Flavour, Runner};
+use crate::submission::{Handed, Submission, Work};
+use crate::threads;
+
+/// How many of the class's counterexamples each program may be run on.
+const POOL: usize = 24;
+
+/// A larger input teaches nothing.
+const MAX_BYTES: usize = 1000;
+
+/// A part of saved results.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mistake {
+    pub problem: String,
+    pub students: Vec<String>,
+    pub input: String,
+    pub expected: String,
+    pub outline: Outline,
+}
+
+impl Mistake {
+    pub fn summary(&self) -> String {
+        let what = match &self.outline.figures[..] {
+            [Figure::Tree { edges, .. }] => format!("{}-node tree", edges.len() + 1),
+            [Figure::Graph { edges, .. }] => format!("{}-edge graph", edges.len()),
+            [Figure::Grid { rows, .. }] => format!("{} by {} grid", rows.len(), rows.first().map_or(0, Vec::len)),
+            _ => "input".to_owned(),
+        };
+        format!("{} students fail on this {what}", self.students.len())
+    }
+
+    pub fn excerpts(&self) -> [Excerpt; 2] {
+        [&self.input, &self.expected].map(|text| Excerpt::new(text.as_bytes()))
+    }
+}
+
+fn small_counterexample(graded: &Graded) -> Option<&Counterexample> {
+    let is_wrong = matches!(graded.judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    let example = graded.explanation.counterexample.as_ref();
+    example.filter(|example| is_wrong && example.input.len().max(example.expected.len()) <= MAX_BYTES)
+}
+
+/// Each program counts towards the smallest of the pooled counterexamples that it fails, even if
+/// it is alone there. `results` are of one problem; `suite` is asked for only if a run is needed.
+pub fn common_mistakes(
+    results: &[(&Submission, &Graded)],
+    suite: impl FnOnce() -> Option<Suite>,
+    jobs: usize,
+) -> Vec<Mistake> {
+    let wrong: Vec<(&Handed, &Graded, &Counterexample)> = results
+        .iter()
+        .filter_map(|(submission, graded)| match &submission.work {
+            Work::Found(handed) => Some((handed, *graded, small_counterexample(graded)?)),
+            _ => None,
+        })
+        .collect();
+    let size = |example: &Counterexample| {
+        let input = &example.input;
+        (input.split_whitespace().count(), input.len(), input.clone())
+    };
+    let mut shared = BTreeMap::new();
+    wrong.iter().for_each(|(.., example)| shared.entry(size(example)).or_insert((0, *example)).0 += 1);
+    let mut pool: Vec<_> = shared.into_values().collect();
+    pool.sort_by_key(|(owners, _)| Reverse(*owners));
+    pool.truncate(POOL);
+    pool.sort_by_key(|(_, example)| size(example));
+
+    let suite = (pool.len() > 1).then(suite).flatten();
+    let smallest = threads::map(&wrong, jobs, |&(handed, _, own)| {
+        let smaller: Vec<_> = pool.iter().map(|(_, example)| *example).filter(|other| size(other) < size(own)).collect();
+        suite.as_ref().and_then(|suite| first_failed(suite, handed, &smaller)).unwrap_or(own)
+    });
+    let mut groups: BTreeMap<_, Mistake> = BTreeMap::new();
+    for ((_, graded, _), example) in wrong.iter().zip(smallest) {
+        let group = groups.entry(size(example)).or_insert_with(|| Mistake {
+            problem: graded.problem.clone(),
+            students: Vec::new(),
+            input: example.input.clone(),
+            expected: example.expected.clone(),
+            outline: example.outline.clone(),
+        });
+        group.students.push(graded.student.clone());
+    }
+    groups.into_values().collect()
+}
+
+/// Trouble counts as not failing, since nothing here changes a verdict.
+fn first_failed<'a>(
+    suite: &Suite,
+    handed: &Handed,
+    examples: &[&'a Counterexample],
+) -> Option<&'a Counterexample> {
+    let (toolbox, source) = (&suite.toolbox, one::load(suite, handed).ok()?);
+    let (key, mut runner) = (one::program_key(suite, &source).ok()?.and("fails"), None);
+    let mut run = |example: &Counterexample| {
+        if runner.is_none() {
+            runner = Some(Runner::new(toolbox.build(&source, Flavour::Normal).ok()?));
+        }
+        let test = Test::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1);
+        let verdict = suite.attempt(runner.as_mut()?, &test, brief_allowance(suite, &test)).ok()?.verdict;
+        Some(matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
+    };
+    examples.iter().copied().find(|example| {
+        let key = key.and(&example.input);
+        let known = toolbox.store.get_json(key);
+        known.or_else(|| run(example).inspect(|fails| toolbox.store.put_json(key, fails))) == Some(true)
+    })
+}

@@ -1,0 +1,94 @@
+//! `grades.toml`: how scores become grades.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::moment::Moment;
+use crate::document::{self, BadFile, Entry, Mistake, Table};
+use crate::submission::Student;
+
+/// A part of saved results.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Policy {
+    /// `None` for all problems.
+    pub assigned: Option<Vec<String>>,
+    pub(super) weights: BTreeMap<String, f64>,
+    pub(super) due: Option<String>,
+    pub(super) late_percent: f64,
+    pub(super) late_per_day: bool,
+    pub(super) overrides: Vec<Override>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Override {
+    pub student: String,
+    /// `None` for every problem.
+    pub problem: Option<String>,
+    pub score: Option<f64>,
+    pub late: Option<bool>,
+    pub reason: String,
+}
+
+impl Override {
+    pub fn is_for(&self, student: &Student) -> bool {
+        let others = [&student.id, &student.email, &student.name].into_iter().flatten();
+        others.chain([&student.key]).any(|name| *name == self.student)
+    }
+}
+
+impl Policy {
+    pub const FILE_NAME: &str = "grades.toml";
+
+    /// `problems` are the ids that it may name.
+    pub fn read(path: &Path, problems: &[&str]) -> Result<Self, BadFile> {
+        let known: Vec<(&str, &str)> = problems.iter().map(|&id| (id, id)).collect();
+        let problem = |entry: &Entry| entry.one_of(&known).map(str::to_owned);
+        document::read_file(path, None, |root| {
+            let section = |key| root.get(key).and_then(|entry| entry.table());
+            let weight = |entry: &Entry| {
+                if !problems.contains(&entry.key) {
+                    let mistake = Mistake::new(entry.key_span.clone(), format!("there is no problem `{}`", entry.key));
+                    root.document.report(mistake.suggest(entry.key, problems));
+                }
+                Some((entry.key.to_owned(), entry.number(0.0..=1e6)?))
+            };
+            let due = root.get("due").and_then(|entry| {
+                let due = entry.as_moment().filter(|due| Moment::parse(due).is_some());
+                due.or_else(|| entry.expected("a date and time, such as 2026-10-05T23:59:00-07:00"))
+            });
+            let late = section("late");
+            let percent = late.as_ref().and_then(|late| late.require("percent", "10")?.number(0.0..=100.0));
+            let late_per_day = late.as_ref().is_some_and(|late| late.flag("per_day", false));
+            if let Some(late) = late.filter(|_| late_per_day && !root.has("due")) {
+                late.fail::<()>("`per_day` needs `due`, at the top of this file");
+            }
+            Some(Policy {
+                assigned: root.get("assigned").map(|entry| entry.items().iter().filter_map(problem).collect()),
+                weights: section("weights").iter().flat_map(Table::entries).filter_map(|entry| weight(&entry)).collect(),
+                due,
+                late_percent: percent.unwrap_or(0.0),
+                late_per_day,
+                overrides: root.tables("overrides").iter().filter_map(|table| read_override(table, problem)).collect(),
+            })
+        })
+    }
+}
+
+fn read_override(table: &Table, problem: impl Fn(&Entry) -> Option<String>) -> Option<Override> {
+    let student = table.require("student", "\"s001\"");
+    let student = student.and_then(|entry| entry.as_numeral().or_else(|| entry.string().map(str::to_owned)));
+    let reason = table.require("reason", "\"extension granted\"").and_then(|entry| match entry.string()?.trim() {
+        "" => entry.expected("a few words, for whoever reads the gradebook"),
+        reason => Some(crate::text::escape(reason.replace('\n', " "))),
+    });
+    let problem = if table.has("score") { table.require("problem", "\"sum\"") } else { table.get("problem") }.and_then(|entry| problem(&entry));
+    let score = table.get("score").and_then(|entry| entry.number(0.0..=1e9));
+    let late = table.get("late").and_then(|entry| entry.boolean());
+    if !table.has("score") && !table.has("late") {
+        return table.fail("an override sets `score` or `late`");
+    }
+    Some(Override { student: student?, problem, score, late, reason: reason? })
+}

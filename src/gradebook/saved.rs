@@ -1,0 +1,279 @@
+//! The JSON document of `grade` and `check`. Outside scripts and later releases rely on it: fields
+//! may be added, never changed or removed. That holds for the types that it borrows, too.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Number;
+
+use super::{Book, Cell, Exercise, Policy, Results, Shard};
+use crate::document::BadFile;
+use crate::explain::{Counterexample, Explanation, Growth};
+use crate::grade::{Evidence, Graded, Mistake};
+use crate::input::Outline;
+use crate::judge::{Excerpt, Exhibit, GroupResult, Judgement, TestResult, Verdict};
+use crate::language::{Location, Rejection};
+use crate::sandbox::Isolation;
+use crate::submission::{Platform, Receipt, Student};
+use crate::text::{self, MIB};
+
+const VERSION: u32 = 1;
+const MAX_BYTES: u64 = 2048 * MIB;
+
+#[derive(Serialize, Deserialize)]
+struct Document<Records> {
+    version: u32,
+    isolation: Isolation,
+    #[serde(default)]
+    seed: u64,
+    results: Records,
+    #[serde(default)]
+    warnings: Vec<String>,
+    platform: Option<Platform>,
+    shard: Option<Shard>,
+    #[serde(default)]
+    students: Vec<Standing>,
+    #[serde(default)]
+    problems: Vec<Exercise>,
+    #[serde(default)]
+    mistakes: Vec<Mistake>,
+    #[serde(default)]
+    grades: Policy,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Standing {
+    #[serde(flatten)]
+    student: Student,
+    #[serde(serialize_with = "whole_if_so")]
+    total: Option<f64>,
+    #[serde(serialize_with = "whole_if_so")]
+    max_total: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    student: String,
+    problem: String,
+    file: Option<String>,
+    language: Option<String>,
+    verdict: Verdict,
+    #[serde(serialize_with = "whole_if_so")]
+    score: Option<f64>,
+    #[serde(serialize_with = "whole_if_so")]
+    max_score: Option<f64>,
+    #[serde(default)]
+    message: String,
+    #[serde(default)]
+    tests: Vec<TestResult>,
+    counterexample: Option<Example>,
+    location: Option<Place>,
+    growth: Option<Growth>,
+    #[serde(default)]
+    hints: Vec<String>,
+    #[serde(default)]
+    groups: Vec<GroupResult>,
+    #[serde(default)]
+    late: bool,
+    #[serde(serialize_with = "whole_if_so")]
+    points: Option<f64>,
+    #[serde(flatten)]
+    evidence: Evidence,
+    #[serde(default)]
+    receipt: Receipt,
+    #[serde(default)]
+    detail: Detail,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Example {
+    input: String,
+    expected: String,
+    actual: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Place {
+    line: usize,
+    #[serde(default)]
+    file: String,
+}
+
+/// What only our own reports read.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Detail {
+    exhibit: Option<Exhibit>,
+    outline: Outline,
+    log: String,
+    line: String,
+}
+
+/// A whole number is written without a fraction, for readers that tell the two apart.
+pub fn number(value: f64) -> Option<Number> {
+    if value.fract() == 0.0 && value.abs() < 1e18 {
+        Some((value as i64).into())
+    } else {
+        Number::from_f64(value)
+    }
+}
+
+pub fn whole_if_so<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    value.and_then(number).serialize(serializer)
+}
+
+impl From<&Cell<'_>> for Record {
+    fn from(cell: &Cell) -> Self {
+        let graded = cell.graded;
+        let Graded { student, problem, file, language, max_score, judgement, explanation, evidence, receipt } = graded.clone();
+        let hint = graded.exhibit().and_then(|exhibit| exhibit.hint.as_ref());
+        let example = explanation.counterexample.filter(|_| judgement.verdict != Verdict::Accepted);
+        let detail = Detail {
+            exhibit: graded.exhibit().cloned(),
+            outline: example.as_ref().map(|example| example.outline.clone()).unwrap_or_default(),
+            log: judgement.rejection.map(|rejection| rejection.log).unwrap_or_default(),
+            line: explanation.location.as_ref().map(|place| place.text.clone()).unwrap_or_default(),
+        };
+        Self {
+            student,
+            problem,
+            file,
+            language,
+            verdict: judgement.verdict,
+            score: judgement.score,
+            max_score,
+            message: graded.message().to_owned() + &hint.map_or(String::new(), |hint| format!("; {hint}")),
+            tests: judgement.tests,
+            counterexample: example.map(|Counterexample { input, expected, actual, .. }| Example { input, expected, actual }),
+            location: explanation.location.map(|Location { line, file, .. }| Place { line, file }),
+            growth: explanation.growth,
+            hints: graded.hints().cloned().collect(),
+            groups: judgement.groups,
+            late: cell.is_late,
+            points: cell.points,
+            evidence,
+            receipt,
+            detail,
+        }
+    }
+}
+
+impl From<Record> for Graded {
+    fn from(mut record: Record) -> Self {
+        let Detail { exhibit, outline, log, line } = record.detail;
+        let mut message = text::escape_lines(record.message);
+        if let Some(hint) = exhibit.as_ref().and_then(|exhibit| exhibit.hint.as_ref()) {
+            message = message.strip_suffix(&format!("; {hint}")).unwrap_or(&message).to_owned();
+            record.hints.retain(|other| other != hint);
+        }
+        let counterexample = record.counterexample.map(|Example { input, expected, actual }| {
+            let bare = || {
+                let [input, expected, actual] = [&input, &expected, &actual].map(|text| Excerpt::new(text.as_bytes()));
+                Exhibit { input, expected, actual, ..Exhibit::default() }
+            };
+            Counterexample { exhibit: exhibit.clone().unwrap_or_else(bare), input, expected, actual, outline }
+        });
+        let judgement = Judgement {
+            score: record.score.filter(|_| record.verdict != Verdict::JudgeError),
+            tests: record.tests,
+            groups: record.groups,
+            failure: exhibit.filter(|_| counterexample.is_none()),
+            rejection: (!log.is_empty()).then(|| Rejection { message: message.clone(), log, location: None }),
+            ..Judgement::untested(record.verdict, message)
+        };
+        let explanation = Explanation {
+            counterexample,
+            location: record.location.map(|Place { line: number, file }| Location { file, line: number, text: line }),
+            growth: record.growth,
+            message: None,
+            hints: record.hints.iter().map(text::escape_lines).collect(),
+        };
+        let Record { student, problem, file, language, max_score, evidence, receipt, .. } = record;
+        Self { student, problem, file, language, max_score, judgement, explanation, evidence, receipt }
+    }
+}
+
+/// Made one at a time, so that a large class is never held twice.
+struct Records<'a>(&'a Book<'a>);
+
+impl Serialize for Records<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.cells().map(Record::from))
+    }
+}
+
+impl Serialize for Book<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let results = self.results;
+        let standings = self.rows.iter().map(|row| Standing { student: row.student.clone(), total: row.total(), max_total: self.max_total });
+        let document = Document {
+            version: VERSION,
+            isolation: results.isolation,
+            seed: results.seed,
+            results: Records(self),
+            warnings: results.warnings.clone(),
+            platform: results.platform,
+            shard: results.shard,
+            students: standings.collect(),
+            problems: results.problems.clone(),
+            mistakes: results.mistakes.clone(),
+            grades: results.policy.clone(),
+        };
+        document.serialize(serializer)
+    }
+}
+
+impl Results {
+    pub fn read(path: &Path) -> Result<Self, BadFile> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let bad = |reason: &dyn std::fmt::Display| BadFile::whole(path, reason);
+        let source = text::decode(&text::read_limited(path, MAX_BYTES).map_err(|error| bad(&error))?);
+        if serde_json::from_str(&source).is_ok_and(|file: Versioned| file.version > VERSION) {
+            return Err(bad(&"it was written by a newer leastcase; upgrade to read it"));
+        }
+        let document: Document<Vec<Record>> = serde_json::from_str(&source)
+            .map_err(|error| bad(&format_args!("not results as `leastcase grade --format json` saves them: {error}")))?;
+        let mut results = Results {
+            platform: document.platform,
+            shard: document.shard,
+            students: document.students.into_iter().map(|standing| standing.student).collect(),
+            problems: document.problems,
+            graded: document.results.into_iter().map(Graded::from).collect(),
+            mistakes: document.mistakes,
+            policy: document.grades,
+            warnings: document.warnings.iter().map(text::escape).collect(),
+            ..Results::empty(document.isolation, document.seed)
+        };
+        results.list_all_named().map_err(|reason| bad(&reason))?;
+        results.complete();
+        Ok(results)
+    }
+
+    /// The first release saved no lists of students and problems.
+    fn list_all_named(&mut self) -> Result<(), String> {
+        let (mut students, mut problems, mut pairs) = (HashSet::new(), HashSet::new(), HashSet::new());
+        self.students.retain(|student| students.insert(student.key.clone()));
+        self.problems.retain(|problem| problems.insert(problem.id.clone()));
+        for Graded { student, problem, max_score, .. } in &self.graded {
+            if !pairs.insert((student, problem)) {
+                return Err(format!("`{student}` has two results for `{problem}`; remove one"));
+            }
+            self.students.extend(students.insert(student.clone()).then(|| Student::named(student)));
+            self.problems.extend(problems.insert(problem.clone()).then(|| Exercise {
+                id: problem.clone(),
+                title: problem.clone(),
+                max_score: *max_score,
+                assigned: true,
+                statement: None,
+            }));
+        }
+        match problems.iter().find(|id| text::escape(id) != **id) {
+            Some(id) => Err(format!("`{id}` is no problem's id")),
+            None => Ok(()),
+        }
+    }
+}

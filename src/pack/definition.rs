@@ -1,0 +1,51 @@
+//! Rewrites `problem.toml` for students. Its comments go too, since they may tell secrets.
+
+use toml::{Table, Value};
+
+pub const LADDER_FILE: &str = "ladder.json";
+
+pub struct Kept {
+    pub reference: bool,
+    /// The declared tests are still generated, and are not files.
+    pub generating: bool,
+    pub ladder: bool,
+}
+
+pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
+    let secrets = ["brute_force", "generators", "ladder"];
+    let unless_kept = ["reference", "validator"].into_iter().filter(|_| !kept.reference);
+    secrets.into_iter().chain(unless_kept).for_each(|key| drop(definition.remove(key)));
+    if kept.ladder {
+        definition.insert("ladder".to_owned(), LADDER_FILE.into());
+    }
+    if let Some(input) = definition.get_mut("input").and_then(Value::as_table_mut).filter(|_| !kept.generating) {
+        input.insert("generate".to_owned(), false.into());
+        let values = input.get_mut("values").and_then(Value::as_table_mut);
+        values.into_iter().flat_map(|values| values.iter_mut()).for_each(|(_, value)| forget_near(value));
+    }
+    let mut groups = definition.remove("groups").map_or(Vec::new(), items);
+    groups.retain(|group| group.get("hidden") != Some(&true.into()));
+    let names: Vec<Value> = groups.iter().filter_map(|group| group.get("name").cloned()).collect();
+    for group in groups.iter_mut().filter_map(Value::as_table_mut) {
+        if let Some(required) = group.remove("requires") {
+            let shown: Vec<Value> = items(required).into_iter().filter(|name| names.contains(name)).collect();
+            group.insert("requires".to_owned(), shown.into());
+        }
+    }
+    if !groups.is_empty() {
+        definition.insert("groups".to_owned(), groups.into());
+    }
+    definition
+}
+
+fn items(value: Value) -> Vec<Value> {
+    if let Value::Array(items) = value { items } else { vec![value] }
+}
+
+/// Where the answer changes is often the solution itself.
+fn forget_near(value: &mut Value) {
+    if let Some(table) = value.as_table_mut() {
+        table.remove("near");
+        table.iter_mut().for_each(|(_, inner)| forget_near(inner));
+    }
+}

@@ -1,0 +1,38 @@
+//! A Gradescope autograder: this executable, the whole problems, and the two scripts that it asks for.
+
+use std::path::Path;
+
+use super::{Packer, unwritable};
+use crate::archive::Parcel;
+use crate::document::BadFile;
+use crate::language::Trouble;
+use crate::problem::{Course, Problem};
+use crate::text::{self, MIB};
+
+pub fn write_autograder(parcel: &mut Parcel, course: &Course, problems: &[Problem], grades: Option<&Path>, seed: u64) -> Result<(), Trouble> {
+    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        return Err(Trouble("the bundle holds this executable, and Gradescope runs Linux on x86-64; make it on such a machine".to_owned()));
+    }
+    let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+    let quoted = shlex::try_join(ids.iter().map(String::as_str)).expect("an id is plain text");
+    let script = |text: &str| text.replace("@SEED@", &seed.to_string()).replace("@IDS@", &quoted);
+    let read = |path: &Path| text::read_limited(path, 1024 * MIB).map_err(|error| BadFile::whole(path, error));
+    let mut files = vec![
+        ("setup.sh", script(include_str!("setup.sh")).into_bytes()),
+        ("run_autograder", script(include_str!("run_autograder.sh")).into_bytes()),
+        ("leastcase", read(&std::env::current_exe().map_err(unwritable)?)?),
+    ];
+    if let Some(path) = grades {
+        // Only the weights: the rest names students, or problems that are not in the bundle.
+        let mut policy = super::read_toml(path)?;
+        policy.retain(|key, _| key == "weights");
+        if let Some(weights) = policy.get_mut("weights").and_then(|weights| weights.as_table_mut()) {
+            weights.retain(|id, _| ids.iter().any(|wanted| wanted == id));
+        }
+        files.push(("course/grades.toml", policy.to_string().into_bytes()));
+    }
+    files.iter().try_for_each(|(name, content)| parcel.add(name, content)).map_err(unwritable)?;
+    let mut packer = Packer::new(course, parcel, "course/");
+    packer.add_settings(&ids)?;
+    problems.iter().try_for_each(|problem| packer.add_whole(problem))
+}

@@ -1,0 +1,56 @@
+//! Answers many tiny inputs in advance, so that a pack needs no reference to find a small failure.
+
+use std::collections::HashSet;
+
+use crate::input::{Format, Ladder};
+use crate::judge::Suite;
+use crate::language::Trouble;
+use crate::problem::{Rung, SavedLadder};
+use crate::store::Key;
+use crate::threads;
+
+/// There are this many rungs for each run that the reference's language may spend on shrinking.
+const RUNGS_PER_RUN: usize = 6;
+const MAX_RUNGS: usize = 6000;
+
+/// A longer answer makes no tiny test.
+const MAX_ANSWER_BYTES: usize = 2000;
+
+/// `hidden` are inputs that it must not hold. `None` if no input may be made up.
+pub fn build(suite: &Suite, hidden: &HashSet<Key>, jobs: usize) -> Result<Option<SavedLadder>, Trouble> {
+    let problem = &suite.problem;
+    let Some(format) = problem.input.as_ref().filter(|_| problem.generates) else { return Ok(None) };
+    let runs = problem.programs().map(|source| source.language.explain_runs).min().unwrap_or(0);
+    let most = (runs * RUNGS_PER_RUN).min(MAX_RUNGS);
+    let mut cases = Ladder::new(format, (most / 4).div_ceil(format.cases_per_input())).all();
+    cases.retain(|case| !hidden.contains(&Key::of(case.text())));
+    cases.truncate(most);
+
+    let answered = threads::map(&cases, jobs, |case| {
+        Ok::<_, Trouble>(answer(suite, case.text())?.map(|answer| Rung { input: case.text().to_owned(), answer }))
+    });
+    let mut rungs: Vec<Rung> = answered.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    rungs.retain(|rung| rung.answer.len() <= MAX_ANSWER_BYTES);
+    Ok(Some(SavedLadder::new(problem.interactor.is_none() && answers_join(suite, format, &rungs)?, rungs)))
+}
+
+fn answer(suite: &Suite, input: &str) -> Result<Option<String>, Trouble> {
+    let test = suite.make_up(input, suite.problem.groups.len() - 1)?;
+    Ok(test.and_then(|test| String::from_utf8(test.answer.to_vec()).ok()))
+}
+
+/// False where the output numbers its cases, for one.
+fn answers_join(suite: &Suite, format: &Format, rungs: &[Rung]) -> Result<bool, Trouble> {
+    if format.cases_per_input() == 1 {
+        return Ok(false);
+    }
+    for mut chunk in rungs.chunks(format.cases_per_input()) {
+        for (input, cases) in format.join(&chunk.iter().map(|rung| rung.input.as_str()).collect::<Vec<_>>()) {
+            let joined: String = chunk.split_off(..cases).into_iter().flatten().map(|rung| rung.answer.as_str()).collect();
+            if answer(suite, &input)? != Some(joined) {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,92 @@
+//! Copies of a course for others: the students' pack, which holds no secret, and the whole of a
+//! problem, for a machine that grades.
+
+mod definition;
+mod gradescope;
+mod ladder;
+mod students;
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use toml::Table;
+
+use crate::archive::Parcel;
+use crate::document::BadFile;
+use crate::language::Trouble;
+use crate::problem::{Course, Problem};
+use crate::{input, text};
+
+pub use gradescope::write_autograder;
+pub use students::{Packed, write_for_students};
+
+/// Writes the files of one course.
+pub struct Packer<'a> {
+    course: &'a Course,
+    parcel: &'a mut Parcel,
+    /// The course's folder in the parcel: nothing, or a name and `/`.
+    prefix: &'a str,
+    written: BTreeSet<String>,
+}
+
+fn unwritable(error: io::Error) -> Trouble {
+    Trouble(format!("the copy cannot be written: {error}"))
+}
+
+fn read_toml(path: &Path) -> Result<Table, BadFile> {
+    let bytes = text::read_limited(path, text::MIB).map_err(|error| BadFile::whole(path, error))?;
+    let source = text::decode(&bytes);
+    source.parse().map_err(|error| BadFile::of_toml(path, source.clone(), &error))
+}
+
+/// The files that a problem's programs are made of, which may lie outside its folder.
+fn program_files(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
+    let programs = problem.programs().chain(&problem.brute_force).flat_map(|source| &source.paths);
+    programs.chain(problem.supplied.values().flat_map(|supplied| &supplied.paths))
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(course: &'a Course, parcel: &'a mut Parcel, prefix: &'a str) -> Self {
+        Self { course, parcel, prefix, written: BTreeSet::new() }
+    }
+
+    /// Of two files with one name, the first stays.
+    fn add(&mut self, name: &str, content: &[u8]) -> Result<(), Trouble> {
+        if self.written.insert(name.to_owned()) {
+            self.parcel.add(&format!("{}{name}", self.prefix), content).map_err(unwritable)?;
+        }
+        Ok(())
+    }
+
+    /// Copies a file or a folder under `problems/`, if it exists.
+    fn copy(&mut self, path: &Path) -> Result<(), Trouble> {
+        let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let files = entries.filter_entry(|entry| !text::is_litter(entry.file_name())).flatten();
+        for file in files.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()) {
+            let name = text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
+            if name.has_root() || name.starts_with("..") {
+                return Err(BadFile::whole(&file, "it is outside the folder of problems; move it in").into());
+            }
+            let content = text::read_limited(&file, input::MAX_BYTES).map_err(|error| BadFile::whole(&file, error))?;
+            self.add(&format!("problems/{}", text::slashed(&name)), &content)?;
+        }
+        Ok(())
+    }
+
+    /// `leastcase.toml`, less what it says of other problems than these.
+    pub fn add_settings(&mut self, ids: &[String]) -> Result<(), Trouble> {
+        let Some(path) = self.course.settings_file() else { return Ok(()) };
+        let mut settings = read_toml(&path)?;
+        if let Some(aliases) = settings.get_mut("aliases").and_then(|aliases| aliases.as_table_mut()) {
+            aliases.retain(|id, _| ids.iter().any(|wanted| wanted == id));
+        }
+        self.add("leastcase.toml", settings.to_string().as_bytes())
+    }
+
+    /// With all its secrets.
+    pub fn add_whole(&mut self, problem: &Problem) -> Result<(), Trouble> {
+        self.copy(&problem.folder)?;
+        program_files(problem).try_for_each(|file| self.copy(file))
+    }
+}

@@ -1,0 +1,67 @@
+//! Files made of each student's own work: their feedback, and their sources.
+
+use std::collections::HashSet;
+
+use super::class::total;
+use super::{headline, unstyled};
+use crate::gradebook::{Book, Cell, Row};
+use crate::judge::Verdict;
+use crate::text;
+
+/// All that a student is told of one problem.
+pub fn account(cell: &Cell) -> String {
+    let graded = cell.graded;
+    let result = match graded.judgement.verdict {
+        // The reason may quote the problem's files, or another student's folder.
+        Verdict::JudgeError => format!("{}\nYour instructor can see why.\n", headline(graded)),
+        Verdict::Missing => format!("{}\n", headline(graded)),
+        _ => unstyled(graded),
+    };
+    cell.notes.iter().fold(result, |account, note| format!("{account}note: {note}\n"))
+}
+
+/// A name for each student that is safe as a part of a path, and theirs alone on any system.
+fn file_names(book: &Book) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let name = |row: &Row| {
+        let mut name = plain(&row.student.key);
+        while !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        name
+    };
+    book.rows.iter().map(name).collect()
+}
+
+fn plain(name: &str) -> String {
+    let name = name.replace([':', '*', '?', '"', '<', '>', '|'], "_");
+    text::portable_name(&name[..name.floor_char_boundary(200)])
+}
+
+/// Where a platform takes feedback in bulk, it takes none for those who handed nothing in.
+pub fn feedback_files<'a>(book: &'a Book) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
+    let is_bulk = book.rows.iter().any(|row| row.student.feedback_name.is_some());
+    book.rows.iter().zip(file_names(book)).filter_map(move |(row, name)| {
+        let student = row.student;
+        let name = if is_bulk { plain(student.feedback_name.as_ref()?) } else { format!("{name}.txt") };
+        let heading = format!("{}: {}\n", text::escape(student.name.as_ref().unwrap_or(&student.key)), total(row));
+        let parts: Vec<String> = [heading].into_iter().chain(row.cells.iter().map(account)).collect();
+        Some((name, parts.join(&format!("\n{}\n\n", "-".repeat(72))).into_bytes()))
+    })
+}
+
+/// `PROBLEM/LANGUAGE/STUDENT/FILE`, in UTF-8, as plagiarism detectors take them.
+pub fn source_files<'a>(book: &'a Book) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
+    let mut files = Vec::new();
+    for (row, student) in book.rows.iter().zip(file_names(book)) {
+        for graded in row.cells.iter().map(|cell| cell.graded) {
+            let folders = [&graded.problem, graded.language.as_deref().unwrap_or("_"), &student];
+            files.extend(graded.evidence.source.iter().map(|file| {
+                let name = file.name.strip_suffix(".txt").unwrap_or(&file.name);
+                let parts = folders.into_iter().chain(name.split('/'));
+                (parts.map(plain).collect::<Vec<_>>().join("/"), &file.text)
+            }));
+        }
+    }
+    files.into_iter().map(|(name, text)| (name, text.clone().into_bytes()))
+}

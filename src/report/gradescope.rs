@@ -1,0 +1,42 @@
+//! The `results.json` of a Gradescope autograder.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::feedback::account;
+use super::write_json;
+use crate::gradebook::{Book, Cell, number};
+use crate::judge::Verdict;
+
+/// With no score at all, Gradescope reports a failed autograder instead of a zero.
+pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
+    let test = |cell: &Cell| {
+        let graded = cell.graded;
+        let whose = if book.rows.len() > 1 { format!("{}: ", graded.student) } else { String::new() };
+        without_nulls(json!({
+            "name": format!("{whose}{}", graded.problem),
+            "name_format": "text",
+            "score": cell.points.and_then(number),
+            "max_score": cell.max_points.and_then(number),
+            "status": if graded.judgement.verdict == Verdict::Accepted { "passed" } else { "failed" },
+            "output": account(cell),
+            "output_format": "text",
+            "visibility": "visible",
+        }))
+    };
+    let score = book.rows.iter().map(|row| row.total()).sum::<Option<f64>>();
+    let document = json!({
+        "score": score.and_then(number),
+        "output": score.is_none().then_some("Not all of this could be graded. Please tell your instructor."),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": book.cells().map(test).collect::<Vec<_>>(),
+    });
+    write_json(out, &without_nulls(document))
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    object.as_object_mut().expect("an object").retain(|_, value| !value.is_null());
+    object
+}

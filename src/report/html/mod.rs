@@ -1,0 +1,121 @@
+//! The HTML report: one file that holds the page, its script and the results. `types.js` gives the
+//! shape of the data.
+
+mod statement;
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::check::pieces;
+use crate::grade::Mistake;
+use crate::gradebook::{Book, Cell, Exercise, Row};
+use crate::judge::Verdict;
+use crate::text;
+
+const SCRIPT: [&str; 6] = [
+    include_str!("dom.js"),
+    include_str!("figures.js"),
+    include_str!("plots.js"),
+    include_str!("detail.js"),
+    include_str!("table.js"),
+    include_str!("main.js"),
+];
+
+pub fn write_html(out: &mut impl Write, book: &Book) -> io::Result<()> {
+    let results = book.results;
+    let problem = |problem: &Exercise| {
+        json!({
+            "id": problem.id,
+            "title": problem.title,
+            "maxScore": problem.max_score,
+            "weight": results.policy.weight(problem),
+            "statement": statement::to_html(problem.statement.as_deref().unwrap_or("")),
+        })
+    };
+    let student = |row: &Row| {
+        json!({
+            "student": row.student.key,
+            "name": row.student.name.as_ref().filter(|name| **name != row.student.key),
+            "id": row.student.id,
+            "total": row.total(),
+            "maxTotal": book.max_total,
+            "cells": row.cells.iter().map(cell).collect::<Vec<_>>(),
+        })
+    };
+    let data = json!({
+        "title": "Grading report",
+        "version": env!("CARGO_PKG_VERSION"),
+        "seed": results.seed.to_string(),
+        "isolation": results.isolation,
+        "warnings": results.warnings,
+        "problems": results.problems.iter().map(problem).collect::<Vec<_>>(),
+        "students": book.rows.iter().map(student).collect::<Vec<_>>(),
+        "mistakes": results.common_mistakes().into_iter().map(mistake).collect::<Vec<_>>(),
+    });
+    let page = include_str!("page.html").replace("@STYLE@", include_str!("style.css")).replace("@SCRIPT@", &SCRIPT.join("\n"));
+    let (before, after) = page.split_once("@DATA@").expect("the page has a place for its data");
+    // With no `<` in it, nothing in the data can end its element.
+    write!(out, "{before}{}{after}", data.to_string().replace('<', "\\u003c"))
+}
+
+fn mistake(mistake: &Mistake) -> Value {
+    let [input, expected] = mistake.excerpts();
+    json!({
+        "problem": mistake.problem,
+        "summary": mistake.summary(),
+        "students": mistake.students,
+        "input": input,
+        "expected": expected,
+        "outline": mistake.outline,
+    })
+}
+
+fn cell(cell: &Cell) -> Value {
+    let graded = cell.graded;
+    let (judgement, evidence, example) = (&graded.judgement, &graded.evidence, graded.explanation.counterexample.as_ref());
+    let exhibit = graded.exhibit().map(|exhibit| {
+        let diff = exhibit.diff.iter().map(|row| json!({"side": row.side, "line": row.line, "pieces": pieces(row)}));
+        json!({
+            "isSmallest": example.is_some(),
+            "input": exhibit.input,
+            "expected": exhibit.expected,
+            "actual": exhibit.actual,
+            "conversation": exhibit.conversation,
+            "stderr": exhibit.stderr,
+            "diff": diff.collect::<Vec<_>>(),
+            "outline": example.map(|example| example.outline.clone()).unwrap_or_default(),
+        })
+    });
+    let source = evidence.source.iter().map(|file| json!({"name": text::escape(&file.name), "text": text::escape_lines(&file.text)}));
+    let groups = judgement.groups.iter().filter(|group| group.name.is_some());
+    json!({
+        "verdict": judgement.verdict,
+        "verdictWords": judgement.verdict.names().1,
+        "score": judgement.score,
+        "points": cell.points,
+        "late": cell.is_late,
+        "notes": cell.notes,
+        "message": graded.message(),
+        "hints": graded.hints().collect::<Vec<_>>(),
+        "file": graded.file,
+        "language": graded.language,
+        "failingTest": graded.failing_test(),
+        "cpuMs": judgement.tests.iter().map(|test| test.cpu_ms).reduce(f64::max),
+        "limitMs": evidence.time_limit_ms,
+        "memoryKib": judgement.tests.iter().map(|test| test.memory_kib).max(),
+        "passed": judgement.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count(),
+        "run": judgement.tests.len(),
+        "groups": groups.collect::<Vec<_>>(),
+        "source": source.collect::<Vec<_>>(),
+        "location": graded.explanation.location,
+        "log": judgement.rejection.as_ref().map_or("", |rejection| &rejection.log),
+        "exhibit": exhibit,
+        "appeal": {
+            "sourceHash": evidence.source_hash,
+            "problemHash": evidence.problem_hash,
+            "seed": evidence.seed.map(|seed| seed.to_string()),
+            "toolchain": evidence.toolchain,
+        },
+    })
+}
