@@ -6,11 +6,12 @@
 mod editor;
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
-use crate::{Folder, median, repository, seconds};
+use crate::folder::{Folder, repository};
+use crate::goals::Goal;
+use crate::measure::{Size, median, memory, seconds, timed};
 use editor::Editor;
 
 fn start(folder: &Folder) -> Editor {
@@ -24,7 +25,7 @@ fn until_done(editor: &mut Editor) {
     editor.log.clear();
 }
 
-pub fn lsp() {
+pub fn lsp(size: Size) -> Vec<Goal> {
     let programs: [(&str, &str, &[&str]); 4] = [
         (
             "gameia.c",
@@ -49,10 +50,8 @@ pub fn lsp() {
         editor.open(&file);
         until_done(&mut editor);
         let (mut plain, mut shown, mut hovers) = (Vec::new(), Vec::new(), Vec::new());
-        for save in 1..=5 {
-            let mut compile = Command::new(compiler[0]);
-            compile.args(&compiler[1..]).arg(name).current_dir(&folder.0);
-            plain.push(seconds(|| assert!(compile.output().unwrap().status.success())));
+        for save in 1..=size.pick(5, 1) {
+            plain.push(timed(folder.command(compiler[0]).args(&compiler[1..]).arg(name)).0);
             shown.push(seconds(|| {
                 editor.save(&file, &format!("{source}{}", "\n".repeat(save)));
                 for _ in 0..10 {
@@ -70,20 +69,21 @@ pub fn lsp() {
             median(shown)
         );
     }
-    memory_over_many_saves();
+    memory_over_many_saves(size.pick(500, 10));
+    Vec::new()
 }
 
-fn memory_over_many_saves() {
+fn memory_over_many_saves(saves: usize) {
     let folder = Folder::new();
     let source = "#!/bin/sh\necho Bob\n";
     let (file, mut editor) = (folder.write("gameia", source), start(&folder));
     editor.open(&file);
     until_done(&mut editor);
-    for save in 1..=500 {
+    for save in 1..=saves {
         editor.save(&file, &format!("{source}# {save}\n"));
         until_done(&mut editor);
-        if [50, 500].contains(&save) {
-            println!("  after {save} saves: {:.1} MiB", crate::memory(editor.server.id()).unwrap());
+        if [saves / 10, saves].contains(&save) {
+            println!("  after {save} saves: {:.1} MiB", memory(editor.server.id()).unwrap());
         }
     }
 }
