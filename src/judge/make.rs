@@ -78,7 +78,8 @@ impl Suite {
         Ok(Some(match &planned.origin {
             Origin::Given(input) => input.clone(),
             Origin::Declared(recipe) => {
-                return format.map_or(Ok(None), |format| self.declared(planned.key, format, recipe));
+                return format
+                    .map_or(Ok(None), |format| self.declared(planned.key, format, recipe));
             }
             Origin::Fixed(index) => {
                 let test = &self.problem.fixed[*index];

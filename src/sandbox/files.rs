@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Component, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path};
+
+use walkdir::WalkDir;
 
 /// Names are relative paths with `/`, which never leave their folder.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +25,25 @@ impl Files {
 
     pub fn extend(&mut self, other: Files) {
         self.0.extend(other.0);
+    }
+
+    /// Regular files only: a link could lead to something that only the sandbox may read.
+    pub(super) fn collect(folder: &Path, limit: u64) -> io::Result<Files> {
+        let (mut files, mut bytes) = (Files::default(), 0);
+        for entry in WalkDir::new(folder).follow_root_links(false) {
+            let entry = entry?;
+            if let Some(name) =
+                entry.path().strip_prefix(folder).ok().and_then(|name| name.to_str())
+                && entry.file_type().is_file()
+            {
+                bytes += entry.metadata()?.len();
+                if bytes > limit {
+                    return Err(io::ErrorKind::FileTooLarge.into());
+                }
+                files.insert(name.replace(MAIN_SEPARATOR, "/"), std::fs::read(entry.path())?);
+            }
+        }
+        Ok(files)
     }
 
     /// Each name and each content, after its length.

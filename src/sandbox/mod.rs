@@ -1,15 +1,21 @@
 //! Runs one command under limits and says how it ended. Knows nothing of problems or students.
 
+#[cfg(target_os = "linux")]
+mod either;
 mod files;
-mod visible;
-
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 mod linux;
+mod meter;
+#[allow(unsafe_code)]
+mod portable;
+mod signals;
+mod stderr;
 #[cfg(target_os = "linux")]
-use linux as platform;
-#[cfg(not(target_os = "linux"))]
-compile_error!("leastcase runs on Linux; on Windows, use WSL 2");
+mod visible;
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("leastcase runs on Linux, macOS and Windows");
 
 use std::io::{PipeReader, PipeWriter};
 use std::path::PathBuf;
@@ -18,12 +24,20 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use files::Files;
-pub use platform::{
-    Blob, Cancel, Sandbox, describe_signal, is_alive, serve_if_init, stack_ceiling,
+#[cfg(not(target_os = "linux"))]
+pub use portable::{Blob, Cancel, Sandbox, is_alive, serve_if_init, stack_ceiling};
+pub use signals::describe_signal;
+#[cfg(target_os = "linux")]
+pub use {
+    either::{Sandbox, serve_if_init},
+    linux::{Blob, Cancel, is_alive, stack_ceiling},
 };
 
 /// The most processes and threads that one run may have.
 pub const MAX_TASKS: u64 = 256;
+
+/// The most files and folders in the scratch folder.
+const MAX_ENTRIES: u64 = 512;
 
 /// The folder, inside the scratch folder, whose files a command can hand back.
 pub const OUT_FOLDER: &str = "out";
@@ -32,6 +46,16 @@ pub const OUT_FOLDER: &str = "out";
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("the sandbox failed: {0}")]
 pub struct Error(String);
+
+trait Context<T> {
+    fn context(self, step: impl std::fmt::Display) -> Result<T, Error>;
+}
+
+impl<T, E: std::fmt::Display> Context<T> for Result<T, E> {
+    fn context(self, step: impl std::fmt::Display) -> Result<T, Error> {
+        self.map_err(|error| Error(format!("{step}: {error}")))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -79,7 +103,10 @@ pub struct Policy {
     /// Why namespaces could not be used, if they were tried.
     pub obstacle: Option<String>,
     /// Folders that stay hidden even if they lie inside a system's or a toolchain's folder.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux hides files"))]
     secrets: Vec<PathBuf>,
+    /// Programs are limited and measured, but not confined.
+    pub is_portable: bool,
 }
 
 impl Policy {
@@ -96,9 +123,10 @@ impl Policy {
             seccomp: any,
             cgroup: any,
         };
-        let mut policy = Policy { guards, obstacle: None, secrets };
+        let mut policy =
+            Policy { guards, obstacle: None, secrets, is_portable: portable::is_chosen()? };
         policy.guards = match Sandbox::try_out(&policy) {
-            Err(Error(obstacle)) if guards.namespaces => {
+            Err(Error(obstacle)) if guards.namespaces && !policy.is_portable => {
                 policy.obstacle = Some(obstacle);
                 policy.guards.namespaces = false;
                 Sandbox::try_out(&policy)?
@@ -114,8 +142,10 @@ pub struct Contents<'a> {
     /// They appear, read-only, in the program's folder.
     pub files: &'a Files,
     /// Folders that may be read besides the system's own.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux hides files"))]
     pub toolchain: &'a [PathBuf],
     /// No run will have higher limits on memory, output or scratch than these.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux sets room aside"))]
     pub limits: Limits,
     pub cancel: &'a Cancel,
 }
@@ -135,6 +165,7 @@ pub struct Limits {
     pub scratch: u64,
 }
 
+#[cfg(unix)]
 impl Limits {
     /// The kernel has one limit for the size of any file, standard output or not.
     fn largest_file(&self) -> u64 {

@@ -10,14 +10,13 @@ mod confine;
 mod init;
 mod keeper;
 mod landlock;
-mod processes;
+pub(super) mod processes;
 mod root;
 mod scratch;
 mod seccomp;
 mod spawn;
 mod watch;
 
-use std::fmt::Display;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
@@ -27,9 +26,10 @@ use std::time::Duration;
 use rustix::fs::{Mode, fchmod};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::meter::OUTPUT_SAMPLE;
 use super::{
-    Command, Contents, End, Error, Files, Guards, Limits, Outcome, Policy, Purpose, Streams,
-    visible,
+    Command, Contents, Context, End, Error, Files, Guards, Limits, Outcome, Policy, Purpose,
+    Streams, visible,
 };
 use channel::{Channel, Ready, Reply, Report, Request, Setup};
 
@@ -38,9 +38,6 @@ pub use cancel::Cancel;
 
 /// The program name under which this executable is a keeper.
 const KEEPER_NAME: &str = "leastcase-sandbox";
-
-/// How much of an output that passed its limit is kept for showing.
-const OUTPUT_SAMPLE: u64 = 4096;
 
 /// Must be called first in `main`, while there is only one thread.
 pub fn serve_if_init() -> Option<ExitCode> {
@@ -209,31 +206,6 @@ pub fn is_alive(pid: u64) -> bool {
 /// The most stack that this system lets a program have.
 pub fn stack_ceiling() -> u64 {
     getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
-}
-
-/// A signal's name, and what it usually means in a student's program.
-pub fn describe_signal(signal: i32) -> String {
-    let (name, meaning) = match signal {
-        libc::SIGSEGV => ("SIGSEGV", "it used memory that is not its own"),
-        libc::SIGBUS => ("SIGBUS", "it used an invalid address"),
-        libc::SIGABRT => ("SIGABRT", "it aborted"),
-        libc::SIGFPE => ("SIGFPE", "it divided an integer by zero"),
-        libc::SIGILL => ("SIGILL", "it ran an invalid instruction, often from a missing `return`"),
-        libc::SIGTRAP => ("SIGTRAP", "it hit a trap"),
-        libc::SIGKILL => ("SIGKILL", "it was killed"),
-        _ => return format!("it was ended by signal {signal}"),
-    };
-    format!("{meaning} ({name})")
-}
-
-trait Context<T> {
-    fn context(self, step: impl Display) -> Result<T, Error>;
-}
-
-impl<T, E: Display> Context<T> for Result<T, E> {
-    fn context(self, step: impl Display) -> Result<T, Error> {
-        self.map_err(|error| Error(format!("{step}: {error}")))
-    }
 }
 
 /// Turns the result of a raw system call into an error where it is negative.

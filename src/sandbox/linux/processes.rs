@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Signal};
 
+use crate::sandbox::meter::Sample;
+
 /// What reaped processes used.
 #[derive(Default)]
 pub struct Usage {
@@ -98,6 +100,11 @@ impl Member {
         })
     }
 
+    /// It has ended, and waits to be reaped.
+    pub fn is_dead(&self) -> bool {
+        self.state == b'Z' && self.threads <= 1
+    }
+
     /// Whether any of its threads is running, waiting for a core, or waiting for the disk.
     pub fn wants_to_run(&self) -> bool {
         let is_busy = |member: &Member| matches!(member.state, b'R' | b'D');
@@ -122,6 +129,27 @@ impl Member {
             rollup => rollup.ok().and_then(share).unwrap_or(0) * 1024,
         }
     }
+}
+
+pub fn measure(members: &[Member], memory_limit: u64) -> Sample {
+    let sizes = || members.iter().map(|member| member.resident);
+    // Forked processes share pages, so a sum that looks too large is measured properly.
+    let looks_too_large = members.len() > 1 && sizes().sum::<u64>() > memory_limit;
+    Sample {
+        cpu: members.iter().map(|member| member.cpu).sum(),
+        largest: sizes().max().unwrap_or(0),
+        together: if looks_too_large { members.iter().map(Member::fair_share).sum() } else { 0 },
+        tasks: members.iter().map(|member| member.threads).sum(),
+    }
+}
+
+/// The processes of a process group.
+pub fn in_group(group: i32) -> Vec<Member> {
+    numbered_entries("/proc")
+        // SAFETY: the call touches no memory.
+        .filter(|&pid| unsafe { libc::getpgid(pid) } == group)
+        .filter_map(|pid| Member::read("/proc", pid))
+        .collect()
 }
 
 fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {

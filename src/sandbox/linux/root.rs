@@ -13,13 +13,11 @@ use rustix::thread::UnshareFlags;
 
 use super::channel::Setup;
 use super::{Context, Error, confine};
+use crate::sandbox::MAX_ENTRIES;
 
 pub const PROGRAM: &str = "program";
 pub const SCRATCH: &str = "scratch";
 pub const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
-
-/// The most files and folders in the scratch folder.
-pub const MAX_ENTRIES: u64 = 512;
 
 /// The new root is put together over this folder, which only this mount namespace sees.
 const STAGE: &str = "/tmp";

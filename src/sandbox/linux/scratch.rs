@@ -11,8 +11,7 @@ use rustix::io::Errno;
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
-use super::root::MAX_ENTRIES;
-use crate::sandbox::{Files, OUT_FOLDER};
+use crate::sandbox::{Files, MAX_ENTRIES, OUT_FOLDER};
 
 pub struct Scratch {
     pub folder: PathBuf,
@@ -39,23 +38,8 @@ impl Scratch {
         fs::create_dir(self.folder.join(OUT_FOLDER))
     }
 
-    /// Regular files only: a link could lead to something that only init may read.
     pub fn collect_out_folder(&self, limit: u64) -> io::Result<Files> {
-        let (folder, mut files, mut bytes) = (self.folder.join(OUT_FOLDER), Files::default(), 0);
-        for entry in WalkDir::new(&folder).follow_root_links(false) {
-            let entry = entry?;
-            if let Some(name) =
-                entry.path().strip_prefix(&folder).ok().and_then(|name| name.to_str())
-                && entry.file_type().is_file()
-            {
-                bytes += entry.metadata()?.len();
-                if bytes > limit {
-                    return Err(io::ErrorKind::FileTooLarge.into());
-                }
-                files.insert(name.to_owned(), fs::read(entry.path())?);
-            }
-        }
-        Ok(files)
+        Files::collect(&self.folder.join(OUT_FOLDER), limit)
     }
 
     pub fn wipe(&self) -> io::Result<()> {

@@ -1,0 +1,224 @@
+//! The runner for macOS and Windows, which Linux can use too. It limits and measures a program,
+//! and confines nothing. Each platform gives it a `Tree`: the processes of one run.
+
+mod folders;
+mod keeper;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(not(target_os = "linux"))]
+mod plain;
+#[cfg(target_os = "linux")]
+mod procfs;
+#[cfg(unix)]
+mod unix;
+mod watch;
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+mod windows_threads;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+#[cfg(unix)]
+use unix as platform;
+#[cfg(windows)]
+use windows as platform;
+
+use super::meter::{Meter, OUTPUT_SAMPLE};
+#[cfg(target_os = "linux")]
+use super::{Blob, Cancel};
+use super::{
+    Command, Contents, Context, End, Error, Files, Guards, Outcome, Policy, Purpose, Streams,
+};
+use folders::Folders;
+use keeper::Keeper;
+use platform::Tree;
+use watch::{Listener, Watch};
+
+pub use keeper::serve_if_init;
+#[cfg(not(target_os = "linux"))]
+pub use {
+    plain::{Blob, Cancel, stack_ceiling},
+    platform::is_alive,
+};
+
+/// The longest wait for the system to finish with killed processes and their files.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub fn is_chosen() -> Result<bool, Error> {
+    match std::env::var_os("LEASTCASE_RUNNER").filter(|name| !name.is_empty()) {
+        None => Ok(!cfg!(target_os = "linux")),
+        Some(name) if name == "portable" => Ok(true),
+        Some(name) => {
+            Err(Error(format!("LEASTCASE_RUNNER is {name:?}; use `portable` or unset it")))
+        }
+    }
+}
+
+/// What a platform needs to start a run.
+struct Launch<'a> {
+    command: &'a Command,
+    folder: &'a Path,
+    stdio: [Stdio; 3],
+    #[cfg(unix)]
+    keeper: &'a Keeper,
+}
+
+pub struct Sandbox {
+    folders: Folders,
+    cancel: Cancel,
+    #[cfg_attr(windows, expect(dead_code, reason = "it is only dropped"))]
+    keeper: Keeper,
+}
+
+impl Sandbox {
+    pub fn start(_: &Policy, contents: &Contents) -> Result<Sandbox, Error> {
+        let (keeper, root) = Keeper::start()?;
+        let folders = Folders::make(&root, contents.files).context("copying the program")?;
+        Ok(Sandbox { folders, cancel: contents.cancel.clone(), keeper })
+    }
+
+    /// There are no guards to find, but a runner that cannot start should fail early.
+    pub(super) fn try_out(_: &Policy) -> Result<Guards, Error> {
+        platform::prepare_grader();
+        Keeper::start().map(|_| Guards::default())
+    }
+
+    pub fn program_folder(&self) -> &str {
+        &self.folders.program
+    }
+
+    pub fn scratch_folder(&self) -> &str {
+        &self.folders.scratch
+    }
+
+    /// When this returns, every process of the run is gone and the scratch folder is empty.
+    pub fn run(
+        &mut self,
+        command: &Command,
+        streams: Streams,
+        attachments: &[&Blob],
+    ) -> Result<Outcome, Error> {
+        let outcome =
+            self.execute(command.clone(), streams, attachments).and_then(|mut outcome| {
+                if command.purpose.hands_back(&outcome.end) {
+                    match Files::collect(&self.folders.out(), command.limits.output) {
+                        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                            outcome.end = End::ScratchLimit
+                        }
+                        files => outcome.handed_back = files.context("collecting its files")?,
+                    }
+                }
+                Ok(outcome)
+            });
+        self.folders.wipe().context("emptying the scratch folder")?;
+        outcome
+    }
+
+    fn execute(
+        &self,
+        mut command: Command,
+        streams: Streams,
+        attachments: &[&Blob],
+    ) -> Result<Outcome, Error> {
+        let (folders, limits) = (&self.folders, command.limits);
+        for (&place, blob) in command.attached_at.iter().zip(attachments) {
+            command.argv[place] =
+                folders.put(&format!("attachment-{place}"), blob).context("attaching a file")?;
+        }
+        if command.purpose != Purpose::Run {
+            std::fs::create_dir(folders.out()).context("making a folder for results")?;
+        }
+        let (stdin, stdout, kept, go_on) = match streams {
+            Streams::Data(input) => {
+                let input = folders.put("input", input).and_then(File::open);
+                let (writer, reader) = folders.output().context("making room for the output")?;
+                (input.context("opening the input")?.into(), writer.into(), Some(reader), None)
+            }
+            Streams::Live { stdin, stdout, go_on } => {
+                (stdin.into(), stdout.into(), None, Some(go_on))
+            }
+        };
+        let (listener, stderr) = Listener::start().context("making a pipe")?;
+        let is_build = command.purpose == Purpose::Build;
+        let launch = Launch {
+            command: &command,
+            folder: Path::new(if is_build { &folders.program } else { &folders.scratch }),
+            stdio: [stdin, stdout, stderr.into()],
+            #[cfg(unix)]
+            keeper: &self.keeper,
+        };
+        let (end, meter) = match Tree::spawn(launch)? {
+            Ok(tree) => {
+                Watch { limits, folders, stdout: kept.as_ref(), cancel: &self.cancel, go_on }
+                    .finish(tree)?
+            }
+            Err(refusal) => (End::NotStarted(refusal.to_string()), Meter::default()),
+        };
+
+        let most = if end == End::OutputLimit { OUTPUT_SAMPLE } else { limits.output };
+        let (mut stdout, mut stderr) = (Vec::new(), listener.finish());
+        if let Some(kept) = kept {
+            kept.take(most).read_to_end(&mut stdout).context("reading the output")?;
+        }
+        if cfg!(windows) {
+            [&mut stdout, &mut stderr].into_iter().for_each(use_unix_line_ends);
+        }
+        Ok(Outcome {
+            end,
+            cpu: meter.cpu,
+            memory: meter.memory,
+            stdout: stdout.into(),
+            stderr,
+            handed_back: Files::default(),
+        })
+    }
+}
+
+/// On Windows, runtimes write `\r\n` for a program's `\n`.
+fn use_unix_line_ends(bytes: &mut Vec<u8>) {
+    bytes.dedup_by(|next, kept| {
+        let is_line_end = (*kept, *next) == (b'\r', b'\n');
+        if is_line_end {
+            *kept = b'\n';
+        }
+        is_line_end
+    });
+}
+
+/// Repeats `attempt` while it fails in a way that `may_pass`.
+fn patiently<T>(
+    may_pass: impl Fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
+    let start = std::time::Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if may_pass(&error) && start.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(1))
+            }
+            result => return result,
+        }
+    }
+}
+
+/// Waits for killed processes to go.
+fn wait_until(mut are_gone: impl FnMut() -> bool) -> io::Result<()> {
+    patiently(|_| true, || are_gone().then_some(()).ok_or(io::ErrorKind::TimedOut.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_return_before_a_line_feed_is_dropped() {
+        let mut bytes = b"a\r\n\r\n\nb\rc\r\r\n\r".to_vec();
+        use_unix_line_ends(&mut bytes);
+        assert_eq!(bytes, b"a\n\n\nb\rc\r\n\r");
+    }
+}
