@@ -20,6 +20,10 @@ pub const PLACEHOLDERS: [&str; 9] = [
     "{stack_kib}",
 ];
 
+/// What each platform changes in the built-in languages.
+const OVERLAYS: [(&str, &str); 2] =
+    [("macos", include_str!("macos.toml")), ("windows", include_str!("windows.toml"))];
+
 #[derive(Clone, Debug)]
 pub struct Language {
     pub id: String,
@@ -229,13 +233,20 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn builtin() -> Self {
-        let read = |root: &Table| {
-            let mut languages = Languages(Vec::new());
-            languages.apply(&root.get("languages")?.table()?, true);
-            Some(languages)
-        };
-        document::read(include_str!("builtin.toml"), read)
-            .expect("builtin.toml is checked by a test")
+        Self::builtin_on(std::env::consts::OS)
+    }
+
+    fn builtin_on(platform: &str) -> Self {
+        let overlay = OVERLAYS.iter().find(|(name, _)| *name == platform).map(|(_, text)| *text);
+        let mut languages = Languages(Vec::new());
+        for text in [include_str!("builtin.toml")].into_iter().chain(overlay) {
+            let read = |root: &Table| {
+                languages.apply(&root.get("languages")?.table()?, true);
+                Some(())
+            };
+            document::read(text, read).expect("the built-in languages are checked by a test");
+        }
+        languages
     }
 
     /// Changes the languages that a course's `[languages]` table names, and adds the others.
@@ -297,6 +308,21 @@ impl Languages {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_platform_s_overlay_links_a_large_stack() {
+        for (platform, _) in OVERLAYS {
+            let languages = Languages::builtin_on(platform);
+            for id in ["c", "cpp", "rust"] {
+                let language = languages.by_id(id).unwrap();
+                assert!(
+                    language.build.concat().to_lowercase().contains("stack"),
+                    "{platform} {id}"
+                );
+                assert_eq!(language.has_debug_build(), platform == "macos" || id == "rust");
+            }
+        }
+    }
 
     #[test]
     fn the_built_in_languages_pass_the_checks_that_a_course_s_own_must() {

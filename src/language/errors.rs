@@ -121,6 +121,38 @@ impl Family {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::Languages;
+
+    fn source(id: &str) -> Source {
+        Source::from_text(Languages::builtin().by_id(id).unwrap().clone(), "one\ntwo\n").unwrap()
+    }
+
+    #[test]
+    fn a_crash_is_located_in_a_windows_path() {
+        let traces = [
+            ("python", "  File \"PATH\", line 2, in <module>\nKeyError: 3\n"),
+            ("javascript", "TypeError: no\n    at main (PATH:2:7)\n"),
+            ("rust", "thread 'main' panicked at PATH:2:5:\nno\n"),
+        ];
+        for (id, trace) in traces {
+            let source = source(id);
+            let path = format!(r"C:\Users\Ada L\Temp\leastcase-1\program\{}", source.compiled[0]);
+            let cause =
+                source.language.errors().cause(trace.replace("PATH", &path).as_bytes(), &source);
+            assert_eq!(cause.and_then(|cause| cause.location).map(|at| at.line), Some(2), "{id}");
+        }
+    }
+
+    #[test]
+    fn clang_s_library_is_understood() {
+        let source = source("cpp");
+        let errors = source.language.errors();
+        let thrown =
+            |what| format!("libc++abi: terminating due to uncaught exception of type {what}");
+        assert!(errors.ran_out_of_memory(thrown("std::bad_alloc: std::bad_alloc").as_bytes()));
+        let cause = errors.cause(thrown("std::length_error: vector").as_bytes(), &source).unwrap();
+        assert_eq!(cause.words, "an exception of type `std::length_error` was not caught");
+    }
 
     #[test]
     fn every_pattern_compiles_and_has_the_groups_that_are_used() {

@@ -2,6 +2,7 @@
 
 mod build;
 mod definition;
+mod environment;
 mod errors;
 mod identify;
 mod java;

@@ -1,8 +1,6 @@
 //! Turns a language's command into one that a sandbox can run.
 
-use std::path::Path;
-
-use super::{Source, Toolbox, Trouble};
+use super::{Source, Toolbox, Trouble, environment};
 use crate::sandbox::{self, Command, Contents, Files, Limits, Purpose, Sandbox};
 use crate::text::MIB;
 
@@ -32,9 +30,7 @@ impl Shell {
         if let Some(tool) = own_tool {
             words[0] = tool.path;
         }
-        let folders = tools.iter().filter_map(|tool| Path::new(&tool.path).parent()?.to_str());
-        let search_path =
-            folders.chain(["/usr/local/bin:/usr/bin:/bin"]).collect::<Vec<_>>().join(":");
+        let search_path = environment::search_path(tools.iter().map(|tool| tool.path.as_str()));
         let toolchain: Vec<_> = tools.into_iter().flat_map(|tool| tool.folders).collect();
         Ok(Shell {
             sandbox: Sandbox::start(
@@ -85,12 +81,7 @@ impl Shell {
             "{sources}" => source.compiled.iter().map(path).collect(),
             _ => vec![word.split_inclusive('}').map(fill_piece).collect()],
         };
-        let own = [
-            format!("PATH={}", self.search_path),
-            format!("HOME={scratch}"),
-            format!("TMPDIR={scratch}"),
-            "LANG=C.UTF-8".to_owned(),
-        ];
+        let own = environment::settings(&self.search_path, scratch);
         // The first setting of a name is the one that counts.
         let env = source.language.env.iter().cloned().chain(own).collect();
         Command {

@@ -233,8 +233,11 @@ impl Source {
 
     /// The place that a tool means by `path` and `line`, if it is in one of these files.
     pub(super) fn locate(&self, path: &str, line: usize) -> Option<Location> {
-        let name =
-            path.rsplit_once("/program/").map_or(path, |(_, name)| name).trim_start_matches("./");
+        let slashed = path.replace('\\', "/");
+        let name = [path, &slashed].into_iter().find_map(|path| {
+            let name = path.rsplit_once("/program/").map_or(path, |(_, name)| name);
+            Some(name.trim_start_matches("./")).filter(|name| self.files.get(name).is_some())
+        })?;
         let content = str::from_utf8(self.files.get(name)?).ok()?;
         // An error at the end of the file is reported on the line after it.
         let line = line.min(content.lines().count());
@@ -250,7 +253,7 @@ impl Source {
         let mut output = String::from_utf8_lossy(output).into_owned();
         for (name, own_name) in &self.own_names {
             if let Ok(mention) = regex::Regex::new(&format!(
-                r#"(?:[^\s"'(]*/program/|\./|\b){}\b"#,
+                r#"(?:[^\s"'(]*[/\\]program[/\\]|\.[/\\]|\b){}\b"#,
                 regex::escape(name)
             )) {
                 output = mention.replace_all(&output, regex::NoExpand(own_name)).into_owned();

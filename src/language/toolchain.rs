@@ -5,14 +5,24 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use dunce::canonicalize;
+
+/// As bytes, since Windows would print it in the local code page.
+const PYTHON_PATH: &str = "import sys; sys.stdout.buffer.write(sys.executable.encode())";
+
 /// How to ask a version manager's shim for the executable behind it. These are the only commands
 /// that run outside the sandbox, so they are fixed here and no course can add to them.
-const SHIM_QUESTIONS: [(&str, &[&str], &str); 4] = [
-    ("python", &["-I", "-S", "-c", "import sys; print(sys.executable)"], ""),
-    ("pypy", &["-I", "-S", "-c", "import sys; print(sys.executable)"], ""),
+const SHIM_QUESTIONS: [(&str, &[&str], &str); 5] = [
+    ("python", &["-I", "-S", "-c", PYTHON_PATH], ""),
+    ("pypy", &["-I", "-S", "-c", PYTHON_PATH], ""),
+    ("py", &["-3", "-I", "-S", "-c", PYTHON_PATH], ""),
     ("node", &["-p", "process.execPath"], ""),
-    ("rustc", &["--print", "sysroot"], "/bin/rustc"),
+    ("rustc", &["--print", "sysroot"], if cfg!(windows) { "/bin/rustc.exe" } else { "/bin/rustc" }),
 ];
+
+/// What is tried, in order, for a tool that is not installed under its usual name.
+const OTHER_NAMES: [(&str, &[&str]); 3] =
+    [("python3", &["py", "python"]), ("gcc", &["clang"]), ("g++", &["clang++"])];
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -26,20 +36,17 @@ pub struct Tool {
 pub fn find(name: &str) -> Option<Tool> {
     let found = match Path::new(name) {
         path if path.is_absolute() => which::which(path).ok()?,
-        _ if name.contains('/') => return None,
+        _ if name.contains(std::path::is_separator) => return None,
         _ => {
-            // A compiler cache would need its store, which is outside the sandbox.
-            let usable = |path: &PathBuf| {
-                path.is_absolute()
-                    && path.canonicalize().is_ok_and(|real| !real.ends_with("ccache"))
-            };
-            let found = which::which_all_global(name).ok()?.find(usable)?;
-            behind_shim(name, &found).unwrap_or(found)
+            let others = OTHER_NAMES.iter().filter(|(usual, _)| *usual == name);
+            let mut others = others.flat_map(|(_, others)| *others);
+            on_the_path(name, false)
+                .or_else(|| others.find_map(|other| on_the_path(other, true)))?
         }
     };
-    let real = found.canonicalize().ok()?;
+    let real = canonicalize(&found).ok()?;
     // Some tools act by the name that they are called by, so a link is kept where it will work.
-    let link = found.parent()?.canonicalize().ok()?.join(found.file_name()?);
+    let link = canonicalize(found.parent()?).ok()?.join(found.file_name()?);
     let path = if link.parent() == real.parent()
         || (link.starts_with("/usr/bin") && link.file_name() != real.file_name())
     {
@@ -53,10 +60,25 @@ pub fn find(name: &str) -> Option<Tool> {
         path: path.to_str()?.to_owned(),
         folders: folders(
             &real,
-            dirs::home_dir().and_then(|home| home.canonicalize().ok()).as_deref(),
+            dirs::home_dir().and_then(|home| canonicalize(home).ok()).as_deref(),
         ),
         identity,
     })
+}
+
+fn on_the_path(name: &str, is_other_name: bool) -> Option<PathBuf> {
+    // A Python that does not answer is Python 2, or a stub that offers to install one.
+    let must_answer =
+        matches!(family(name), "python" | "py") && (is_other_name || !cfg!(target_os = "linux"));
+    let mut candidates = which::which_all_global(name).ok()?.filter(|path| path.is_absolute());
+    if must_answer {
+        return candidates.find_map(|found| ask(name, &found));
+    }
+    // A compiler cache would need its store, which is outside the sandbox.
+    let found =
+        candidates.find(|path| canonicalize(path).is_ok_and(|real| !real.ends_with("ccache")))?;
+    let real = (is_shim(name, &found) == Some(true)).then(|| ask(name, &found)).flatten();
+    Some(real.unwrap_or(found))
 }
 
 /// A tool's name less its version: `python` for `python3.11`.
@@ -64,18 +86,20 @@ pub fn family(name: &str) -> &str {
     name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
 }
 
-fn behind_shim(name: &str, found: &Path) -> Option<PathBuf> {
-    let family = family(name);
-    let (_, question, suffix) = SHIM_QUESTIONS.iter().find(|(known, ..)| *known == family)?;
-    let real = found.canonicalize().ok()?;
+fn is_shim(name: &str, found: &Path) -> Option<bool> {
+    let (family, real) = (family(name), canonicalize(found).ok()?);
     let mut start = [0; 2];
     let is_script = File::open(&real).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *b"#!";
     let is_proxy = !real.file_name()?.to_str()?.starts_with(family)
-        || found.with_file_name("rustup").exists() && family == "rustc";
-    if !is_script && !is_proxy {
-        return None;
-    }
+        || found.with_file_name(format!("rustup{}", std::env::consts::EXE_SUFFIX)).exists()
+            && family == "rustc";
+    Some(is_script || is_proxy)
+}
+
+/// The executable behind `found`, if it is a tool that can say.
+fn ask(name: &str, found: &Path) -> Option<PathBuf> {
+    let (_, question, suffix) = SHIM_QUESTIONS.iter().find(|(known, ..)| *known == family(name))?;
     // Asked from the root folder, where no course's files can pick the version.
     let output = Command::new(found)
         .args(*question)
