@@ -10,6 +10,7 @@ use crate::sandbox::{Guards, Isolation, Policy};
 #[derive(Serialize)]
 pub struct Diagnosis {
     isolation: Isolation,
+    runner: &'static str,
     guards: Guards,
     not_stopped: Vec<&'static str>,
     how_to_raise: Vec<String>,
@@ -33,8 +34,9 @@ impl Diagnosis {
         let guards = policy.guards;
         Self {
             isolation: guards.isolation(),
+            runner: if policy.is_portable { "portable" } else { "linux" },
             guards,
-            not_stopped: not_stopped(guards),
+            not_stopped: not_stopped(policy),
             how_to_raise: how_to_raise(policy),
             toolchains,
             cache,
@@ -55,8 +57,8 @@ pub fn isolation_warning(policy: &Policy) -> Option<String> {
     ))
 }
 
-fn not_stopped(guards: Guards) -> Vec<&'static str> {
-    let Guards { namespaces, landlock, seccomp, cgroup } = guards;
+fn not_stopped(policy: &Policy) -> Vec<&'static str> {
+    let Guards { namespaces, landlock, seccomp, cgroup } = policy.guards;
     let gaps = [
         (
             !namespaces && !landlock,
@@ -73,6 +75,14 @@ fn not_stopped(guards: Guards) -> Vec<&'static str> {
             !namespaces,
             "passing the limits on processes and scratch files for the 10 ms between two checks",
         ),
+        (
+            policy.is_portable && cfg!(unix),
+            "escaping the limits and outliving a test, by leaving its process group",
+        ),
+        (
+            policy.is_portable && cfg!(windows),
+            "escaping the limits and outliving a test, by having a service start a process",
+        ),
         (!cgroup, "passing the memory limit for the 10 ms between two checks"),
         (
             true,
@@ -84,7 +94,14 @@ fn not_stopped(guards: Guards) -> Vec<&'static str> {
 
 fn how_to_raise(policy: &Policy) -> Vec<String> {
     let mut steps = Vec::new();
-    if let Some(obstacle) = &policy.obstacle {
+    if policy.is_portable {
+        let step = match std::env::consts::OS {
+            "linux" => "unset LEASTCASE_RUNNER",
+            "windows" => "Windows gives no more; run other people's programs under WSL 2",
+            _ => "macOS gives no more; run other people's programs in a Linux virtual machine",
+        };
+        steps.push(step.to_owned());
+    } else if let Some(obstacle) = &policy.obstacle {
         steps.push(format!("allow user namespaces, which failed here ({obstacle})"));
         steps.push(
             "on Ubuntu 24.04 or later: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
@@ -131,7 +148,13 @@ pub fn write_doctor(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<(
     let rows = guards.map(|(name, on)| {
         vec![plain(name), if on { (GOOD, "yes".to_owned()) } else { (BAD, "no".to_owned()) }]
     });
-    write!(out, "{BOLD}Isolation: {}{BOLD:#}\n{}", diagnosis.isolation, style::table(&rows, "  "))?;
+    writeln!(out, "{BOLD}Isolation: {}{BOLD:#}", diagnosis.isolation)?;
+    if diagnosis.runner == "portable" {
+        let means = if cfg!(windows) { "a job object" } else { "a process group and rlimits" };
+        writeln!(out, "  The portable runner limits each run with {means}, and confines nothing.")?;
+    } else {
+        write!(out, "{}", style::table(&rows, "  "))?;
+    }
     let lists = [
         ("It does not stop", diagnosis.not_stopped.join("\n  - ")),
         ("To raise it", diagnosis.how_to_raise.join("\n  - ")),
