@@ -11,6 +11,7 @@ mod loading;
 mod lsp;
 mod neovim;
 mod pitfalls;
+mod portable;
 mod sandbox;
 mod saved_files;
 mod submissions;
