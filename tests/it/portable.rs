@@ -147,6 +147,22 @@ fn a_killed_grader_leaves_no_process_and_no_folder() {
 }
 
 #[test]
+fn a_save_cancels_the_run_in_flight() {
+    need!("gcc");
+    let (course, name) = (Course::sum(""), unique_name());
+    course.edit("problems/sum/problem.toml", "\"1s\"", "\"100s\"");
+    course.write("sum.c", c(&format!("fork(); prctl(PR_SET_NAME, \"{name}\"); sleep(90);")));
+    let mut command = portable(&course, &["check", "--watch", "sum.c"]);
+    let mut watcher = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("the sleeper runs", || is_running(&name));
+    course.write("sum.c", SUM_C);
+    wait_until("the sleeper is gone", || !is_running(&name));
+    assert!(watcher.try_wait().unwrap().is_none());
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+}
+
+#[test]
 fn it_admits_that_it_confines_nothing() {
     let course = Course::empty();
     let doctor = |more: &[&str]| {
