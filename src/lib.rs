@@ -20,6 +20,8 @@ mod lsp;
 mod memo;
 mod pack;
 mod problem;
+#[cfg(feature = "queue")]
+mod queue;
 mod report;
 mod sandbox;
 mod starter;

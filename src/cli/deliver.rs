@@ -35,42 +35,80 @@ impl<'a> Outputs<'a> {
     pub fn prepare(args: &'a Delivery, shared: &Shared, inputs: &[&Path]) -> Result<Self, Stop> {
         let mut targets = Vec::new();
         for path in &args.out {
-            let named = EXTENSIONS.iter().find(|(extension, _)| text::has_extension(path, extension));
+            let named =
+                EXTENSIONS.iter().find(|(extension, _)| text::has_extension(path, extension));
             let named = named.map(|(_, format)| *format);
-            let format = if args.out.len() > 1 { named.or(shared.format) } else { shared.format.or(named) };
-            let unknown = || BadFile::whole(path, "its extension names no format; end it in .json, .csv, .xlsx, .html, .md, .xml or .txt, or add --format");
-            targets.push((Some(path.as_path()), format.or(args.fill.as_ref().map(|_| Format::Csv)).ok_or_else(unknown)?));
+            let format =
+                if args.out.len() > 1 { named.or(shared.format) } else { shared.format.or(named) };
+            let unknown = || {
+                BadFile::whole(
+                    path,
+                    "its extension names no format; end it in .json, .csv, .xlsx, .html, .md, .xml or .txt, or add --format",
+                )
+            };
+            targets.push((
+                Some(path.as_path()),
+                format.or(args.fill.as_ref().map(|_| Format::Csv)).ok_or_else(unknown)?,
+            ));
         }
         if targets.is_empty() {
-            targets.push((None, shared.format.unwrap_or(if args.fill.is_some() { Format::Csv } else { Format::Text })));
+            targets.push((
+                None,
+                shared.format.unwrap_or(if args.fill.is_some() {
+                    Format::Csv
+                } else {
+                    Format::Text
+                }),
+            ));
         }
         if targets == [(None, Format::Xlsx)] && io::stdout().is_terminal() {
-            return Err(Stop::Message("a workbook cannot be shown here; add --out grades.xlsx".to_owned()));
+            return Err(Stop::Message(
+                "a workbook cannot be shown here; add --out grades.xlsx".to_owned(),
+            ));
         }
         if args.fill.is_some() && targets.iter().all(|(_, format)| *format != Format::Csv) {
             return Err(Stop::Message("--fill writes CSV; add --out upload.csv".to_owned()));
         }
-        let given = [&args.roster, &args.fill, &args.grades].into_iter().flatten().map(PathBuf::as_path);
-        let read: Vec<PathBuf> = given.chain(inputs.iter().copied()).filter_map(|path| path.canonicalize().ok()).collect();
+        let given =
+            [&args.roster, &args.fill, &args.grades].into_iter().flatten().map(PathBuf::as_path);
+        let read: Vec<PathBuf> = given
+            .chain(inputs.iter().copied())
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         for path in args.out.iter().chain(&args.feedback).chain(&args.sources) {
             if path.canonicalize().is_ok_and(|path| read.contains(&path)) {
-                return Err(BadFile::whole(path, "it is read, so it is not overwritten; choose another name").into());
+                return Err(BadFile::whole(
+                    path,
+                    "it is read, so it is not overwritten; choose another name",
+                )
+                .into());
             }
         }
-        if let Some(path) = args.out.iter().find(|path| path.is_dir() || !folder_of(path).is_dir()) {
-            return Err(BadFile::whole(path, "--out needs a file's name in a folder that exists").into());
+        if let Some(path) = args.out.iter().find(|path| path.is_dir() || !folder_of(path).is_dir())
+        {
+            return Err(
+                BadFile::whole(path, "--out needs a file's name in a folder that exists").into()
+            );
         }
         Ok(Self {
             args,
             targets,
             roster: args.roster.as_deref().map(Roster::read).transpose()?,
-            upload: args.fill.as_deref().map(|path| Upload::read(path, args.column.as_deref())).transpose()?,
+            upload: args
+                .fill
+                .as_deref()
+                .map(|path| Upload::read(path, args.column.as_deref()))
+                .transpose()?,
             grades_file: None,
         })
     }
 
     /// `None` if there is no such file. `ids` are the problems that it may name.
-    pub fn read_policy(&mut self, course: Option<&Course>, ids: &[&str]) -> Result<Option<Policy>, Stop> {
+    pub fn read_policy(
+        &mut self,
+        course: Option<&Course>,
+        ids: &[&str],
+    ) -> Result<Option<Policy>, Stop> {
         let own = || text::find_file(&course?.root(), Policy::FILE_NAME);
         self.grades_file = self.args.grades.clone().or_else(own);
         Ok(self.grades_file.as_ref().map(|path| Policy::read(path, ids)).transpose()?)
@@ -79,16 +117,25 @@ impl<'a> Outputs<'a> {
     pub fn deliver(&self, mut results: Results) -> Result<Status, Stop> {
         let sheets = self.roster.iter().chain(self.upload.iter().map(|upload| &upload.roster));
         sheets.for_each(|sheet| sheet.mark_late(&mut results));
-        let source = self.grades_file.as_deref().map_or("the saved grades".to_owned(), text::escape_path);
-        let book = Book::new(&results).map_err(|reason| Stop::Message(format!("{source}: {reason}")))?;
+        let source =
+            self.grades_file.as_deref().map_or("the saved grades".to_owned(), text::escape_path);
+        let book =
+            Book::new(&results).map_err(|reason| Stop::Message(format!("{source}: {reason}")))?;
         book.warnings.iter().for_each(|warning| warn(&format!("{source}: {warning}")));
 
         for &(path, format) in &self.targets {
-            let filled = self.upload.as_ref().filter(|_| format == Format::Csv).map(|upload| upload.fill(&book));
-            let (filled, notes) = filled.transpose().map_err(|error| Stop::Message(error.to_string()))?.unzip();
+            let filled = self
+                .upload
+                .as_ref()
+                .filter(|_| format == Format::Csv)
+                .map(|upload| upload.fill(&book));
+            let (filled, notes) =
+                filled.transpose().map_err(|error| Stop::Message(error.to_string()))?.unzip();
             notes.iter().flatten().for_each(|note| warn(note));
             if format == Format::Gradescope && book.rows.len() > 1 {
-                warn("Gradescope takes one student's results; `leastcase pack --gradescope` writes an autograder");
+                warn(
+                    "Gradescope takes one student's results; `leastcase pack --gradescope` writes an autograder",
+                );
             }
             match (path, filled) {
                 (None, None) => print_book(&book, format)?,
@@ -106,9 +153,16 @@ impl<'a> Outputs<'a> {
         if !self.args.out.is_empty() && io::stdout().is_terminal() {
             print_book(&book, Format::Text)?;
         }
-        let ungraded = results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError).count();
+        let ungraded = results
+            .graded
+            .iter()
+            .filter(|graded| graded.judgement.verdict == Verdict::JudgeError)
+            .count();
         if ungraded > 0 && self.targets != [(None, Format::Text)] {
-            warn(&format!("{} could not be graded; the text format says why", text::count(ungraded, "submission")));
+            warn(&format!(
+                "{} could not be graded; the text format says why",
+                text::count(ungraded, "submission")
+            ));
         }
         Ok(if ungraded > 0 { Status::Incomplete } else { Status::Success })
     }
@@ -120,7 +174,10 @@ fn say_written(files: usize, what: &str, path: &Path) {
 
 fn write_book(out: &mut impl Write, book: &Book, format: Format) -> io::Result<()> {
     match format {
-        Format::Text => report::write_class(&mut anstream::StripStream::new(out as &mut dyn Write), book),
+        Format::Text => {
+            let mut plain = anstream::StripStream::new(Vec::new());
+            report::write_class(&mut plain, book).and_then(|()| out.write_all(&plain.into_inner()))
+        }
         Format::Json => report::write_json(out, book),
         Format::Csv => report::write_csv(out, book),
         Format::Xlsx => report::write_xlsx(out, book),
@@ -143,11 +200,16 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// An earlier file stays whole until the new one is.
-fn save(path: &Path, write: impl FnOnce(&mut BufWriter<std::fs::File>) -> io::Result<()>) -> Result<(), BadFile> {
+fn save(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<std::fs::File>) -> io::Result<()>,
+) -> Result<(), BadFile> {
     let attempt = || {
         // A device or a link is written through, not replaced.
         let is_special = path.symlink_metadata().is_ok_and(|file| !file.is_file());
-        let stage = (!is_special).then(|| tempfile::Builder::new().prefix(".leastcase-").tempdir_in(folder_of(path))).transpose()?;
+        let stage = (!is_special)
+            .then(|| tempfile::Builder::new().prefix(".leastcase-").tempdir_in(folder_of(path)))
+            .transpose()?;
         let draft = stage.as_ref().map_or(path.to_owned(), |stage| stage.path().join("draft"));
         let mut out = BufWriter::new(std::fs::File::create(&draft)?);
         write(&mut out).and_then(|()| out.flush())?;

@@ -22,14 +22,21 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     let mut outputs = Outputs::prepare(&args.delivery, shared, &[&path])?;
     let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
     let policy = outputs.read_policy(Some(&course), &ids)?.unwrap_or_default();
-    let assigned = Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(policy.assigned.clone());
+    let assigned =
+        Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(policy.assigned.clone());
     let in_play = assigned.clone().unwrap_or_else(|| course.names.keys().cloned().collect());
     let sole_problem = in_play.first().filter(|_| in_play.len() == 1).map(String::as_str);
 
-    let mut class = submission::find_class(&course, &Intake { path: &path, student: args.student.as_deref(), sole_problem })?;
+    let mut class = submission::find_class(
+        &course,
+        &Intake { path: &path, student: args.student.as_deref(), sole_problem },
+    )?;
     let mut warnings = [course.warnings.clone(), std::mem::take(&mut class.warnings)].concat();
     if class.students.is_empty() {
-        warnings.push(format!("{}: no submissions; they go in STUDENT/ID.EXT or ID/STUDENT.EXT", text::escape_path(&path)));
+        warnings.push(format!(
+            "{}: no submissions; they go in STUDENT/ID.EXT or ID/STUDENT.EXT",
+            text::escape_path(&path)
+        ));
     }
     let problems = exercises(&course, &class, assigned, args.problem.is_empty(), &mut warnings);
     if let Some(roster) = &outputs.roster {
@@ -71,52 +78,71 @@ fn locate(args: &Grade, shared: &Shared) -> Result<(Course, PathBuf), Stop> {
         } else {
             "name the submissions, as in `leastcase grade week3.zip`"
         };
-        return Err(Stop::Message(format!("{} is not a folder or a zip; {next}", text::escape_path(&path))));
+        return Err(Stop::Message(format!(
+            "{} is not a folder or a zip; {next}",
+            text::escape_path(&path)
+        )));
     }
     args.problem.iter().try_for_each(|id| require_problem(&course, id))?;
     Ok((course, path))
 }
 
 /// The problems that are graded. With `shows_others`, that includes any that someone attempted.
-fn exercises(course: &Course, class: &Class, assigned: Option<Vec<String>>, shows_others: bool, warnings: &mut Vec<String>) -> Vec<Exercise> {
+fn exercises(
+    course: &Course,
+    class: &Class,
+    assigned: Option<Vec<String>>,
+    shows_others: bool,
+    warnings: &mut Vec<String>,
+) -> Vec<Exercise> {
     let attempted = class.attempted();
     // A download is of one assignment, while the course may hold those of every week.
     let goes_by_attempts = class.platform.is_some() && !attempted.is_empty();
     let mut problems = Vec::new();
     for id in course.names.keys() {
         let is_attempted = attempted.contains(id.as_str());
-        let counts = assigned.as_ref().map_or(is_attempted || !goes_by_attempts, |ids| ids.contains(id));
+        let counts =
+            assigned.as_ref().map_or(is_attempted || !goes_by_attempts, |ids| ids.contains(id));
         if counts || (is_attempted && shows_others) {
             problems.push(Exercise::of(course, id, counts));
         }
         if !counts && is_attempted {
-            let effect = if shows_others { "is graded, but counts towards no total" } else { "is left out" };
+            let effect =
+                if shows_others { "is graded, but counts towards no total" } else { "is left out" };
             warnings.push(format!("`{id}` was handed in but not asked for, so it {effect}"));
         }
     }
     if assigned.is_none() && problems.len() < course.names.len() {
         let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
-        say(&format!("grading what was handed in: {}; --problem names the problems that count", ids.join(", ")));
+        say(&format!(
+            "grading what was handed in: {}; --problem names the problems that count",
+            ids.join(", ")
+        ));
     }
     problems
 }
 
 /// Grades the batch, here or through the queue, and shows the progress.
-fn gather(args: &Grade, shared: &Shared, batch: &Arc<Batch>, results: &mut Results) -> Result<Status, Stop> {
-    let runtime = super::runtime()?;
+fn gather(
+    args: &Grade,
+    shared: &Shared,
+    batch: &Arc<Batch>,
+    results: &mut Results,
+) -> Result<Status, Stop> {
+    let tasks = super::Tasks::new()?;
     let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
     #[cfg(feature = "queue")]
-    let is_remote = args.posting.start(&runtime, shared, batch, &sender)?;
+    let is_remote = args.posting.start(&tasks, shared, batch, &sender)?;
     #[cfg(not(feature = "queue"))]
     let (is_remote, _) = (false, (args, shared));
     if !is_remote {
-        runtime.spawn(grade::grade(Arc::clone(batch), sender.clone()));
+        tasks.start(grade::grade(Arc::clone(batch), sender.clone()));
     }
     drop(sender);
 
     let bar = progress_bar(batch.submissions.len());
     let (mut done, mut status, mut levels) = (Vec::new(), Status::Success, Vec::new());
-    while let Some(event) = runtime.block_on(events.recv()) {
+    while let Some(event) = tasks.wait_for(events.recv()) {
         match event {
             Event::BrokenProblem(broken) => {
                 bar.suspend(|| say_broken(&broken, &mut results.warnings));
@@ -124,7 +150,11 @@ fn gather(args: &Grade, shared: &Shared, batch: &Arc<Batch>, results: &mut Resul
             }
             Event::Graded(index, graded, isolation) => {
                 let verdict = graded.judgement.verdict.names().0;
-                bar.set_message(format!("{} {} {verdict}", text::escape(&graded.student), graded.problem));
+                bar.set_message(format!(
+                    "{} {} {verdict}",
+                    text::escape(&graded.student),
+                    graded.problem
+                ));
                 bar.inc(1);
                 levels.extend(isolation.filter(|level| !levels.contains(level)));
                 done.push((index, graded));
@@ -140,13 +170,18 @@ fn gather(args: &Grade, shared: &Shared, batch: &Arc<Batch>, results: &mut Resul
     done.sort_by_key(|(index, _)| *index);
     results.graded = done.into_iter().map(|(_, graded)| *graded).collect();
     results.isolation = levels.into_iter().min().unwrap_or(results.isolation);
-    results.mistakes = results.problems.iter().flat_map(|problem| mistakes(batch, &results.graded, &problem.id, is_remote)).collect();
+    results.mistakes = results
+        .problems
+        .iter()
+        .flat_map(|problem| mistakes(batch, &results.graded, &problem.id, is_remote))
+        .collect();
     Ok(status)
 }
 
 /// With a queue nothing runs here, so only equal counterexamples are grouped.
 fn mistakes(batch: &Batch, graded: &[Graded], id: &str, is_remote: bool) -> Vec<Mistake> {
-    let own: Vec<_> = batch.submissions.iter().zip(graded).filter(|(_, graded)| graded.problem == id).collect();
+    let own: Vec<_> =
+        batch.submissions.iter().zip(graded).filter(|(_, graded)| graded.problem == id).collect();
     let suite = || {
         let problem = (!is_remote).then(|| batch.course.load(id).ok()).flatten()?;
         Some(Suite::new(problem, Arc::clone(&batch.toolbox), batch.options.seed))

@@ -64,9 +64,7 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
             suite.problem.title,
             text::escape_path(&args.out)
         ),
-        true => {
-            report::write_json(out, &json!({"problem": suite.problem.id, "tests": written}))
-        }
+        true => report::write_json(out, &json!({"problem": suite.problem.id, "tests": written})),
     })?;
     Ok(Status::Success)
 }

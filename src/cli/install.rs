@@ -14,31 +14,52 @@ use crate::{report, starter, text};
 
 pub fn init(folder: &Path, shared: &Shared) -> Result<Status, Stop> {
     let (is_json, files) = (shared.is_json()?, starter::course());
-    if let Some(taken) = files.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok()) {
-        return Err(BadFile::whole(&taken, "it exists, and is never overwritten; choose a new folder").into());
+    if let Some(taken) =
+        files.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(BadFile::whole(
+            &taken,
+            "it exists, and is never overwritten; choose a new folder",
+        )
+        .into());
     }
     write_files(folder, files)?;
     let folder = text::escape_path(folder);
     print(|out| match is_json {
         true => report::write_json(out, &json!({"folder": folder})),
-        false => writeln!(out, "wrote three problems and an example class to {folder}; go there, and run `leastcase grade`"),
+        false => writeln!(
+            out,
+            "wrote three problems and an example class to {folder}; go there, and run `leastcase grade`"
+        ),
     })?;
     Ok(Status::Success)
 }
 
 pub fn cache(action: Option<CacheAction>, shared: &Shared) -> Result<Status, Stop> {
     let is_json = shared.is_json()?;
-    let folder = Store::default_folder().ok_or_else(|| Stop::Message("there is no cache folder; set LEASTCASE_CACHE_DIR to name one".to_owned()))?;
+    let folder = Store::default_folder().ok_or_else(|| {
+        Stop::Message("there is no cache folder; set LEASTCASE_CACHE_DIR to name one".to_owned())
+    })?;
     let cap = Store::chosen_cap().map_err(Stop::Message)?;
     let store = Store::new(Some(folder.clone()), cap);
     let (held, place) = (store.size(), text::escape_path(&folder));
     if action.is_some() {
-        store.clean().map_err(|error| BadFile::whole(&folder, format!("cannot be emptied: {error}")))?;
+        store
+            .clean()
+            .map_err(|error| BadFile::whole(&folder, format!("cannot be emptied: {error}")))?;
     }
     print(|out| match action {
-        _ if is_json => report::write_json(out, &json!({"folder": place, "bytes": store.size(), "max_bytes": cap})),
+        _ if is_json => report::write_json(
+            out,
+            &json!({"folder": place, "bytes": store.size(), "max_bytes": cap}),
+        ),
         Some(CacheAction::Clean) => writeln!(out, "removed {} from {place}", text::show_size(held)),
-        None => writeln!(out, "{place} holds {} of at most {}", text::show_size(held), text::show_size(cap)),
+        None => writeln!(
+            out,
+            "{place} holds {} of at most {}",
+            text::show_size(held),
+            text::show_size(cap)
+        ),
     })?;
     Ok(Status::Success)
 }

@@ -99,9 +99,27 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn runtime() -> Result<tokio::runtime::Runtime, Stop> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(|error| Stop::Message(format!("no threads can be started: {error}")))
+/// tokio, on this thread. Its tasks run only while something is waited for.
+struct Tasks {
+    started: tokio::task::LocalSet,
+    runtime: tokio::runtime::Runtime,
+}
+
+impl Tasks {
+    fn new() -> Result<Self, Stop> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime
+            .map_err(|error| Stop::Message(format!("no threads can be started: {error}")))?;
+        Ok(Self { started: tokio::task::LocalSet::new(), runtime })
+    }
+
+    fn start(&self, task: impl Future<Output = ()> + 'static) {
+        self.started.spawn_local(task);
+    }
+
+    fn wait_for<T>(&self, future: impl Future<Output = T>) -> T {
+        self.started.block_on(&self.runtime, future)
+    }
 }
 
 /// Into a folder, or a zip if the name ends so. Returns how many there were.
@@ -136,12 +154,17 @@ fn print(
     print_to(anstream::stdout(), write)
 }
 
-fn print_bytes(write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>) -> Result<(), Stop> {
+fn print_bytes(
+    write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>,
+) -> Result<(), Stop> {
     print_to(io::stdout(), write)
 }
 
 /// A reader that stops early, such as `head`, is not an error either.
-fn print_to<W: Write>(out: W, write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>) -> Result<(), Stop> {
+fn print_to<W: Write>(
+    out: W,
+    write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>,
+) -> Result<(), Stop> {
     let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -22,8 +22,16 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     let (is_json, course) = (shared.is_json()?, shared.course(Path::new("."))?);
     args.problem.iter().try_for_each(|id| require_problem(&course, id))?;
     let is_zip = text::has_extension(&args.out, "zip");
-    if args.out.read_dir().map_or(args.out.exists() && !is_zip, |mut entries| entries.next().is_some()) {
-        return Err(BadFile::whole(&args.out, "it is not empty, and what is in it might be secret; remove it, or choose another name").into());
+    if args
+        .out
+        .read_dir()
+        .map_or(args.out.exists() && !is_zip, |mut entries| entries.next().is_some())
+    {
+        return Err(BadFile::whole(
+            &args.out,
+            "it is not empty, and what is in it might be secret; remove it, or choose another name",
+        )
+        .into());
     }
     let grades = text::find_file(&course.root(), Policy::FILE_NAME);
     let mut ids: Vec<String> = course.names.keys().cloned().collect();
@@ -31,14 +39,19 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
         ids.retain(|id| args.problem.contains(id));
     } else if let Some(path) = &grades {
         // Next week's problems are a secret too.
-        ids = Policy::read(path, &ids.iter().map(String::as_str).collect::<Vec<_>>())?.assigned.unwrap_or(ids);
+        ids = Policy::read(path, &ids.iter().map(String::as_str).collect::<Vec<_>>())?
+            .assigned
+            .unwrap_or(ids);
     }
     let problems = ids.iter().map(|id| course.load(id)).collect::<Result<Vec<_>, _>>()?;
 
     // The pack appears whole or not at all.
     let unwritable = |error| BadFile::whole(&args.out, format!("cannot be written: {error}"));
     std::fs::create_dir_all(folder_of(&args.out)).map_err(unwritable)?;
-    let stage = tempfile::Builder::new().prefix(".pack-").tempdir_in(folder_of(&args.out)).map_err(unwritable)?;
+    let stage = tempfile::Builder::new()
+        .prefix(".pack-")
+        .tempdir_in(folder_of(&args.out))
+        .map_err(unwritable)?;
     let draft = stage.path().join(if is_zip { "pack.zip" } else { "pack" });
     let mut parcel = Parcel::create(&draft).map_err(unwritable)?;
     let packed = if args.gradescope {
@@ -59,26 +72,46 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
             let parts = [
                 (true, text::count(*tests, "test")),
                 (*rungs > 0, text::count(*rungs, "tiny input")),
-                (*hidden_groups > 0, format!("{} left out", text::count(*hidden_groups, "hidden group"))),
+                (
+                    *hidden_groups > 0,
+                    format!("{} left out", text::count(*hidden_groups, "hidden group")),
+                ),
                 (!programs.is_empty(), format!("students can read {}", programs.join(", "))),
             ];
-            let parts: Vec<String> = parts.into_iter().filter(|(applies, _)| *applies).map(|(_, part)| part).collect();
+            let parts: Vec<String> =
+                parts.into_iter().filter(|(applies, _)| *applies).map(|(_, part)| part).collect();
             writeln!(out, "{id}: {}", parts.join("; "))?;
         }
         match args.gradescope {
-            true => writeln!(out, "wrote an autograder for {} to {place}; it holds the hidden tests", ids.join(", ")),
+            true => writeln!(
+                out,
+                "wrote an autograder for {} to {place}; it holds the hidden tests",
+                ids.join(", ")
+            ),
             false => writeln!(out, "wrote the students' pack to {place}"),
         }
     })?;
     Ok(Status::Success)
 }
 
-fn for_students(args: &Pack, shared: &Shared, course: &Course, problems: Vec<Problem>, parcel: &mut Parcel) -> Result<Vec<Packed>, Stop> {
-    let (toolbox, mut packer) = (shared.toolbox_for(course, &args.out)?, Packer::new(course, parcel, ""));
+fn for_students(
+    args: &Pack,
+    shared: &Shared,
+    course: &Course,
+    problems: Vec<Problem>,
+    parcel: &mut Parcel,
+) -> Result<Vec<Packed>, Stop> {
+    let (toolbox, mut packer) =
+        (shared.toolbox_for(course, &args.out)?, Packer::new(course, parcel, ""));
     packer.add_settings(&problems.iter().map(|problem| problem.id.clone()).collect::<Vec<_>>())?;
     let write = |problem: Problem| {
         let suite = Suite::new(problem, Arc::clone(&toolbox), shared.seed);
-        let packed = pack::write_for_students(&mut packer, &suite, args.with_reference, shared.options().jobs);
+        let packed = pack::write_for_students(
+            &mut packer,
+            &suite,
+            args.with_reference,
+            shared.options().jobs,
+        );
         packed.map_err(|trouble| trouble.during(&suite.problem.id).into())
     };
     problems.into_iter().map(write).collect()

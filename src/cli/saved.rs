@@ -10,17 +10,25 @@ use crate::problem::Course;
 use crate::{report, text};
 
 pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
-    let runs = args.results.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let runs =
+        args.results.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>, _>>()?;
     if runs.iter().any(|run| run.seed != runs[0].seed) {
         warn("these runs had different seeds, and so different tests");
     }
     let (mut results, absent) = Results::merge(runs);
     let mut ids: Vec<String> = results.problems.iter().map(|problem| problem.id.clone()).collect();
     if let Some(unknown) = args.problem.iter().find(|id| !ids.contains(id)) {
-        return Err(Stop::Message(format!("there are no results for `{}`, only for {}", text::escape(unknown), ids.join(", "))));
+        return Err(Stop::Message(format!(
+            "there are no results for `{}`, only for {}",
+            text::escape(unknown),
+            ids.join(", ")
+        )));
     }
     if !absent.is_empty() {
-        warn(&format!("the class is not whole without these shards: {}", text::clip(&absent.join(", "), 200)));
+        warn(&format!(
+            "the class is not whole without these shards: {}",
+            text::clip(&absent.join(", "), 200)
+        ));
     }
     let whole = if absent.is_empty() { Status::Success } else { Status::Incomplete };
     let narrow = |results: &mut Results| {
@@ -44,10 +52,13 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     let inputs: Vec<&Path> = args.results.iter().map(AsRef::as_ref).collect();
     let mut outputs = Outputs::prepare(&args.delivery, shared, &inputs)?;
     // Another course's grades.toml says nothing of these results.
-    let course = shared.problems_folder(&args.results[0]).and_then(|folder| Course::open(&folder).ok());
+    let course =
+        shared.problems_folder(&args.results[0]).and_then(|folder| Course::open(&folder).ok());
     let course = course.filter(|course| ids.iter().any(|id| course.names.contains_key(id)));
     ids.extend(course.iter().flat_map(|course| course.names.keys().cloned()));
-    if let Some(policy) = outputs.read_policy(course.as_ref(), &ids.iter().map(String::as_str).collect::<Vec<_>>())? {
+    if let Some(policy) =
+        outputs.read_policy(course.as_ref(), &ids.iter().map(String::as_str).collect::<Vec<_>>())?
+    {
         results.policy = policy;
     }
     if let Some(roster) = &outputs.roster {

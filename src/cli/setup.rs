@@ -40,7 +40,9 @@ impl Shared {
         match self.format {
             None | Some(Format::Text) => Ok(false),
             Some(Format::Json) => Ok(true),
-            Some(_) => Err(Stop::Message("this command writes only --format text or json".to_owned())),
+            Some(_) => {
+                Err(Stop::Message("this command writes only --format text or json".to_owned()))
+            }
         }
     }
 
@@ -74,11 +76,7 @@ impl Shared {
             .chain(Store::default_folder())
             .chain(dirs::home_dir())
             .collect();
-        let wanted = self.isolation.map(|level| match level {
-            Level::Full => Isolation::Full,
-            Level::Partial => Isolation::Partial,
-            Level::None => Isolation::None,
-        });
+        let wanted = self.wanted_isolation();
         let policy = Policy::detect(wanted.unwrap_or(Isolation::Full), &secrets)?;
         let found = policy.guards.isolation();
         if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
@@ -96,14 +94,26 @@ impl Shared {
         work: &Path,
     ) -> Result<Arc<Toolbox>, Trouble> {
         let toolbox = self.toolbox(course.build_limits, &[&course.problems_folder, work])?;
-        report::isolation_warning(&toolbox.policy).inspect(|warning| warn(warning));
-        if sandbox::stack_ceiling() < AMPLE_STACK {
-            let ceiling = text::show_size(sandbox::stack_ceiling());
-            warn(&format!(
-                "this shell limits the stack to {ceiling}, so deep recursion may crash; raise `ulimit -Hs`"
-            ));
-        }
+        warn_of_weakness(&toolbox);
         Ok(toolbox)
+    }
+
+    pub(super) fn wanted_isolation(&self) -> Option<Isolation> {
+        self.isolation.map(|level| match level {
+            Level::Full => Isolation::Full,
+            Level::Partial => Isolation::Partial,
+            Level::None => Isolation::None,
+        })
+    }
+}
+
+pub fn warn_of_weakness(toolbox: &Toolbox) {
+    report::isolation_warning(&toolbox.policy).inspect(|warning| warn(warning));
+    if cfg!(target_os = "linux") && sandbox::stack_ceiling() < AMPLE_STACK {
+        let ceiling = text::show_size(sandbox::stack_ceiling());
+        warn(&format!(
+            "this shell limits the stack to {ceiling}, so deep recursion may crash; raise `ulimit -Hs`"
+        ));
     }
 }
 

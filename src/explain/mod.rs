@@ -46,7 +46,8 @@ pub struct Growth {
     pub variable: String,
     pub exponent: f64,
     pub reference_exponent: Option<f64>,
-    pub size: u64,
+    #[serde(serialize_with = "text::whole_if_so")]
+    pub size: f64,
     /// What the program would need at that size.
     pub seconds: f64,
 }

@@ -1,12 +1,9 @@
 //! What an appeal needs: exactly what was judged, against what, and with which tools.
 
-use std::sync::LazyLock;
-
 use serde::{Deserialize, Serialize};
 
 use super::one;
 use crate::judge::Suite;
-use crate::memo::Memo;
 use crate::store::Key;
 use crate::submission::{Handed, Work};
 use crate::text::{self, MIB};
@@ -35,7 +32,11 @@ pub struct SourceFile {
 
 impl Evidence {
     pub(super) fn gather(suite: &Suite, work: &Work) -> Self {
-        let of_problem = Self { problem_hash: Some(suite.problem.key.hex()), seed: Some(suite.seed), ..Self::default() };
+        let of_problem = Self {
+            problem_hash: Some(suite.problem.key.hex()),
+            seed: Some(suite.seed),
+            ..Self::default()
+        };
         let Work::Found(handed) = work else { return of_problem };
         let (source, mut bytes) = (one::load(suite, handed), 0);
         let kept = source.iter().flat_map(|source| source.own_files()).take_while(|(_, text)| {
@@ -44,9 +45,13 @@ impl Evidence {
         });
         Self {
             source_hash: source_hash(handed),
-            toolchain: toolchain(suite, handed),
-            time_limit_ms: Some(suite.problem.allowance(0).time_for(&handed.language).as_millis() as u64),
-            source: kept.map(|(name, text)| SourceFile { name: name.to_owned(), text: text.to_owned() }).collect(),
+            toolchain: suite.toolbox.version(&handed.language),
+            time_limit_ms: Some(
+                suite.problem.allowance(0).time_for(&handed.language).as_millis() as u64
+            ),
+            source: kept
+                .map(|(name, text)| SourceFile { name: name.to_owned(), text: text.to_owned() })
+                .collect(),
             ..of_problem
         }
     }
@@ -58,16 +63,4 @@ fn source_hash(handed: &Handed) -> Option<String> {
     let mut hashes = handed.files.iter().map(|file| hash(file)).collect::<Option<Vec<_>>>()?;
     hashes.sort();
     if hashes.len() == 1 { hashes.pop() } else { Some(Key::of(hashes.join("\n") + "\n").hex()) }
-}
-
-fn toolchain(suite: &Suite, handed: &Handed) -> Option<String> {
-    static KNOWN: LazyLock<Memo<Key, Option<String>>> = LazyLock::new(Memo::default);
-    let (toolbox, language) = (&suite.toolbox, &handed.language);
-    let key = toolbox.key(language).ok()?.and("version");
-    let ask = || {
-        let (_, version) = toolbox.inspect(language).ok()?;
-        toolbox.store.put_json(key, &version);
-        Some(version)
-    };
-    KNOWN.get(key, || toolbox.store.get_json(key).or_else(ask)).filter(|version| !version.is_empty())
 }

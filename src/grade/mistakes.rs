@@ -34,7 +34,9 @@ impl Mistake {
         let what = match &self.outline.figures[..] {
             [Figure::Tree { edges, .. }] => format!("{}-node tree", edges.len() + 1),
             [Figure::Graph { edges, .. }] => format!("{}-edge graph", edges.len()),
-            [Figure::Grid { rows, .. }] => format!("{} by {} grid", rows.len(), rows.first().map_or(0, Vec::len)),
+            [Figure::Grid { rows, .. }] => {
+                format!("{} by {} grid", rows.len(), rows.first().map_or(0, Vec::len))
+            }
             _ => "input".to_owned(),
         };
         format!("{} students fail on this {what}", self.students.len())
@@ -48,7 +50,8 @@ impl Mistake {
 fn small_counterexample(graded: &Graded) -> Option<&Counterexample> {
     let is_wrong = matches!(graded.judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
     let example = graded.explanation.counterexample.as_ref();
-    example.filter(|example| is_wrong && example.input.len().max(example.expected.len()) <= MAX_BYTES)
+    example
+        .filter(|example| is_wrong && example.input.len().max(example.expected.len()) <= MAX_BYTES)
 }
 
 /// Each program counts towards the smallest of the pooled counterexamples that it fails, even if
@@ -70,7 +73,9 @@ pub fn common_mistakes(
         (input.split_whitespace().count(), input.len(), input.clone())
     };
     let mut shared = BTreeMap::new();
-    wrong.iter().for_each(|(.., example)| shared.entry(size(example)).or_insert((0, *example)).0 += 1);
+    wrong
+        .iter()
+        .for_each(|(.., example)| shared.entry(size(example)).or_insert((0, *example)).0 += 1);
     let mut pool: Vec<_> = shared.into_values().collect();
     pool.sort_by_key(|(owners, _)| Reverse(*owners));
     pool.truncate(POOL);
@@ -78,7 +83,11 @@ pub fn common_mistakes(
 
     let suite = (pool.len() > 1).then(suite).flatten();
     let smallest = threads::map(&wrong, jobs, |&(handed, _, own)| {
-        let smaller: Vec<_> = pool.iter().map(|(_, example)| *example).filter(|other| size(other) < size(own)).collect();
+        let smaller: Vec<_> = pool
+            .iter()
+            .map(|(_, example)| *example)
+            .filter(|other| size(other) < size(own))
+            .collect();
         suite.as_ref().and_then(|suite| first_failed(suite, handed, &smaller)).unwrap_or(own)
     });
     let mut groups: BTreeMap<_, Mistake> = BTreeMap::new();
@@ -108,12 +117,14 @@ fn first_failed<'a>(
             runner = Some(Runner::new(toolbox.build(&source, Flavour::Normal).ok()?));
         }
         let test = Test::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1);
-        let verdict = suite.attempt(runner.as_mut()?, &test, brief_allowance(suite, &test)).ok()?.verdict;
+        let verdict =
+            suite.attempt(runner.as_mut()?, &test, brief_allowance(suite, &test)).ok()?.verdict;
         Some(matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
     };
     examples.iter().copied().find(|example| {
         let key = key.and(&example.input);
         let known = toolbox.store.get_json(key);
-        known.or_else(|| run(example).inspect(|fails| toolbox.store.put_json(key, fails))) == Some(true)
+        known.or_else(|| run(example).inspect(|fails| toolbox.store.put_json(key, fails)))
+            == Some(true)
     })
 }

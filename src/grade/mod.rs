@@ -24,7 +24,7 @@ use crate::text;
 use one::{Assessment, Effort};
 
 pub use desk::{Checked, Desk, News};
-pub use evidence::{Evidence, SourceFile};
+pub use evidence::Evidence;
 pub use mistakes::{Mistake, common_mistakes};
 
 #[derive(Clone, Copy)]
@@ -85,8 +85,23 @@ impl Graded {
         }
     }
 
+    /// The result of the same program, as this submission's.
+    #[cfg(feature = "queue")]
+    pub fn credited_to(self, submission: &Submission) -> Self {
+        let assessment = Assessment { judgement: self.judgement, explanation: self.explanation };
+        Self {
+            max_score: self.max_score,
+            evidence: self.evidence,
+            ..Self::new(submission, None, assessment)
+        }
+    }
+
     pub fn missing(student: &str, problem: &str, max_score: Option<f64>) -> Self {
-        let submission = Submission { student: student.to_owned(), problem: problem.to_owned(), work: Work::Missing };
+        let submission = Submission {
+            student: student.to_owned(),
+            problem: problem.to_owned(),
+            work: Work::Missing,
+        };
         Self { max_score, ..Self::new(&submission, None, nothing_handed_in()) }
     }
 
@@ -165,10 +180,16 @@ impl Batch {
         indices
     }
 
-    pub async fn load(self: &Arc<Self>, id: &str, events: &UnboundedSender<Event>) -> Result<Arc<Suite>, Trouble> {
+    pub async fn load(
+        self: &Arc<Self>,
+        id: &str,
+        events: &UnboundedSender<Event>,
+    ) -> Result<Arc<Suite>, Trouble> {
         let (batch, id) = (Arc::clone(self), id.to_owned());
         match blocking(move || batch.course.load(&id)).await? {
-            Ok(problem) => Ok(Arc::new(Suite::new(problem, Arc::clone(&self.toolbox), self.options.seed))),
+            Ok(problem) => {
+                Ok(Arc::new(Suite::new(problem, Arc::clone(&self.toolbox), self.options.seed)))
+            }
             Err(broken) => {
                 let trouble = broken_problem(&broken);
                 let _ = events.send(Event::BrokenProblem(broken));
@@ -179,8 +200,12 @@ impl Batch {
 }
 
 /// Keeps work that blocks off tokio's own thread.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Trouble> {
-    let internal_error = |panic: JoinError| Trouble(format!("a bug in leastcase: {}", text::escape(panic.to_string())));
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Trouble> {
+    let internal_error = |panic: JoinError| {
+        Trouble(format!("a bug in leastcase: {}", text::escape(panic.to_string())))
+    };
     tokio::task::spawn_blocking(work).await.map_err(internal_error)
 }
 

@@ -39,7 +39,9 @@ impl Row<'_> {
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.cells.iter().flat_map(|cell| cell.notes.iter().map(|note| format!("{}: {note}", cell.graded.problem)))
+        self.cells.iter().flat_map(|cell| {
+            cell.notes.iter().map(|note| format!("{}: {note}", cell.graded.problem))
+        })
     }
 }
 
@@ -51,22 +53,39 @@ impl<'a> Book<'a> {
         for rule in &policy.overrides {
             let name = text::escape(&rule.student);
             match results.students.iter().filter(|student| rule.is_for(student)).count() {
-                0 if results.shard.is_none() => warnings.push(format!("an override is for `{name}`, who is not among the students")),
+                0 if results.shard.is_none() => warnings
+                    .push(format!("an override is for `{name}`, who is not among the students")),
                 0 | 1 => {}
-                _ => return Err(format!("an override is for `{name}`, which fits several students; name one as the table does")),
+                _ => {
+                    return Err(format!(
+                        "an override is for `{name}`, which fits several students; name one as the table does"
+                    ));
+                }
             }
         }
-        let is_undated = |graded: &Graded| graded.receipt.marked_late && graded.receipt.time.is_none();
+        let is_undated =
+            |graded: &Graded| graded.receipt.marked_late && graded.receipt.time.is_none();
         if policy.late_per_day && results.graded.iter().any(is_undated) {
-            warnings.push("the download does not say how late work was, so it counts as one day".to_owned());
+            warnings.push(
+                "the download does not say how late work was, so it counts as one day".to_owned(),
+            );
         }
         let mut rows = Vec::new();
-        for (student, graded) in results.students.iter().zip(results.graded.chunks(problems.len().max(1))) {
-            let rules: Vec<&Override> = policy.overrides.iter().filter(|rule| rule.is_for(student)).collect();
-            let cells = graded.iter().zip(problems).map(|(graded, problem)| policy.apply(graded, problem, &rules));
+        for (student, graded) in
+            results.students.iter().zip(results.graded.chunks(problems.len().max(1)))
+        {
+            let rules: Vec<&Override> =
+                policy.overrides.iter().filter(|rule| rule.is_for(student)).collect();
+            let cells = graded
+                .iter()
+                .zip(problems)
+                .map(|(graded, problem)| policy.apply(graded, problem, &rules));
             rows.push(Row { student, cells: cells.collect::<Result<_, _>>()? });
         }
-        let max_total = problems.iter().map(|problem| policy.weigh(problem, problem.max_score)).sum::<Option<f64>>();
+        let max_total = problems
+            .iter()
+            .map(|problem| policy.weigh(problem, problem.max_score))
+            .sum::<Option<f64>>();
         Ok(Self { results, rows, max_total: max_total.map(rounded), warnings })
     }
 
@@ -87,22 +106,35 @@ impl Policy {
     }
 
     fn days_late(&self, graded: &Graded) -> Result<u32, String> {
-        let (due, time) = (self.due.as_deref().and_then(Moment::parse), graded.receipt.time.as_deref());
+        let (due, time) =
+            (self.due.as_deref().and_then(Moment::parse), graded.receipt.time.as_deref());
         let Some((due, time)) = due.zip(time) else { return Ok(graded.receipt.marked_late.into()) };
         let shown = text::escape(time);
-        let time = Moment::parse(time).ok_or_else(|| format!("the platform's time `{shown}` cannot be read; remove `due`"))?;
+        let time = Moment::parse(time)
+            .ok_or_else(|| format!("the platform's time `{shown}` cannot be read; remove `due`"))?;
         time.days_after(&due).ok_or_else(|| {
             format!("the platform's times have a time zone, as in `{shown}`, so `due` needs one too, as in 2026-10-05T23:59:00-07:00")
         })
     }
 
-    fn apply<'a>(&self, graded: &'a Graded, problem: &Exercise, rules: &[&Override]) -> Result<Cell<'a>, String> {
+    fn apply<'a>(
+        &self,
+        graded: &'a Graded,
+        problem: &Exercise,
+        rules: &[&Override],
+    ) -> Result<Cell<'a>, String> {
         let (mut days, mut given, mut notes) = (self.days_late(graded)?, None, Vec::new());
-        for rule in rules.iter().filter(|rule| rule.problem.as_ref().is_none_or(|id| *id == problem.id)) {
+        for rule in
+            rules.iter().filter(|rule| rule.problem.as_ref().is_none_or(|id| *id == problem.id))
+        {
             let has_work = graded.judgement.verdict != Verdict::Missing;
             if let Some(is_late) = rule.late.filter(|&is_late| has_work && is_late != (days > 0)) {
                 days = is_late.into();
-                notes.push(format!("counted as {}: {}", if is_late { "late" } else { "on time" }, rule.reason));
+                notes.push(format!(
+                    "counted as {}: {}",
+                    if is_late { "late" } else { "on time" },
+                    rule.reason
+                ));
             }
             if let Some(score) = rule.score {
                 given = Some(score);
@@ -112,7 +144,8 @@ impl Policy {
         let times = if self.late_per_day { days } else { days.min(1) };
         let percent = (self.late_percent * f64::from(times)).min(100.0);
         if days > 0 {
-            let penalty = (percent > 0.0 && given.is_none()).then(|| format!(", less {}%", show_points(percent)));
+            let penalty = (percent > 0.0 && given.is_none())
+                .then(|| format!(", less {}%", show_points(percent)));
             notes.insert(0, format!("late{}", penalty.unwrap_or_default()));
         }
         let score = given.or(graded.judgement.score.map(|score| score * (1.0 - percent / 100.0)));

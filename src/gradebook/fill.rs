@@ -19,11 +19,21 @@ fn assignment(heading: &str) -> Option<&str> {
     let is_id = |id: &str| id.trim().parse::<u64>().is_ok();
     let canvas = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     let (title, _) = canvas.or(heading.rsplit_once('|')).filter(|(_, id)| is_id(id))?;
-    Some(title.rsplit_once('[').filter(|_| canvas.is_none()).map_or(title, |(title, _)| title).trim())
+    Some(
+        title
+            .rsplit_once('[')
+            .filter(|_| canvas.is_none())
+            .map_or(title, |(title, _)| title)
+            .trim(),
+    )
 }
 
 fn amount(cell: &str) -> Option<f64> {
-    cell.trim().replace(',', ".").parse().ok().filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
+    cell.trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
 }
 
 impl Upload {
@@ -32,18 +42,31 @@ impl Upload {
         let mut roster = Roster::read(path)?;
         let sheet = &mut roster.sheet;
         let Some(header) = sheet.header else {
-            return Err(BadFile::whole(path, "it has no header with a column such as ID, Username, Email or Name; export it again"));
+            return Err(BadFile::whole(
+                path,
+                "it has no header with a column such as ID, Username, Email or Name; export it again",
+            ));
         };
-        let mut headings: Vec<String> = sheet.rows[header].iter().map(|heading| heading.trim().to_owned()).collect();
+        let mut headings: Vec<String> =
+            sheet.rows[header].iter().map(|heading| heading.trim().to_owned()).collect();
         let is_total = |title: &str| ["Total", "Weighted Total"].contains(&title);
-        let takes_grades = |heading: &str| assignment(heading).map_or(["grade", "score"].contains(&&*squashed(heading)), |title| !is_total(title));
+        let takes_grades = |heading: &str| {
+            assignment(heading)
+                .map_or(["grade", "score"].contains(&&*squashed(heading)), |title| !is_total(title))
+        };
         let is_wanted = |heading: &str| match wanted {
-            Some(wanted) => [Some(heading), assignment(heading)].into_iter().flatten().any(|title| title.to_lowercase() == wanted.trim().to_lowercase()),
+            Some(wanted) => [Some(heading), assignment(heading)]
+                .into_iter()
+                .flatten()
+                .any(|title| title.to_lowercase() == wanted.trim().to_lowercase()),
             None => takes_grades(heading),
         };
-        let open = || headings.iter().enumerate().filter(|(column, _)| sheet.roles[*column].is_none());
-        let fitting: Vec<usize> = open().filter(|(_, heading)| is_wanted(heading)).map(|(column, _)| column).collect();
-        let has_none = !headings.iter().any(|heading| takes_grades(heading)) && !sheet.roles.contains(&Some(Role::Participant));
+        let open =
+            || headings.iter().enumerate().filter(|(column, _)| sheet.roles[*column].is_none());
+        let fitting: Vec<usize> =
+            open().filter(|(_, heading)| is_wanted(heading)).map(|(column, _)| column).collect();
+        let has_none = !headings.iter().any(|heading| takes_grades(heading))
+            && !sheet.roles.contains(&Some(Role::Participant));
         let column = match (&fitting[..], wanted) {
             ([column], _) => *column,
             ([], Some(wanted)) if has_none => {
@@ -52,9 +75,21 @@ impl Upload {
                 headings.len() - 1
             }
             _ => {
-                let likely: Vec<&str> = open().map(|(_, heading)| &**heading).filter(|heading| takes_grades(heading) || !headings.iter().any(|other| takes_grades(other))).collect();
-                let choice = if likely.is_empty() { "a title for a new one".to_owned() } else { format!("one of `{}`", likely.join("`, `")) };
-                return Err(BadFile::whole(path, format!("say which column gets the grades, with --column and {choice}")));
+                let likely: Vec<&str> = open()
+                    .map(|(_, heading)| &**heading)
+                    .filter(|heading| {
+                        takes_grades(heading) || !headings.iter().any(|other| takes_grades(other))
+                    })
+                    .collect();
+                let choice = if likely.is_empty() {
+                    "a title for a new one".to_owned()
+                } else {
+                    format!("one of `{}`", likely.join("`, `"))
+                };
+                return Err(BadFile::whole(
+                    path,
+                    format!("say which column gets the grades, with --column and {choice}"),
+                ));
             }
         };
         Ok(Self { roster, column, headings })
@@ -64,13 +99,20 @@ impl Upload {
     fn points_possible(&self, row: usize) -> Option<&str> {
         let sheet = &self.roster.sheet;
         let mut above = sheet.rows.iter().take(self.roster.people[0].row);
-        let canvas = above.find(|row| row.first().is_some_and(|cell| cell.contains("Points Possible")));
-        let moodle = || sheet.roles.contains(&Some(Role::Participant)).then(|| sheet.rows[row].get(self.column + 1))?;
+        let canvas =
+            above.find(|row| row.first().is_some_and(|cell| cell.contains("Points Possible")));
+        let moodle = || {
+            sheet
+                .roles
+                .contains(&Some(Role::Participant))
+                .then(|| sheet.rows[row].get(self.column + 1))?
+        };
         let blackboard = || {
             let (_, inside) = self.headings[self.column].rsplit_once('[')?;
             inside.split([' ', ']']).find(|word| amount(word).is_some())
         };
-        let stated = canvas.and_then(|row| row.get(self.column)).or_else(moodle).map(String::as_str);
+        let stated =
+            canvas.and_then(|row| row.get(self.column)).or_else(moodle).map(String::as_str);
         stated.or_else(blackboard).filter(|cell| amount(cell).is_some())
     }
 
@@ -83,7 +125,9 @@ impl Upload {
             let row = &mut sheet.rows[person.row];
             row.resize(row.len().max(self.headings.len()), String::new());
             for (cell, role) in row.iter_mut().zip(&sheet.roles) {
-                if matches!(role, Some(Role::Name | Role::FirstName | Role::LastName)) && cell.len() > 1 {
+                if matches!(role, Some(Role::Name | Role::FirstName | Role::LastName))
+                    && cell.len() > 1
+                {
                     *cell = as_text(cell);
                 }
             }
@@ -92,12 +136,20 @@ impl Upload {
                 continue;
             };
             filled[student] = true;
-            let (name, possible) = (text::escape(&results.students[student].key), self.points_possible(person.row));
-            let scale = possible.and_then(amount).zip(book.max_total).filter(|(_, most)| *most > 0.0);
-            let grade = book.rows[student].total().map(|total| show_points(scale.map_or(total, |(possible, most)| total * possible / most)));
+            let (name, possible) =
+                (text::escape(&results.students[student].key), self.points_possible(person.row));
+            let scale =
+                possible.and_then(amount).zip(book.max_total).filter(|(_, most)| *most > 0.0);
+            let grade = book.rows[student].total().map(|total| {
+                show_points(scale.map_or(total, |(possible, most)| total * possible / most))
+            });
             match grade {
-                _ if row[self.column].trim().eq_ignore_ascii_case("EX") => notes.push(format!("{name} is excused, and stays so")),
-                Some(grade) if possible.is_some_and(|cell| cell.contains(',')) => row[self.column] = grade.replace('.', ","),
+                _ if row[self.column].trim().eq_ignore_ascii_case("EX") => {
+                    notes.push(format!("{name} is excused, and stays so"))
+                }
+                Some(grade) if possible.is_some_and(|cell| cell.contains(',')) => {
+                    row[self.column] = grade.replace('.', ",")
+                }
                 Some(grade) => row[self.column] = grade,
                 None => {
                     row[self.column].clear();
@@ -106,9 +158,14 @@ impl Upload {
             }
         }
         let absent = results.students.iter().zip(filled).filter(|(_, is_filled)| !is_filled);
-        notes.extend(absent.map(|(student, _)| format!("no one row is that of {}, whose grade is left out", text::escape(&student.key))));
+        notes.extend(absent.map(|(student, _)| {
+            format!("no one row is that of {}, whose grade is left out", text::escape(&student.key))
+        }));
         if untouched > 0 {
-            notes.push(format!("{} with no results left unchanged; give the same file to --roster for zeros", text::count(untouched, "row")));
+            notes.push(format!(
+                "{} with no results left unchanged; give the same file to --roster for zeros",
+                text::count(untouched, "row")
+            ));
         }
         let path = text::escape_path(&sheet.path);
         Ok((sheet.to_bytes()?, notes.into_iter().map(|note| format!("{path}: {note}")).collect()))

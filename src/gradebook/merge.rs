@@ -21,8 +21,12 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parts = text.split_once('/');
-        let shard = parts.and_then(|(number, count)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? }));
-        shard.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or("write K/N with K from 1 to N, as in 2/8")
+        let shard = parts.and_then(|(number, count)| {
+            Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
+        });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or("write K/N with K from 1 to N, as in 2/8")
     }
 }
 
@@ -34,9 +38,14 @@ impl Shard {
     }
 
     fn absent(given: &[Shard]) -> Vec<String> {
-        let counts: std::collections::BTreeSet<u16> = given.iter().map(|shard| shard.count).collect();
-        let all = counts.into_iter().flat_map(|count| (1..=count).map(move |number| Shard { number, count }));
-        all.filter(|shard| !given.contains(shard)).map(|shard| format!("{}/{}", shard.number, shard.count)).collect()
+        let counts: std::collections::BTreeSet<u16> =
+            given.iter().map(|shard| shard.count).collect();
+        let all = counts
+            .into_iter()
+            .flat_map(|count| (1..=count).map(move |number| Shard { number, count }));
+        all.filter(|shard| !given.contains(shard))
+            .map(|shard| format!("{}/{}", shard.number, shard.count))
+            .collect()
     }
 }
 
@@ -87,7 +96,8 @@ impl Results {
 
     fn then(mut self, mut later: Results) -> Results {
         let key = |graded: &Graded| (graded.student.clone(), graded.problem.clone());
-        let mut graded: HashMap<_, _> = self.graded.into_iter().map(|graded| (key(&graded), graded)).collect();
+        let mut graded: HashMap<_, _> =
+            self.graded.into_iter().map(|graded| (key(&graded), graded)).collect();
         let mut replaced = HashSet::new();
         for result in later.graded {
             if graded.get(&key(&result)).is_none_or(|earlier| replaces(&result, earlier)) {
@@ -96,10 +106,16 @@ impl Results {
             }
         }
         for mistake in &mut self.mistakes {
-            mistake.students.retain(|student| !replaced.contains(&(student.clone(), mistake.problem.clone())));
+            mistake
+                .students
+                .retain(|student| !replaced.contains(&(student.clone(), mistake.problem.clone())));
         }
         for mistake in later.mistakes {
-            match self.mistakes.iter_mut().find(|own| (&own.problem, &own.input) == (&mistake.problem, &mistake.input)) {
+            match self
+                .mistakes
+                .iter_mut()
+                .find(|own| (&own.problem, &own.input) == (&mistake.problem, &mistake.input))
+            {
                 Some(own) => own.students.extend(mistake.students),
                 None => self.mistakes.push(mistake),
             }
@@ -108,12 +124,20 @@ impl Results {
         for mistake in &mut self.mistakes {
             mistake.students.sort_by_cached_key(|student| crate::text::natural_key(student));
         }
-        let students = self.students.into_iter().chain(later.students).map(|student| (student.key.clone(), student));
-        let problems = self.problems.into_iter().chain(later.problems).map(|problem| (problem.id.clone(), problem));
+        let students = self
+            .students
+            .into_iter()
+            .chain(later.students)
+            .map(|student| (student.key.clone(), student));
+        let problems = self
+            .problems
+            .into_iter()
+            .chain(later.problems)
+            .map(|problem| (problem.id.clone(), problem));
         let mut seen = HashSet::new();
         self.warnings.append(&mut later.warnings);
         self.warnings.retain(|warning| seen.insert(warning.clone()));
-        
+
         Results {
             isolation: self.isolation.min(later.isolation),
             seed: later.seed,
@@ -130,12 +154,22 @@ impl Results {
 
     pub fn changes_since<'a>(&'a self, earlier: &'a Results) -> Vec<Change<'a>> {
         let mut changes = BTreeMap::new();
-        for (is_later, graded) in [(false, earlier), (true, self)].into_iter().flat_map(|(is_later, run)| run.graded.iter().map(move |graded| (is_later, graded))) {
+        for (is_later, graded) in [(false, earlier), (true, self)]
+            .into_iter()
+            .flat_map(|(is_later, run)| run.graded.iter().map(move |graded| (is_later, graded)))
+        {
             let (student, problem) = (&*graded.student, &*graded.problem);
-            let change = changes.entry((crate::text::natural_key(student), problem)).or_insert(Change { student, problem, before: None, after: None });
+            let change = changes
+                .entry((crate::text::natural_key(student), problem))
+                .or_insert(Change { student, problem, before: None, after: None });
             *(if is_later { &mut change.after } else { &mut change.before }) = Some(graded);
         }
-        let outcome = |graded: Option<&Graded>| graded.map(|graded| (graded.judgement.verdict, graded.judgement.score));
-        changes.into_values().filter(|change| outcome(change.before) != outcome(change.after)).collect()
+        let outcome = |graded: Option<&Graded>| {
+            graded.map(|graded| (graded.judgement.verdict, graded.judgement.score))
+        };
+        changes
+            .into_values()
+            .filter(|change| outcome(change.before) != outcome(change.after))
+            .collect()
     }
 }

@@ -25,7 +25,6 @@ pub use fill::Upload;
 pub use merge::{Change, Shard};
 pub use policy::Policy;
 pub use roster::Roster;
-pub use saved::number;
 pub use sheet::as_text;
 
 pub struct Results {
@@ -48,7 +47,7 @@ pub struct Exercise {
     pub id: String,
     pub title: String,
     /// `None` if the problem is broken.
-    #[serde(serialize_with = "saved::whole_if_so")]
+    #[serde(serialize_with = "text::whole_if_so")]
     pub max_score: Option<f64>,
     /// One that is not counts towards no total.
     pub assigned: bool,
@@ -90,12 +89,21 @@ impl Results {
     fn complete(&mut self) {
         self.students.sort_by_cached_key(|student| text::natural_key(&student.key));
         self.problems.sort_by(|a, b| a.id.cmp(&b.id));
-        let present: HashSet<_> = self.graded.iter().map(|graded| (&graded.student, &graded.problem)).collect();
-        let all = self.students.iter().flat_map(|student| self.problems.iter().map(move |problem| (student, problem)));
-        let absent = all.filter(|(student, problem)| !present.contains(&(&student.key, &problem.id)));
-        let absent = absent.map(|(student, problem)| Graded::missing(&student.key, &problem.id, problem.max_score));
+        let present: HashSet<_> =
+            self.graded.iter().map(|graded| (&graded.student, &graded.problem)).collect();
+        let all = self
+            .students
+            .iter()
+            .flat_map(|student| self.problems.iter().map(move |problem| (student, problem)));
+        let absent =
+            all.filter(|(student, problem)| !present.contains(&(&student.key, &problem.id)));
+        let absent = absent.map(|(student, problem)| {
+            Graded::missing(&student.key, &problem.id, problem.max_score)
+        });
         self.graded.extend(absent.collect::<Vec<_>>());
-        self.graded.sort_by_cached_key(|graded| (text::natural_key(&graded.student), graded.problem.clone()));
+        self.graded.sort_by_cached_key(|graded| {
+            (text::natural_key(&graded.student), graded.problem.clone())
+        });
     }
 
     pub fn keep_problems(&mut self, ids: &[String]) {
@@ -107,7 +115,8 @@ impl Results {
 
     /// The mistakes that several students share, the commonest first.
     pub fn common_mistakes(&self) -> Vec<&Mistake> {
-        let mut common: Vec<_> = self.mistakes.iter().filter(|mistake| mistake.students.len() > 1).collect();
+        let mut common: Vec<_> =
+            self.mistakes.iter().filter(|mistake| mistake.students.len() > 1).collect();
         common.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));
         common
     }

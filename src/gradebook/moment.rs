@@ -16,9 +16,16 @@ impl Moment {
         let with_time = ["%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%d %H:%M"].into_iter().find_map(|format| {
             let zoned = DateTime::parse_from_str(&text, &format!("{format} %#z"))
                 .map(|time| (time.naive_local(), Some(time.offset().local_minus_utc())));
-            zoned.or_else(|_| NaiveDateTime::parse_from_str(&text, format).map(|time| (time, None))).ok()
+            zoned
+                .or_else(|_| NaiveDateTime::parse_from_str(&text, format).map(|time| (time, None)))
+                .ok()
         });
-        let end_of_day = || Some((NaiveDate::parse_from_str(&text, "%Y-%m-%d").ok()?.and_hms_opt(23, 59, 59)?, None));
+        let end_of_day = || {
+            Some((
+                NaiveDate::parse_from_str(&text, "%Y-%m-%d").ok()?.and_hms_opt(23, 59, 59)?,
+                None,
+            ))
+        };
         with_time.or_else(end_of_day).map(|(reading, offset)| Moment { reading, offset })
     }
 

@@ -50,7 +50,10 @@ impl Policy {
             let section = |key| root.get(key).and_then(|entry| entry.table());
             let weight = |entry: &Entry| {
                 if !problems.contains(&entry.key) {
-                    let mistake = Mistake::new(entry.key_span.clone(), format!("there is no problem `{}`", entry.key));
+                    let mistake = Mistake::new(
+                        entry.key_span.clone(),
+                        format!("there is no problem `{}`", entry.key),
+                    );
                     root.document.report(mistake.suggest(entry.key, problems));
                 }
                 Some((entry.key.to_owned(), entry.number(0.0..=1e6)?))
@@ -60,18 +63,29 @@ impl Policy {
                 due.or_else(|| entry.expected("a date and time, such as 2026-10-05T23:59:00-07:00"))
             });
             let late = section("late");
-            let percent = late.as_ref().and_then(|late| late.require("percent", "10")?.number(0.0..=100.0));
+            let percent =
+                late.as_ref().and_then(|late| late.require("percent", "10")?.number(0.0..=100.0));
             let late_per_day = late.as_ref().is_some_and(|late| late.flag("per_day", false));
             if let Some(late) = late.filter(|_| late_per_day && !root.has("due")) {
                 late.fail::<()>("`per_day` needs `due`, at the top of this file");
             }
             Some(Policy {
-                assigned: root.get("assigned").map(|entry| entry.items().iter().filter_map(problem).collect()),
-                weights: section("weights").iter().flat_map(Table::entries).filter_map(|entry| weight(&entry)).collect(),
+                assigned: root
+                    .get("assigned")
+                    .map(|entry| entry.items().iter().filter_map(problem).collect()),
+                weights: section("weights")
+                    .iter()
+                    .flat_map(Table::entries)
+                    .filter_map(|entry| weight(&entry))
+                    .collect(),
                 due,
                 late_percent: percent.unwrap_or(0.0),
                 late_per_day,
-                overrides: root.tables("overrides").iter().filter_map(|table| read_override(table, problem)).collect(),
+                overrides: root
+                    .tables("overrides")
+                    .iter()
+                    .filter_map(|table| read_override(table, problem))
+                    .collect(),
             })
         })
     }
@@ -79,12 +93,17 @@ impl Policy {
 
 fn read_override(table: &Table, problem: impl Fn(&Entry) -> Option<String>) -> Option<Override> {
     let student = table.require("student", "\"s001\"");
-    let student = student.and_then(|entry| entry.as_numeral().or_else(|| entry.string().map(str::to_owned)));
-    let reason = table.require("reason", "\"extension granted\"").and_then(|entry| match entry.string()?.trim() {
-        "" => entry.expected("a few words, for whoever reads the gradebook"),
-        reason => Some(crate::text::escape(reason.replace('\n', " "))),
+    let student =
+        student.and_then(|entry| entry.as_numeral().or_else(|| entry.string().map(str::to_owned)));
+    let reason = table.require("reason", "\"extension granted\"").and_then(|entry| {
+        match entry.string()?.trim() {
+            "" => entry.expected("a few words, for whoever reads the gradebook"),
+            reason => Some(crate::text::escape(reason.replace('\n', " "))),
+        }
     });
-    let problem = if table.has("score") { table.require("problem", "\"sum\"") } else { table.get("problem") }.and_then(|entry| problem(&entry));
+    let problem =
+        if table.has("score") { table.require("problem", "\"sum\"") } else { table.get("problem") }
+            .and_then(|entry| problem(&entry));
     let score = table.get("score").and_then(|entry| entry.number(0.0..=1e9));
     let late = table.get("late").and_then(|entry| entry.boolean());
     if !table.has("score") && !table.has("late") {

@@ -34,29 +34,45 @@ impl Person {
         let first = |role| sheet.cells(row, role).next().map(str::to_owned);
         let mut person = Person {
             row,
-            participant: first(Role::Participant).and_then(|cell| Some(cell.rsplit(' ').next()?.to_owned())),
+            participant: first(Role::Participant)
+                .and_then(|cell| Some(cell.rsplit(' ').next()?.to_owned())),
             ids: sheet.cells(row, Role::Id).map(str::to_owned).collect(),
             email: first(Role::Email),
             name: first(Role::Name),
             group: first(Role::Group),
-            is_late: first(Role::Status).is_some_and(|status| status.split_whitespace().any(|word| word == "late")),
+            is_late: first(Role::Status)
+                .is_some_and(|status| status.split_whitespace().any(|word| word == "late")),
         };
-        let parts: Vec<String> = [Role::FirstName, Role::LastName].into_iter().filter_map(first).collect();
+        let parts: Vec<String> =
+            [Role::FirstName, Role::LastName].into_iter().filter_map(first).collect();
         if !parts.is_empty() && (person.name.is_none() || parts.len() == 2) {
             person.ids.extend(person.name.replace(parts.join(" ")));
         }
         if sheet.header.is_none() {
-            person.ids.extend(sheet.rows[row].first().map(|cell| cell.trim().to_owned()).filter(|cell| !cell.is_empty()));
-            person.name = sheet.rows[row].get(1).map(|cell| cell.trim().to_owned()).filter(|cell| !cell.is_empty());
+            person.ids.extend(
+                sheet.rows[row]
+                    .first()
+                    .map(|cell| cell.trim().to_owned())
+                    .filter(|cell| !cell.is_empty()),
+            );
+            person.name = sheet.rows[row]
+                .get(1)
+                .map(|cell| cell.trim().to_owned())
+                .filter(|cell| !cell.is_empty());
         }
         // Canvas has a row for the points, a blank one for settings, and a student of its own.
-        let is_furniture = ["Points Possible", "Student, Test"].map(Some).contains(&person.name.as_deref());
+        let is_furniture =
+            ["Points Possible", "Student, Test"].map(Some).contains(&person.name.as_deref());
         let is_heading = sheet.header.is_some_and(|header| sheet.rows[header] == sheet.rows[row]);
         (!is_furniture && !is_heading && person.label().is_some()).then_some(person)
     }
 
     fn label(&self) -> Option<&String> {
-        self.name.as_ref().or(self.ids.first()).or(self.email.as_ref()).or(self.participant.as_ref())
+        self.name
+            .as_ref()
+            .or(self.ids.first())
+            .or(self.email.as_ref())
+            .or(self.participant.as_ref())
     }
 }
 
@@ -67,7 +83,12 @@ fn plain_id(id: &str) -> String {
 
 /// The same for `Doe, Jane`, `Jane Doe` and Canvas's `doejane`, with accents or without.
 fn plain_names(name: &str) -> Vec<String> {
-    let words: Vec<String> = name.split([' ', ',', '\u{A0}']).map(|word| squashed(&word.nfd().collect::<String>())).filter(|word| !word.is_empty()).take(8).collect();
+    let words: Vec<String> = name
+        .split([' ', ',', '\u{A0}'])
+        .map(|word| squashed(&word.nfd().collect::<String>()))
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect();
     (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat()).collect()
 }
 
@@ -79,9 +100,13 @@ fn pair_off(students: &[Vec<String>], people: &[Vec<String>], found: &mut [Optio
         marks.iter().for_each(|mark| drop(owners.entry(mark).or_default().insert(index)));
     }
     let mut suitors: HashMap<usize, Vec<(usize, usize)>> = HashMap::new();
-    for (person, marks) in people.iter().enumerate().filter(|(person, _)| found[*person].is_none()) {
-        let fitting: HashSet<usize> = marks.iter().filter_map(|mark| owners.get(mark)).flatten().copied().collect();
-        fitting.iter().for_each(|&student| suitors.entry(student).or_default().push((person, fitting.len())));
+    for (person, marks) in people.iter().enumerate().filter(|(person, _)| found[*person].is_none())
+    {
+        let fitting: HashSet<usize> =
+            marks.iter().filter_map(|mark| owners.get(mark)).flatten().copied().collect();
+        fitting
+            .iter()
+            .for_each(|&student| suitors.entry(student).or_default().push((person, fitting.len())));
     }
     for (student, suitors) in suitors {
         if let [(person, 1)] = suitors[..] {
@@ -96,28 +121,56 @@ impl Roster {
         let rows = sheet.header.map_or(0, |header| header + 1)..sheet.rows.len();
         let people: Vec<Person> = rows.filter_map(|row| Person::read(&sheet, row)).collect();
         if people.is_empty() {
-            return Err(BadFile::whole(path, "no students: it needs a column such as ID, Username, Email or Name, and a row for each"));
+            return Err(BadFile::whole(
+                path,
+                "no students: it needs a column such as ID, Username, Email or Name, and a row for each",
+            ));
         }
         Ok(Self { sheet, people })
     }
 
     /// For each person, the index of their student. A name counts only where no id contradicts it.
-    pub(super) fn find(&self, students: &[Student], platform: Option<Platform>) -> Vec<Option<usize>> {
+    pub(super) fn find(
+        &self,
+        students: &[Student],
+        platform: Option<Platform>,
+    ) -> Vec<Option<usize>> {
         let is_moodle = platform == Some(Platform::Moodle);
         let mut found = vec![None; self.people.len()];
-        let mut pass = |of_student: &dyn Fn(&Student) -> Vec<String>, of_person: &dyn Fn(&Person) -> Vec<String>| {
+        let mut pass = |of_student: &dyn Fn(&Student) -> Vec<String>,
+                        of_person: &dyn Fn(&Person) -> Vec<String>| {
             let people: Vec<_> = self.people.iter().map(of_person).collect();
             pair_off(&students.iter().map(of_student).collect::<Vec<_>>(), &people, &mut found);
         };
         // Moodle's number is for one assignment only, and means nothing in any other column.
-        let own_ids = |person: &Person| if is_moodle { person.participant.iter().cloned().collect() } else { person.ids.clone() };
-        pass(&|student| student.id.iter().map(|id| plain_id(id)).collect(), &|person| own_ids(person).iter().map(|id| plain_id(id)).collect());
-        pass(&|student| student.email.iter().chain([&student.key]).map(|id| plain_id(id)).collect(), &|person| {
-            let mailbox = person.email.iter().filter_map(|email| email.split('@').next());
-            person.ids.iter().chain(&person.email).map(String::as_str).chain(mailbox).map(plain_id).collect()
+        let own_ids = |person: &Person| {
+            if is_moodle {
+                person.participant.iter().cloned().collect()
+            } else {
+                person.ids.clone()
+            }
+        };
+        pass(&|student| student.id.iter().map(|id| plain_id(id)).collect(), &|person| {
+            own_ids(person).iter().map(|id| plain_id(id)).collect()
         });
-        let known: HashSet<String> = self.people.iter().flat_map(own_ids).map(|id| plain_id(&id)).collect();
-        let has_our_ids = students.iter().flat_map(|student| &student.id).any(|id| known.contains(&plain_id(id)));
+        pass(
+            &|student| student.email.iter().chain([&student.key]).map(|id| plain_id(id)).collect(),
+            &|person| {
+                let mailbox = person.email.iter().filter_map(|email| email.split('@').next());
+                person
+                    .ids
+                    .iter()
+                    .chain(&person.email)
+                    .map(String::as_str)
+                    .chain(mailbox)
+                    .map(plain_id)
+                    .collect()
+            },
+        );
+        let known: HashSet<String> =
+            self.people.iter().flat_map(own_ids).map(|id| plain_id(&id)).collect();
+        let has_our_ids =
+            students.iter().flat_map(|student| &student.id).any(|id| known.contains(&plain_id(id)));
         pass(
             &|student| match student.id.is_some() && has_our_ids {
                 true => Vec::new(),
@@ -125,8 +178,13 @@ impl Roster {
             },
             &|person| person.label().map_or(Vec::new(), |name| plain_names(name)),
         );
-        for (person, found) in self.people.iter().zip(&mut found).filter(|(_, found)| found.is_none() && is_moodle) {
-            *found = person.group.as_ref().and_then(|group| students.iter().position(|student| student.key == *group));
+        for (person, found) in
+            self.people.iter().zip(&mut found).filter(|(_, found)| found.is_none() && is_moodle)
+        {
+            *found = person
+                .group
+                .as_ref()
+                .and_then(|group| students.iter().position(|student| student.key == *group));
         }
         found
     }
@@ -137,8 +195,13 @@ impl Roster {
         let listed: HashSet<usize> = found.iter().flatten().copied().collect();
         let strangers = students.iter().enumerate().filter(|(index, _)| !listed.contains(index));
         let path = text::escape_path(&self.sheet.path);
-        let warnings = strangers.map(|(_, student)| format!("{path}: no one row is that of {}", text::escape(&student.key))).collect();
-        let mut keys: HashSet<String> = students.iter().map(|student| student.key.clone()).collect();
+        let warnings = strangers
+            .map(|(_, student)| {
+                format!("{path}: no one row is that of {}", text::escape(&student.key))
+            })
+            .collect();
+        let mut keys: HashSet<String> =
+            students.iter().map(|student| student.key.clone()).collect();
         let mut added = HashSet::new();
         for (person, found) in self.people.iter().zip(found) {
             let id = person.participant.as_ref().or(person.ids.first()).cloned();
@@ -150,10 +213,22 @@ impl Roster {
                 }
             } else if added.insert((id.clone(), person.label())) {
                 let goes_by_id = matches!(platform, None | Some(Platform::Blackboard));
-                let label = id.as_ref().filter(|_| goes_by_id).or(person.label()).cloned().unwrap_or_default();
+                let label = id
+                    .as_ref()
+                    .filter(|_| goes_by_id)
+                    .or(person.label())
+                    .cloned()
+                    .unwrap_or_default();
                 let mark = id.clone().unwrap_or_else(|| format!("row {}", person.row + 1));
-                let key = if keys.insert(label.clone()) { label } else { format!("{label} ({mark})") };
-                students.push(Student { key, name: person.name.clone(), id, email: person.email.clone(), feedback_name: None });
+                let key =
+                    if keys.insert(label.clone()) { label } else { format!("{label} ({mark})") };
+                students.push(Student {
+                    key,
+                    name: person.name.clone(),
+                    id,
+                    email: person.email.clone(),
+                    feedback_name: None,
+                });
             }
         }
         students.sort_by_cached_key(|student| text::natural_key(&student.key));
@@ -163,8 +238,13 @@ impl Roster {
     /// Moodle's download does not say what was late, but its worksheet does.
     pub fn mark_late(&self, results: &mut Results) {
         let found = self.people.iter().zip(self.find(&results.students, results.platform));
-        let late: HashSet<&String> = found.filter(|(person, _)| person.is_late).filter_map(|(_, found)| Some(&results.students[found?].key)).collect();
-        for graded in results.graded.iter_mut().filter(|graded| graded.judgement.verdict != Verdict::Missing) {
+        let late: HashSet<&String> = found
+            .filter(|(person, _)| person.is_late)
+            .filter_map(|(_, found)| Some(&results.students[found?].key))
+            .collect();
+        for graded in
+            results.graded.iter_mut().filter(|graded| graded.judgement.verdict != Verdict::Missing)
+        {
             graded.receipt.marked_late |= late.contains(&graded.student);
         }
     }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Number;
 
 use super::{Book, Cell, Exercise, Policy, Results, Shard};
 use crate::document::BadFile;
@@ -46,9 +45,9 @@ struct Document<Records> {
 struct Standing {
     #[serde(flatten)]
     student: Student,
-    #[serde(serialize_with = "whole_if_so")]
+    #[serde(serialize_with = "text::whole_if_so")]
     total: Option<f64>,
-    #[serde(serialize_with = "whole_if_so")]
+    #[serde(serialize_with = "text::whole_if_so")]
     max_total: Option<f64>,
 }
 
@@ -59,9 +58,9 @@ struct Record {
     file: Option<String>,
     language: Option<String>,
     verdict: Verdict,
-    #[serde(serialize_with = "whole_if_so")]
+    #[serde(serialize_with = "text::whole_if_so")]
     score: Option<f64>,
-    #[serde(serialize_with = "whole_if_so")]
+    #[serde(serialize_with = "text::whole_if_so")]
     max_score: Option<f64>,
     #[serde(default)]
     message: String,
@@ -76,7 +75,7 @@ struct Record {
     groups: Vec<GroupResult>,
     #[serde(default)]
     late: bool,
-    #[serde(serialize_with = "whole_if_so")]
+    #[serde(serialize_with = "text::whole_if_so")]
     points: Option<f64>,
     #[serde(flatten)]
     evidence: Evidence,
@@ -110,23 +109,20 @@ struct Detail {
     line: String,
 }
 
-/// A whole number is written without a fraction, for readers that tell the two apart.
-pub fn number(value: f64) -> Option<Number> {
-    if value.fract() == 0.0 && value.abs() < 1e18 {
-        Some((value as i64).into())
-    } else {
-        Number::from_f64(value)
-    }
-}
-
-pub fn whole_if_so<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    value.and_then(number).serialize(serializer)
-}
-
 impl From<&Cell<'_>> for Record {
     fn from(cell: &Cell) -> Self {
         let graded = cell.graded;
-        let Graded { student, problem, file, language, max_score, judgement, explanation, evidence, receipt } = graded.clone();
+        let Graded {
+            student,
+            problem,
+            file,
+            language,
+            max_score,
+            judgement,
+            explanation,
+            evidence,
+            receipt,
+        } = graded.clone();
         let hint = graded.exhibit().and_then(|exhibit| exhibit.hint.as_ref());
         let example = explanation.counterexample.filter(|_| judgement.verdict != Verdict::Accepted);
         let detail = Detail {
@@ -143,9 +139,14 @@ impl From<&Cell<'_>> for Record {
             verdict: judgement.verdict,
             score: judgement.score,
             max_score,
-            message: graded.message().to_owned() + &hint.map_or(String::new(), |hint| format!("; {hint}")),
+            message: graded.message().to_owned()
+                + &hint.map_or(String::new(), |hint| format!("; {hint}")),
             tests: judgement.tests,
-            counterexample: example.map(|Counterexample { input, expected, actual, .. }| Example { input, expected, actual }),
+            counterexample: example.map(|Counterexample { input, expected, actual, .. }| Example {
+                input,
+                expected,
+                actual,
+            }),
             location: explanation.location.map(|Location { line, file, .. }| Place { line, file }),
             growth: explanation.growth,
             hints: graded.hints().cloned().collect(),
@@ -169,28 +170,53 @@ impl From<Record> for Graded {
         }
         let counterexample = record.counterexample.map(|Example { input, expected, actual }| {
             let bare = || {
-                let [input, expected, actual] = [&input, &expected, &actual].map(|text| Excerpt::new(text.as_bytes()));
+                let [input, expected, actual] =
+                    [&input, &expected, &actual].map(|text| Excerpt::new(text.as_bytes()));
                 Exhibit { input, expected, actual, ..Exhibit::default() }
             };
-            Counterexample { exhibit: exhibit.clone().unwrap_or_else(bare), input, expected, actual, outline }
+            Counterexample {
+                exhibit: exhibit.clone().unwrap_or_else(bare),
+                input,
+                expected,
+                actual,
+                outline,
+            }
         });
         let judgement = Judgement {
             score: record.score.filter(|_| record.verdict != Verdict::JudgeError),
             tests: record.tests,
             groups: record.groups,
             failure: exhibit.filter(|_| counterexample.is_none()),
-            rejection: (!log.is_empty()).then(|| Rejection { message: message.clone(), log, location: None }),
+            rejection: (!log.is_empty()).then(|| Rejection {
+                message: message.clone(),
+                log,
+                location: None,
+            }),
             ..Judgement::untested(record.verdict, message)
         };
         let explanation = Explanation {
             counterexample,
-            location: record.location.map(|Place { line: number, file }| Location { file, line: number, text: line }),
+            location: record.location.map(|Place { line: number, file }| Location {
+                file,
+                line: number,
+                text: line,
+            }),
             growth: record.growth,
             message: None,
             hints: record.hints.iter().map(text::escape_lines).collect(),
         };
         let Record { student, problem, file, language, max_score, evidence, receipt, .. } = record;
-        Self { student, problem, file, language, max_score, judgement, explanation, evidence, receipt }
+        Self {
+            student,
+            problem,
+            file,
+            language,
+            max_score,
+            judgement,
+            explanation,
+            evidence,
+            receipt,
+        }
     }
 }
 
@@ -206,7 +232,11 @@ impl Serialize for Records<'_> {
 impl Serialize for Book<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let results = self.results;
-        let standings = self.rows.iter().map(|row| Standing { student: row.student.clone(), total: row.total(), max_total: self.max_total });
+        let standings = self.rows.iter().map(|row| Standing {
+            student: row.student.clone(),
+            total: row.total(),
+            max_total: self.max_total,
+        });
         let document = Document {
             version: VERSION,
             isolation: results.isolation,
@@ -231,12 +261,14 @@ impl Results {
             version: u32,
         }
         let bad = |reason: &dyn std::fmt::Display| BadFile::whole(path, reason);
-        let source = text::decode(&text::read_limited(path, MAX_BYTES).map_err(|error| bad(&error))?);
+        let source =
+            text::decode(&text::read_limited(path, MAX_BYTES).map_err(|error| bad(&error))?);
         if serde_json::from_str(&source).is_ok_and(|file: Versioned| file.version > VERSION) {
             return Err(bad(&"it was written by a newer leastcase; upgrade to read it"));
         }
-        let document: Document<Vec<Record>> = serde_json::from_str(&source)
-            .map_err(|error| bad(&format_args!("not results as `leastcase grade --format json` saves them: {error}")))?;
+        let document: Document<Vec<Record>> = serde_json::from_str(&source).map_err(|error| {
+            bad(&format_args!("not results as `leastcase grade --format json` saves them: {error}"))
+        })?;
         let mut results = Results {
             platform: document.platform,
             shard: document.shard,
@@ -255,7 +287,8 @@ impl Results {
 
     /// The first release saved no lists of students and problems.
     fn list_all_named(&mut self) -> Result<(), String> {
-        let (mut students, mut problems, mut pairs) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let (mut students, mut problems, mut pairs) =
+            (HashSet::new(), HashSet::new(), HashSet::new());
         self.students.retain(|student| students.insert(student.key.clone()));
         self.problems.retain(|problem| problems.insert(problem.id.clone()));
         for Graded { student, problem, max_score, .. } in &self.graded {

@@ -30,8 +30,10 @@ impl Role {
     fn of(heading: &str) -> Option<Role> {
         Some(match &*squashed(heading) {
             "identifier" => Role::Participant,
-            "id" | "sid" | "studentid" | "studentnumber" | "studentno" | "idnumber" | "userid" | "sisuserid" | "sisloginid"
-            | "username" | "user" | "login" | "loginid" | "netid" => Role::Id,
+            "id" | "sid" | "studentid" | "studentnumber" | "studentno" | "idnumber" | "userid"
+            | "sisuserid" | "sisloginid" | "username" | "user" | "login" | "loginid" | "netid" => {
+                Role::Id
+            }
             "email" | "emailaddress" | "mail" => Role::Email,
             "student" | "name" | "fullname" | "studentname" => Role::Name,
             "firstname" | "givenname" | "first" | "forename" => Role::FirstName,
@@ -49,7 +51,8 @@ pub fn squashed(text: &str) -> String {
 
 /// A spreadsheet would run a cell that starts as a formula does.
 pub fn as_text(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
+    let is_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
     format!("{}{cell}", if is_formula { "'" } else { "" })
 }
 
@@ -69,35 +72,59 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, BadFile> {
-        let bytes = text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?;
+        let bytes =
+            text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(BadFile::whole(path, "this is a workbook; save or download it as CSV"));
         }
         let content = text::decode(&bytes);
         let (stated, content) = match content.split_once('\n') {
-            Some((first, rest)) if first.len() == 5 && first.starts_with("sep=") => (Some(first.as_bytes()[4]), rest),
+            Some((first, rest)) if first.len() == 5 && first.starts_with("sep=") => {
+                (Some(first.as_bytes()[4]), rest)
+            }
             _ => (None, &*content),
         };
         let parse = |delimiter: u8, most: usize| -> Vec<Vec<String>> {
-            let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(content.as_bytes());
-            reader.into_records().take(most).flatten().map(|row| row.iter().map(str::to_owned).collect()).collect()
+            let reader = csv::ReaderBuilder::new()
+                .delimiter(delimiter)
+                .has_headers(false)
+                .flexible(true)
+                .from_reader(content.as_bytes());
+            reader
+                .into_records()
+                .take(most)
+                .flatten()
+                .map(|row| row.iter().map(str::to_owned).collect())
+                .collect()
         };
         // Without a header to go by, a comma is more often a part of a name than the others are.
         let fit = |delimiter: &u8| {
             let rows = parse(*delimiter, HEADER_WITHIN);
-            (rows.iter().map(|row| known_headings(row)).max(), rows.iter().filter(|row| row.len() > 1).count())
+            (
+                rows.iter().map(|row| known_headings(row)).max(),
+                rows.iter().filter(|row| row.len() > 1).count(),
+            )
         };
-        let delimiter = stated.or([b',', b'|', b';', b'\t'].into_iter().max_by_key(|delimiter| (fit(delimiter), *delimiter == b',' && !content.contains([';', '\t'])))).unwrap_or(b',');
+        let delimiter = stated
+            .or([b',', b'|', b';', b'\t'].into_iter().max_by_key(|delimiter| {
+                (fit(delimiter), *delimiter == b',' && !content.contains([';', '\t']))
+            }))
+            .unwrap_or(b',');
         let rows = parse(delimiter, MAX_ROWS + 1);
         if rows.len() > MAX_ROWS {
             return Err(BadFile::whole(path, format!("it has more than {MAX_ROWS} rows")));
         }
         let headings = |index: &usize| known_headings(&rows[*index]);
-        let header = (0..rows.len().min(HEADER_WITHIN)).rev().max_by_key(headings).filter(|index| headings(index) > 0);
+        let header = (0..rows.len().min(HEADER_WITHIN))
+            .rev()
+            .max_by_key(headings)
+            .filter(|index| headings(index) > 0);
         let marks: [&[u8]; 2] = [b"\xEF\xBB\xBF", b"\xFF\xFE"];
         let mut sheet = Self {
             path: path.to_owned(),
-            roles: header.map_or(Vec::new(), |header| rows[header].iter().map(|heading| Role::of(heading)).collect()),
+            roles: header.map_or(Vec::new(), |header| {
+                rows[header].iter().map(|heading| Role::of(heading)).collect()
+            }),
             rows,
             header,
             delimiter,
@@ -116,7 +143,9 @@ impl Sheet {
             number.parse::<u64>().ok().map(|_| word.to_owned())
         };
         let [header, first, ..] = &self.rows[..] else { return };
-        let is_worksheet = header.len() > 5 && word(first).is_some() && self.rows[1..].iter().all(|row| word(row) == word(first));
+        let is_worksheet = header.len() > 5
+            && word(first).is_some()
+            && self.rows[1..].iter().all(|row| word(row) == word(first));
         if is_worksheet && Role::of(&header[0]).is_none_or(|role| role == Role::Id) {
             self.roles = header.iter().map(|heading| Role::of(heading)).collect();
             (self.header, self.roles[0]) = (Some(0), Some(Role::Participant));
@@ -126,18 +155,27 @@ impl Sheet {
 
     /// A row's cells that have this role and are not blank.
     pub fn cells(&self, row: usize, role: Role) -> impl Iterator<Item = &str> {
-        let own = self.rows[row].iter().zip(&self.roles).filter(move |(_, own)| **own == Some(role));
+        let own =
+            self.rows[row].iter().zip(&self.roles).filter(move |(_, own)| **own == Some(role));
         own.map(|(cell, _)| cell.trim()).filter(|cell| !cell.is_empty())
     }
 
     /// In the form that it was read in, but for a legacy encoding, which becomes UTF-8.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let ending = if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut writer = csv::WriterBuilder::new().delimiter(self.delimiter).terminator(ending).flexible(true).from_writer(Vec::new());
+        let ending =
+            if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter)
+            .terminator(ending)
+            .flexible(true)
+            .from_writer(Vec::new());
         self.rows.iter().try_for_each(|row| writer.write_record(row))?;
         let mut content = writer.into_inner().map_err(|error| error.into_error())?;
         if self.mark == b"\xFF\xFE" {
-            content = String::from_utf8_lossy(&content).encode_utf16().flat_map(u16::to_le_bytes).collect();
+            content = String::from_utf8_lossy(&content)
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect();
         }
         Ok([self.mark, &content].concat())
     }

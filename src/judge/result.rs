@@ -75,7 +75,9 @@ pub struct GroupResult {
     /// `None` for the one group of a problem that declares none.
     pub name: Option<String>,
     pub verdict: Verdict,
+    #[serde(serialize_with = "text::whole_if_so")]
     pub score: f64,
+    #[serde(serialize_with = "text::whole_if_so")]
     pub points: f64,
     pub hidden: bool,
 }

@@ -1,17 +1,15 @@
 //! Builds programs in the sandbox, and tells a student's mistake from a broken toolchain.
 
-use std::sync::{Arc, RwLock};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::runner::{Allowance, Runner};
 use super::shell::Shell;
-use super::toolchain::{self, Tool};
-use super::{Language, Location, Source, Trouble};
-use crate::memo::Memo;
-use crate::sandbox::{Blob, End, Files, Limits, Outcome, Policy, Purpose, Streams};
-use crate::store::{Key, Store};
+use super::{Location, Source, Toolbox, Trouble};
+use crate::sandbox::{Blob, End, Files, Limits, Outcome, Purpose, Streams};
+use crate::store::Key;
 use crate::text::{self, MIB};
 
 const MAX_BUILT_BYTES: u64 = 256 * MIB;
@@ -81,73 +79,7 @@ pub struct Program {
     pub(super) files: Files,
 }
 
-/// What building and running need, shared by all workers.
-pub struct Toolbox {
-    pub policy: Policy,
-    pub store: Store,
-    limits: BuildLimits,
-    tools: Memo<String, Option<Tool>>,
-    probes: Memo<String, Result<(), Trouble>>,
-    /// Every run shares it, so that one run can have the machine to itself.
-    machine: RwLock<()>,
-}
-
 impl Toolbox {
-    pub fn new(policy: Policy, store: Store, limits: BuildLimits) -> Self {
-        Self {
-            policy,
-            store,
-            limits,
-            tools: Memo::default(),
-            probes: Memo::default(),
-            machine: RwLock::default(),
-        }
-    }
-
-    /// Runs programs while others may be running. If `is_alone`, it waits until no other program
-    /// runs, and keeps the others waiting.
-    pub fn take_turn<T>(&self, is_alone: bool, work: impl FnOnce() -> T) -> T {
-        let _turn =
-            (is_alone.then(|| self.machine.write()), (!is_alone).then(|| self.machine.read()));
-        work()
-    }
-
-    /// The tool that starts `command`. `None` if the command starts the program itself.
-    pub(super) fn tool(
-        &self,
-        language: &Language,
-        command: &[String],
-    ) -> Result<Option<Tool>, Trouble> {
-        let Some(name) = command.first().filter(|name| !name.starts_with('{')) else {
-            return Ok(None);
-        };
-        let missing = || {
-            Trouble(format!(
-                "{} needs `{}`, which is not installed or not on the PATH",
-                language.name,
-                text::escape(name)
-            ))
-        };
-        self.tools.get(name.clone(), || toolchain::find(name)).map(Some).ok_or_else(missing)
-    }
-
-    /// The tools for building and for running; a program may need either's libraries.
-    pub(super) fn tools(&self, language: &Language) -> Result<Vec<Tool>, Trouble> {
-        [&language.build, &language.run]
-            .into_iter()
-            .filter_map(|command| self.tool(language, command).transpose())
-            .collect()
-    }
-
-    /// Covers all that building and running `language` depends on, besides a source. That includes
-    /// the isolation, since an unconfined build may have read the answers.
-    pub fn key(&self, language: &Language) -> Result<Key, Trouble> {
-        Ok(self.tools(language)?.iter().fold(
-            Key::of(format!("{:?} {}", self.limits, self.policy.guards.isolation())),
-            |key, tool| key.and(&tool.identity),
-        ))
-    }
-
     pub fn build(&self, source: &Source, flavour: Flavour) -> Result<Arc<Program>, Unbuilt> {
         let built = self.build_unproven(source, flavour, true);
         if let (Err(Unbuilt::Rejected(_)), Flavour::Normal) = (&built, flavour) {
@@ -156,7 +88,7 @@ impl Toolbox {
         built
     }
 
-    fn build_unproven(
+    pub(super) fn build_unproven(
         &self,
         source: &Source,
         flavour: Flavour,
@@ -188,7 +120,13 @@ impl Toolbox {
         Ok(Arc::new(Program { source: source.clone(), key, flavour, files }))
     }
 
-    fn run_tool(&self, source: &Source, command: &[String]) -> Result<Outcome, Trouble> {
+    /// `headers` is a folder that it may read.
+    pub(super) fn run_tool(
+        &self,
+        source: &Source,
+        command: &[String],
+        headers: Option<&Path>,
+    ) -> Result<Outcome, Trouble> {
         let BuildLimits { time, memory } = self.limits;
         let limits = Limits {
             cpu: time,
@@ -198,7 +136,7 @@ impl Toolbox {
             output: MAX_BUILT_BYTES,
             scratch: MAX_BUILT_BYTES,
         };
-        let mut shell = Shell::start(self, source, &source.files, command, limits)?;
+        let mut shell = Shell::start(self, source, &source.files, command, limits, headers)?;
         let command = shell.command(source, limits, memory, Purpose::Build);
         Ok(self.take_turn(false, || {
             shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])
@@ -206,7 +144,10 @@ impl Toolbox {
     }
 
     fn compile(&self, source: &Source, command: &[String]) -> Result<Files, Unbuilt> {
-        let outcome = self.run_tool(source, command)?;
+        if let Some(built) = self.compile_with_header(source, command) {
+            return Ok(built);
+        }
+        let outcome = self.run_tool(source, command, None)?;
         if outcome.succeeded() {
             return Ok(outcome.handed_back);
         }
@@ -272,49 +213,5 @@ impl Toolbox {
             log: text::clip(&source.in_own_names(&log), 4000),
             location,
         }))
-    }
-
-    /// Builds and runs a program that does nothing. If that fails, so would any student's.
-    pub fn prove(&self, language: &Arc<Language>) -> Result<(), Trouble> {
-        let Some(probe) = &language.probe else { return Ok(()) };
-        let attempt = || {
-            let program = Source::from_text(Arc::clone(language), probe)
-                .and_then(|source| self.build_unproven(&source, Flavour::Normal, false));
-            let allowance =
-                Allowance { time: Duration::from_secs(10), memory: 256 * MIB, output: MIB };
-            let outcome = Runner::new(program.map_err(Unbuilt::into_trouble)?).run(
-                self,
-                allowance,
-                &Blob::default(),
-            )?;
-            if outcome.succeeded() {
-                Ok(())
-            } else {
-                Err(Trouble(allowance.describe(&outcome, language)))
-            }
-        };
-        let explain = |trouble: Trouble| {
-            trouble.during(format_args!(
-                "the {} toolchain fails even on an empty program (see `leastcase doctor`)",
-                language.name
-            ))
-        };
-        self.probes.get(language.id.clone(), || attempt().map_err(explain))
-    }
-
-    /// Where a working toolchain is, and the first line of its `--version`.
-    pub fn inspect(&self, language: &Arc<Language>) -> Result<(String, String), Trouble> {
-        let Some(tool) = self.tools(language)?.into_iter().next() else {
-            return Ok(Default::default());
-        };
-        self.prove(language)?;
-        let source =
-            Source::from_text(Arc::clone(language), "version").map_err(Unbuilt::into_trouble)?;
-        let outcome = self.run_tool(&source, &[tool.path.clone(), "--version".to_owned()])?;
-        let printed = String::from_utf8_lossy(&outcome.stdout);
-        Ok((
-            text::escape(&tool.path),
-            text::escape(printed.lines().next().filter(|_| outcome.succeeded()).unwrap_or("")),
-        ))
     }
 }

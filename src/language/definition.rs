@@ -46,6 +46,8 @@ pub struct Language {
     pub(super) java_names: bool,
     pub(super) build: Vec<String>,
     pub(super) debug_build: Vec<String>,
+    /// A C++ header that is worth compiling once for all builds.
+    pub(super) precompiled_header: Option<String>,
     pub(super) run: Vec<String>,
     /// Starts faster than `run` and nearly always acts the same. It never decides a verdict.
     pub(super) quick_run: Vec<String>,
@@ -98,6 +100,7 @@ impl Language {
             java_names: false,
             build: Vec::new(),
             debug_build: Vec::new(),
+            precompiled_header: None,
             run,
             quick_run: Vec::new(),
             env: Vec::new(),
@@ -183,6 +186,17 @@ impl Language {
         set(table, "java_names", &mut self.java_names, Entry::boolean);
         set(table, "build", &mut self.build, command);
         set(table, "debug_build", &mut self.debug_build, command);
+        set(table, "precompiled_header", &mut self.precompiled_header, |entry| {
+            match entry.string()? {
+                "" => Some(None),
+                name if name.contains(['\\', ':'])
+                    || name.split('/').any(|part| ["", ".."].contains(&part)) =>
+                {
+                    entry.expected("a name such as \"bits/stdc++.h\"")
+                }
+                name => Some(Some(name.to_owned())),
+            }
+        });
         set(table, "run", &mut self.run, |entry| {
             if command(entry)?.is_empty() { entry.expected("a command") } else { command(entry) }
         });

@@ -79,6 +79,8 @@ impl Languages {
                     .collect(),
             );
             (script.name, script.explain_runs) = (interpreter.to_owned(), 200);
+            // The interpreter may be a shim that cannot work in the sandbox.
+            script.probe = Some(format!("#!/usr/bin/env {interpreter}\n"));
             Arc::new(script)
         }))
     }

@@ -4,18 +4,23 @@ mod build;
 mod definition;
 mod environment;
 mod errors;
+mod header;
 mod identify;
 mod java;
 mod runner;
 mod shell;
 mod source;
+mod toolbox;
 mod toolchain;
 
-pub use build::{BuildLimits, Flavour, Program, Rejection, Toolbox, Unbuilt};
+pub use build::{BuildLimits, Flavour, Program, Rejection, Unbuilt};
 pub use definition::{Language, Languages};
 pub use errors::{Cause, Location};
 pub use runner::{Allowance, Argument, Runner};
+#[cfg(feature = "queue")]
+pub use source::relative_names;
 pub use source::{Source, Supplied};
+pub use toolbox::Toolbox;
 
 /// The grader's or the problem's fault, in words for the instructor. Never charged to a student,
 /// and never cached.

@@ -169,6 +169,7 @@ impl Runner {
                 files,
                 words,
                 Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
+                None,
             )?,
         };
         let mut command = shell.command(source, limits, allowance.memory, Purpose::Run);

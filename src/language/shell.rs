@@ -22,6 +22,7 @@ impl Shell {
         files: &Files,
         command: &[String],
         limits: Limits,
+        also_readable: Option<&std::path::Path>,
     ) -> Result<Shell, Trouble> {
         let own_tool = toolbox.tool(&source.language, command)?;
         let tools: Vec<_> =
@@ -31,7 +32,11 @@ impl Shell {
             words[0] = tool.path;
         }
         let search_path = environment::search_path(tools.iter().map(|tool| tool.path.as_str()));
-        let toolchain: Vec<_> = tools.into_iter().flat_map(|tool| tool.folders).collect();
+        let toolchain: Vec<_> = tools
+            .into_iter()
+            .flat_map(|tool| tool.folders)
+            .chain(also_readable.map(Into::into))
+            .collect();
         Ok(Shell {
             sandbox: Sandbox::start(
                 &toolbox.policy,

@@ -63,16 +63,19 @@ impl Supplied {
 }
 
 /// Each file is named from the deepest folder that holds them all.
-fn decode_all(paths: &[PathBuf]) -> Result<Vec<Text>, Unbuilt> {
+pub fn relative_names(paths: &[PathBuf]) -> Vec<String> {
     let mut root = paths[0].parent().unwrap_or(Path::new(""));
     while !paths.iter().all(|path| path.starts_with(root)) {
         root = root.parent().unwrap_or(Path::new(""));
     }
-    let decode = |path: &PathBuf| {
-        let name = text::slashed(path.strip_prefix(root).unwrap_or(path));
+    paths.iter().map(|path| text::slashed(path.strip_prefix(root).unwrap_or(path))).collect()
+}
+
+fn decode_all(paths: &[PathBuf]) -> Result<Vec<Text>, Unbuilt> {
+    let decode = |(path, name): (&PathBuf, String)| {
         Ok(Text { name, content: text::decode(&read(path, MAX_SOURCE_BYTES)?) })
     };
-    paths.iter().map(decode).collect()
+    paths.iter().zip(relative_names(paths)).map(decode).collect()
 }
 
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Unbuilt> {
@@ -148,11 +151,21 @@ impl Source {
         }
         let is_alone = texts.len() == 1;
         if !is_alone {
+            // A module may have a test of its own, and is still not where the program starts.
+            let first = texts[0].name.clone();
+            let modules: Vec<String> =
+                language.imports_of(&texts[0].content).into_iter().map(str::to_owned).collect();
+            let is_module = |text: &Text| {
+                let stem = Path::new(text.name.as_str()).file_stem().unwrap_or_default();
+                !language.java_names
+                    && text.name != first
+                    && modules.iter().any(|module| stem == module.as_str())
+            };
             texts.sort_by_cached_key(|text| {
                 let is_start = if is_driven {
                     Path::new(&text.name).file_stem().is_some_and(|stem| stem == DRIVEN)
                 } else {
-                    has_entry(text)
+                    has_entry(text) && !is_module(text)
                 };
                 (is_companion(text), !is_start)
             });

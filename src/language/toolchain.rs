@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 
 use dunce::canonicalize;
 
+use crate::store::{Key, Store};
+
 /// As bytes, since Windows would print it in the local code page.
 const PYTHON_PATH: &str = "import sys; sys.stdout.buffer.write(sys.executable.encode())";
 
@@ -33,15 +35,15 @@ pub struct Tool {
 }
 
 /// `name` is looked up on the `PATH`, unless it is a full path.
-pub fn find(name: &str) -> Option<Tool> {
+pub fn find(name: &str, store: &Store) -> Option<Tool> {
     let found = match Path::new(name) {
         path if path.is_absolute() => which::which(path).ok()?,
         _ if name.contains(std::path::is_separator) => return None,
         _ => {
             let others = OTHER_NAMES.iter().filter(|(usual, _)| *usual == name);
             let mut others = others.flat_map(|(_, others)| *others);
-            on_the_path(name, false)
-                .or_else(|| others.find_map(|other| on_the_path(other, true)))?
+            on_the_path(name, false, store)
+                .or_else(|| others.find_map(|other| on_the_path(other, true, store)))?
         }
     };
     let real = canonicalize(&found).ok()?;
@@ -66,7 +68,7 @@ pub fn find(name: &str) -> Option<Tool> {
     })
 }
 
-fn on_the_path(name: &str, is_other_name: bool) -> Option<PathBuf> {
+fn on_the_path(name: &str, is_other_name: bool, store: &Store) -> Option<PathBuf> {
     // A Python that does not answer is Python 2, or a stub that offers to install one.
     let must_answer =
         matches!(family(name), "python" | "py") && (is_other_name || !cfg!(target_os = "linux"));
@@ -77,7 +79,8 @@ fn on_the_path(name: &str, is_other_name: bool) -> Option<PathBuf> {
     // A compiler cache would need its store, which is outside the sandbox.
     let found =
         candidates.find(|path| canonicalize(path).is_ok_and(|real| !real.ends_with("ccache")))?;
-    let real = (is_shim(name, &found) == Some(true)).then(|| ask(name, &found)).flatten();
+    let real =
+        (is_shim(name, &found) == Some(true)).then(|| recall_or_ask(name, &found, store)).flatten();
     Some(real.unwrap_or(found))
 }
 
@@ -95,6 +98,30 @@ fn is_shim(name: &str, found: &Path) -> Option<bool> {
         || found.with_file_name(format!("rustup{}", std::env::consts::EXE_SUFFIX)).exists()
             && family == "rustc";
     Some(is_script || is_proxy)
+}
+
+/// Asking takes longer than a whole check. Of rustup and pyenv it is known what decides the answer,
+/// so theirs is kept until that changes.
+fn recall_or_ask(name: &str, found: &Path, store: &Store) -> Option<PathBuf> {
+    let settings = match family(name) {
+        "rustc" if found.with_file_name("rustup").exists() => {
+            let home = std::env::var_os("RUSTUP_HOME").map(PathBuf::from);
+            home.or_else(|| Some(dirs::home_dir()?.join(".rustup")))
+                .map(|home| home.join("settings.toml"))
+        }
+        "python" if found.parent()?.ends_with(".pyenv/shims") => {
+            Some(found.parent()?.with_file_name("version"))
+        }
+        _ => None,
+    };
+    let Some(settings) = settings.and_then(|path| std::fs::read(path).ok()) else {
+        return ask(name, found);
+    };
+    let variables = ["PATH", "PYENV_VERSION", "PYENV_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"]
+        .map(std::env::var_os);
+    let key = Key::of(settings).and(format!("shim {found:?} {variables:?}"));
+    let known = store.get_json::<PathBuf>(key).filter(|path| path.is_file());
+    known.or_else(|| ask(name, found).inspect(|path| store.put_json(key, path)))
 }
 
 /// The executable behind `found`, if it is a tool that can say.

@@ -18,17 +18,23 @@ pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
     if kept.ladder {
         definition.insert("ladder".to_owned(), LADDER_FILE.into());
     }
-    if let Some(input) = definition.get_mut("input").and_then(Value::as_table_mut).filter(|_| !kept.generating) {
+    if let Some(input) =
+        definition.get_mut("input").and_then(Value::as_table_mut).filter(|_| !kept.generating)
+    {
         input.insert("generate".to_owned(), false.into());
         let values = input.get_mut("values").and_then(Value::as_table_mut);
-        values.into_iter().flat_map(|values| values.iter_mut()).for_each(|(_, value)| forget_near(value));
+        values
+            .into_iter()
+            .flat_map(|values| values.iter_mut())
+            .for_each(|(_, value)| forget_near(value));
     }
     let mut groups = definition.remove("groups").map_or(Vec::new(), items);
     groups.retain(|group| group.get("hidden") != Some(&true.into()));
     let names: Vec<Value> = groups.iter().filter_map(|group| group.get("name").cloned()).collect();
     for group in groups.iter_mut().filter_map(Value::as_table_mut) {
         if let Some(required) = group.remove("requires") {
-            let shown: Vec<Value> = items(required).into_iter().filter(|name| names.contains(name)).collect();
+            let shown: Vec<Value> =
+                items(required).into_iter().filter(|name| names.contains(name)).collect();
             group.insert("requires".to_owned(), shown.into());
         }
     }

@@ -9,14 +9,22 @@ use crate::language::Trouble;
 use crate::problem::{Course, Problem};
 use crate::text::{self, MIB};
 
-pub fn write_autograder(parcel: &mut Parcel, course: &Course, problems: &[Problem], grades: Option<&Path>, seed: u64) -> Result<(), Trouble> {
+pub fn write_autograder(
+    parcel: &mut Parcel,
+    course: &Course,
+    problems: &[Problem],
+    grades: Option<&Path>,
+    seed: u64,
+) -> Result<(), Trouble> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         return Err(Trouble("the bundle holds this executable, and Gradescope runs Linux on x86-64; make it on such a machine".to_owned()));
     }
     let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
     let quoted = shlex::try_join(ids.iter().map(String::as_str)).expect("an id is plain text");
     let script = |text: &str| text.replace("@SEED@", &seed.to_string()).replace("@IDS@", &quoted);
-    let read = |path: &Path| text::read_limited(path, 1024 * MIB).map_err(|error| BadFile::whole(path, error));
+    let read = |path: &Path| {
+        text::read_limited(path, 1024 * MIB).map_err(|error| BadFile::whole(path, error))
+    };
     let mut files = vec![
         ("setup.sh", script(include_str!("setup.sh")).into_bytes()),
         ("run_autograder", script(include_str!("run_autograder.sh")).into_bytes()),
@@ -26,7 +34,8 @@ pub fn write_autograder(parcel: &mut Parcel, course: &Course, problems: &[Proble
         // Only the weights: the rest names students, or problems that are not in the bundle.
         let mut policy = super::read_toml(path)?;
         policy.retain(|key, _| key == "weights");
-        if let Some(weights) = policy.get_mut("weights").and_then(|weights| weights.as_table_mut()) {
+        if let Some(weights) = policy.get_mut("weights").and_then(|weights| weights.as_table_mut())
+        {
             weights.retain(|id, _| ids.iter().any(|wanted| wanted == id));
         }
         files.push(("course/grades.toml", policy.to_string().into_bytes()));

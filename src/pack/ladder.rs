@@ -17,9 +17,15 @@ const MAX_RUNGS: usize = 6000;
 const MAX_ANSWER_BYTES: usize = 2000;
 
 /// `hidden` are inputs that it must not hold. `None` if no input may be made up.
-pub fn build(suite: &Suite, hidden: &HashSet<Key>, jobs: usize) -> Result<Option<SavedLadder>, Trouble> {
+pub fn build(
+    suite: &Suite,
+    hidden: &HashSet<Key>,
+    jobs: usize,
+) -> Result<Option<SavedLadder>, Trouble> {
     let problem = &suite.problem;
-    let Some(format) = problem.input.as_ref().filter(|_| problem.generates) else { return Ok(None) };
+    let Some(format) = problem.input.as_ref().filter(|_| problem.generates) else {
+        return Ok(None);
+    };
     let runs = problem.programs().map(|source| source.language.explain_runs).min().unwrap_or(0);
     let most = (runs * RUNGS_PER_RUN).min(MAX_RUNGS);
     let mut cases = Ladder::new(format, (most / 4).div_ceil(format.cases_per_input())).all();
@@ -27,11 +33,18 @@ pub fn build(suite: &Suite, hidden: &HashSet<Key>, jobs: usize) -> Result<Option
     cases.truncate(most);
 
     let answered = threads::map(&cases, jobs, |case| {
-        Ok::<_, Trouble>(answer(suite, case.text())?.map(|answer| Rung { input: case.text().to_owned(), answer }))
+        Ok::<_, Trouble>(
+            answer(suite, case.text())?
+                .map(|answer| Rung { input: case.text().to_owned(), answer }),
+        )
     });
-    let mut rungs: Vec<Rung> = answered.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    let mut rungs: Vec<Rung> =
+        answered.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
     rungs.retain(|rung| rung.answer.len() <= MAX_ANSWER_BYTES);
-    Ok(Some(SavedLadder::new(problem.interactor.is_none() && answers_join(suite, format, &rungs)?, rungs)))
+    Ok(Some(SavedLadder::new(
+        problem.interactor.is_none() && answers_join(suite, format, &rungs)?,
+        rungs,
+    )))
 }
 
 fn answer(suite: &Suite, input: &str) -> Result<Option<String>, Trouble> {
@@ -45,8 +58,15 @@ fn answers_join(suite: &Suite, format: &Format, rungs: &[Rung]) -> Result<bool, 
         return Ok(false);
     }
     for mut chunk in rungs.chunks(format.cases_per_input()) {
-        for (input, cases) in format.join(&chunk.iter().map(|rung| rung.input.as_str()).collect::<Vec<_>>()) {
-            let joined: String = chunk.split_off(..cases).into_iter().flatten().map(|rung| rung.answer.as_str()).collect();
+        for (input, cases) in
+            format.join(&chunk.iter().map(|rung| rung.input.as_str()).collect::<Vec<_>>())
+        {
+            let joined: String = chunk
+                .split_off(..cases)
+                .into_iter()
+                .flatten()
+                .map(|rung| rung.answer.as_str())
+                .collect();
             if answer(suite, &input)? != Some(joined) {
                 return Ok(false);
             }

@@ -61,14 +61,22 @@ impl<'a> Packer<'a> {
 
     /// Copies a file or a folder under `problems/`, if it exists.
     fn copy(&mut self, path: &Path) -> Result<(), Trouble> {
-        let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let entries =
+            walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         let files = entries.filter_entry(|entry| !text::is_litter(entry.file_name())).flatten();
-        for file in files.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()) {
-            let name = text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
+        for file in files.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
+        {
+            let name =
+                text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
             if name.has_root() || name.starts_with("..") {
-                return Err(BadFile::whole(&file, "it is outside the folder of problems; move it in").into());
+                return Err(BadFile::whole(
+                    &file,
+                    "it is outside the folder of problems; move it in",
+                )
+                .into());
             }
-            let content = text::read_limited(&file, input::MAX_BYTES).map_err(|error| BadFile::whole(&file, error))?;
+            let content = text::read_limited(&file, input::MAX_BYTES)
+                .map_err(|error| BadFile::whole(&file, error))?;
             self.add(&format!("problems/{}", text::slashed(&name)), &content)?;
         }
         Ok(())
@@ -78,7 +86,9 @@ impl<'a> Packer<'a> {
     pub fn add_settings(&mut self, ids: &[String]) -> Result<(), Trouble> {
         let Some(path) = self.course.settings_file() else { return Ok(()) };
         let mut settings = read_toml(&path)?;
-        if let Some(aliases) = settings.get_mut("aliases").and_then(|aliases| aliases.as_table_mut()) {
+        if let Some(aliases) =
+            settings.get_mut("aliases").and_then(|aliases| aliases.as_table_mut())
+        {
             aliases.retain(|id, _| ids.iter().any(|wanted| wanted == id));
         }
         self.add("leastcase.toml", settings.to_string().as_bytes())

@@ -18,7 +18,12 @@ pub struct Packed {
     pub programs: Vec<String>,
 }
 
-pub fn write_for_students(packer: &mut Packer, suite: &Suite, with_reference: bool, jobs: usize) -> Result<Packed, Trouble> {
+pub fn write_for_students(
+    packer: &mut Packer,
+    suite: &Suite,
+    with_reference: bool,
+    jobs: usize,
+) -> Result<Packed, Trouble> {
     let problem = &suite.problem;
     let place = |name: &str| format!("problems/{}/{name}", problem.id);
     let hidden_groups = problem.groups.iter().filter(|group| group.hidden).count();
@@ -38,7 +43,8 @@ pub fn write_for_students(packer: &mut Packer, suite: &Suite, with_reference: bo
             Origin::Fixed(fixed) => problem.fixed[fixed].obeys_group,
             _ => true,
         };
-        let own = planned.name.split_once('/').map_or(&*planned.name, |(_, own)| own).replace('/', "-");
+        let own =
+            planned.name.split_once('/').map_or(&*planned.name, |(_, own)| own).replace('/', "-");
         let (own, group) = (text::portable_name(&own), problem.groups[planned.group].name.as_ref());
         // The number keeps the tests in their order.
         let stem = match group.filter(|_| is_member) {
@@ -51,7 +57,9 @@ pub fn write_for_students(packer: &mut Packer, suite: &Suite, with_reference: bo
         files += 1;
     }
     if files == 0 && !generating {
-        return Err(Trouble("every test is hidden, so students could check nothing; add a sample".to_owned()));
+        return Err(Trouble(
+            "every test is hidden, so students could check nothing; add a sample".to_owned(),
+        ));
     }
 
     let ladder = if generating { None } else { ladder::build(suite, &hidden, jobs)? };
@@ -60,29 +68,50 @@ pub fn write_for_students(packer: &mut Packer, suite: &Suite, with_reference: bo
     }
     let kept = Kept { reference: with_reference, generating, ladder: ladder.is_some() };
     let original = text::find_file(&problem.folder, "problem.toml").unwrap_or_default();
-    packer.add(&place("problem.toml"), definition::for_students(read_toml(&original)?, &kept).to_string().as_bytes())?;
+    packer.add(
+        &place("problem.toml"),
+        definition::for_students(read_toml(&original)?, &kept).to_string().as_bytes(),
+    )?;
     for name in ["statement.md", "statement", "attachments"] {
         text::find_file(&problem.folder, name).map_or(Ok(()), |path| packer.copy(&path))?;
     }
     let programs = copy_programs(packer, suite, with_reference)?;
-    Ok(Packed { tests, rungs: ladder.map_or(0, |ladder| ladder.rungs.len()), hidden_groups, programs })
+    Ok(Packed {
+        tests,
+        rungs: ladder.map_or(0, |ladder| ladder.rungs.len()),
+        hidden_groups,
+        programs,
+    })
 }
 
-fn copy_programs(packer: &mut Packer, suite: &Suite, with_reference: bool) -> Result<Vec<String>, Trouble> {
+fn copy_programs(
+    packer: &mut Packer,
+    suite: &Suite,
+    with_reference: bool,
+) -> Result<Vec<String>, Trouble> {
     let problem = &suite.problem;
-    let judges = problem.checker.iter().chain(&problem.interactor).flat_map(|referee| &referee.source.paths);
-    let mut files: Vec<_> = judges.chain(problem.supplied.values().flat_map(|supplied| &supplied.paths)).collect();
+    let judges =
+        problem.checker.iter().chain(&problem.interactor).flat_map(|referee| &referee.source.paths);
+    let mut files: Vec<_> =
+        judges.chain(problem.supplied.values().flat_map(|supplied| &supplied.paths)).collect();
     if with_reference {
         let validators = problem.validators.iter().map(|validator| &validator.source);
         files.extend(problem.reference.iter().chain(validators).flat_map(|source| &source.paths));
-    } else if let Some(secret) = problem.reference.iter().chain(&problem.brute_force).map(|source| &source.paths[0]).find(|file| files.contains(file)) {
+    } else if let Some(secret) = problem
+        .reference
+        .iter()
+        .chain(&problem.brute_force)
+        .map(|source| &source.paths[0])
+        .find(|file| files.contains(file))
+    {
         return Err(Trouble(format!(
             "its checker or driver includes {}, so the pack would give that away; part them, or use --with-reference",
             text::escape_path(secret)
         )));
     }
     files.iter().try_for_each(|file| packer.copy(file))?;
-    let mut names: Vec<String> = files.iter().map(|file| text::escape(text::name_of(file))).collect();
+    let mut names: Vec<String> =
+        files.iter().map(|file| text::escape(text::name_of(file))).collect();
     names.sort();
     names.dedup();
     Ok(names)

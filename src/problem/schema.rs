@@ -159,6 +159,7 @@ pub const COURSE: Key = key("leastcase.toml", Table(&[
         key("probe", Text, "A program that does nothing, to tell a broken toolchain from a student's fault."),
         key("errors", Choice(&["gcc", "rust", "python", "java", "node"]), "Whose error messages it has."),
         key("debug_build", TEXTS, "A build with sanitizers or line numbers."),
+        key("precompiled_header", Text, "A C++ header that GCC compiles once for all builds, or \"\" for none."),
         key("debug_wrong_answers", Flag, "Also run the debug build on a wrong answer."),
         key("explain_runs", Number, "How many runs shrinking may use."),
         key("fast_io", Text, "Advice for a program whose input or output is slow."),

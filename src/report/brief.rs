@@ -21,8 +21,9 @@ pub fn on_one_line(input: &str) -> Option<String> {
 pub fn headline(graded: &Graded) -> String {
     let (code, words) = graded.judgement.verdict.names();
     let score = graded.judgement.score.zip(graded.max_score);
-    let score =
-        score.map(|(score, most)| format!(" ({}/{})", text::show_points(score), text::show_points(most)));
+    let score = score.map(|(score, most)| {
+        format!(" ({}/{})", text::show_points(score), text::show_points(most))
+    });
     format!("{code} {}: {words}{}", graded.problem, score.unwrap_or_default())
 }
 

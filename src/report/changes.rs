@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::style::{self, BOLD, Cell, DIM, plain};
 use crate::grade::Graded;
-use crate::gradebook::{Change, number};
+use crate::gradebook::Change;
 use crate::text;
 
 pub fn write_changes(out: &mut impl Write, changes: &[Change]) -> io::Result<()> {
@@ -15,21 +15,36 @@ pub fn write_changes(out: &mut impl Write, changes: &[Change]) -> io::Result<()>
     }
     let side = |graded: Option<&Graded>| match graded.map(|graded| &graded.judgement) {
         Some(judgement) => {
-            let score = judgement.score.map_or(String::new(), |score| format!(" {}", text::show_points(score)));
-            (style::of_verdict(judgement.verdict), format!("{}{score}", judgement.verdict.names().0))
+            let score = judgement
+                .score
+                .map_or(String::new(), |score| format!(" {}", text::show_points(score)));
+            (
+                style::of_verdict(judgement.verdict),
+                format!("{}{score}", judgement.verdict.names().0),
+            )
         }
         None => (DIM, "absent".to_owned()),
     };
     let row = |change: &Change| {
-        vec![plain(text::escape(change.student)), plain(change.problem), side(change.before), side(change.after), plain(change.causes().join(", "))]
+        vec![
+            plain(text::escape(change.student)),
+            plain(change.problem),
+            side(change.before),
+            side(change.after),
+            plain(change.causes().join(", ")),
+        ]
     };
-    let header = ["student", "problem", "before", "after", "what else changed"].map(|title| (BOLD, title.to_owned()));
-    let rows: Vec<Vec<Cell>> = [header.to_vec()].into_iter().chain(changes.iter().map(row)).collect();
+    let header = ["student", "problem", "before", "after", "what else changed"]
+        .map(|title| (BOLD, title.to_owned()));
+    let rows: Vec<Vec<Cell>> =
+        [header.to_vec()].into_iter().chain(changes.iter().map(row)).collect();
     write!(out, "{}", style::table(&rows, ""))
 }
 
 pub fn changes_json(changes: &[Change]) -> Value {
-    let side = |graded: Option<&Graded>| graded.map(|Graded { judgement, .. }| json!({"verdict": judgement.verdict, "score": judgement.score.and_then(number)}));
+    let side = |graded: Option<&Graded>| {
+        graded.map(|Graded { judgement, .. }| json!({"verdict": judgement.verdict, "score": judgement.score.and_then(crate::text::json_number)}))
+    };
     let one = |change: &Change| {
         json!({
             "student": change.student,

@@ -35,7 +35,8 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     if judgement.groups.len() > 1 {
         let row = |group: &GroupResult| {
             let hidden = if group.hidden { " (hidden)" } else { "" };
-            let score = format!("{}/{}", text::show_points(group.score), text::show_points(group.points));
+            let score =
+                format!("{}/{}", text::show_points(group.score), text::show_points(group.points));
             vec![
                 plain(format!("{}{hidden}", group.name.as_deref().unwrap_or(""))),
                 style::verdict_cell(group.verdict),

@@ -18,21 +18,31 @@ pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
     let problems = || book.results.problems.iter().map(|problem| problem.id.as_str());
     let header = ["student"].into_iter().chain(problems()).chain(["score"]);
     let header = header.map(|title| (BOLD, title.to_owned())).collect();
-    let rows: Vec<Vec<Cell>> = [header].into_iter().chain(book.rows.iter().map(student_row)).collect();
+    let rows: Vec<Vec<Cell>> =
+        [header].into_iter().chain(book.rows.iter().map(student_row)).collect();
     write!(out, "{}", style::table(&rows, ""))?;
 
     let reasons: Vec<Vec<Cell>> = book.cells().flat_map(reason_rows).collect();
     let summary = |problem: &str| {
         let (counts, mean) = tally(book, problem);
-        [(BOLD, problem.to_owned()), plain(counts)].into_iter().chain(mean.map(|mean| (DIM, mean))).collect()
+        [(BOLD, problem.to_owned()), plain(counts)]
+            .into_iter()
+            .chain(mean.map(|mean| (DIM, mean)))
+            .collect()
     };
     let summaries = problems().filter(|_| !book.rows.is_empty()).map(summary).collect();
     for table in [reasons, trouble_rows(book), summaries].iter().filter(|table| !table.is_empty()) {
         write!(out, "\n{}", style::table(table, ""))?;
     }
     for mistake in book.results.common_mistakes().into_iter().take(MISTAKES_SHOWN) {
-        let ([input, _], who) = (mistake.excerpts(), text::clip(&text::escape(mistake.students.join(", ")), 60));
-        writeln!(out, "\n{BOLD}{}: {}{BOLD:#} {DIM}({who}){DIM:#}", mistake.problem, mistake.summary())?;
+        let ([input, _], who) =
+            (mistake.excerpts(), text::clip(&text::escape(mistake.students.join(", ")), 60));
+        writeln!(
+            out,
+            "\n{BOLD}{}: {}{BOLD:#} {DIM}({who}){DIM:#}",
+            mistake.problem,
+            mistake.summary()
+        )?;
         write!(out, "{}", input_text(&input, &mistake.outline))?;
     }
     Ok(())
@@ -41,31 +51,54 @@ pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
 /// The verdict, with the score where that is neither all nor nothing.
 pub fn outcome(cell: &gradebook::Cell) -> String {
     let Graded { judgement, max_score, .. } = cell.graded;
-    let is_partial = |score: &f64| *score > 0.0 && max_score.is_some_and(|most| *score < crate::judge::rounded(most));
+    let is_partial = |score: &f64| {
+        *score > 0.0 && max_score.is_some_and(|most| *score < crate::judge::rounded(most))
+    };
     let score = judgement.score.filter(is_partial).map(|score| format!(" {}", show_points(score)));
-    format!("{}{}{}", judgement.verdict.names().0, score.unwrap_or_default(), if cell.is_late { " late" } else { "" })
+    format!(
+        "{}{}{}",
+        judgement.verdict.names().0,
+        score.unwrap_or_default(),
+        if cell.is_late { " late" } else { "" }
+    )
 }
 
 /// What could not be graded counts on neither side.
 pub fn total(row: &Row) -> String {
     let graded = || row.cells.iter().filter_map(|cell| cell.points.zip(cell.max_points));
-    let (points, most) = (graded().map(|(points, _)| points).sum(), graded().map(|(_, most)| most).sum());
+    let (points, most) =
+        (graded().map(|(points, _)| points).sum(), graded().map(|(_, most)| most).sum());
     match row.total() {
         None if most == 0.0 => "not graded".to_owned(),
-        total => format!("{}/{}{}", show_points(points), show_points(most), if total.is_none() { " so far" } else { "" }),
+        total => format!(
+            "{}/{}{}",
+            show_points(points),
+            show_points(most),
+            if total.is_none() { " so far" } else { "" }
+        ),
     }
 }
 
 fn student_row(row: &Row) -> Vec<Cell> {
-    let cells = row.cells.iter().map(|cell| (style::of_verdict(cell.graded.judgement.verdict), outcome(cell)));
-    [plain(text::escape(&row.student.key))].into_iter().chain(cells).chain([plain(total(row))]).collect()
+    let cells = row
+        .cells
+        .iter()
+        .map(|cell| (style::of_verdict(cell.graded.judgement.verdict), outcome(cell)));
+    [plain(text::escape(&row.student.key))]
+        .into_iter()
+        .chain(cells)
+        .chain([plain(total(row))])
+        .collect()
 }
 
 /// Why a program lost points, the gist first.
 pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
     let graded = cell.graded;
     let mut reasons = Vec::new();
-    if !matches!(graded.judgement.verdict, Verdict::Accepted | Verdict::Missing | Verdict::JudgeError) {
+    if !matches!(
+        graded.judgement.verdict,
+        Verdict::Accepted | Verdict::Missing | Verdict::JudgeError
+    ) {
         reasons.push(graded.message().to_owned());
         reasons.extend(inline_input(graded).map(|input| format!("input: {input}")));
         reasons.extend(graded.hints().take(1).map(text::escape));
@@ -77,7 +110,12 @@ pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
 fn reason_rows(cell: &gradebook::Cell) -> impl Iterator<Item = Vec<Cell>> {
     let Graded { student, problem, judgement, .. } = cell.graded;
     reasons(cell).into_iter().enumerate().map(move |(index, reason)| match index {
-        0 => vec![plain(text::escape(student)), plain(problem), verdict_cell(judgement.verdict), plain(reason)],
+        0 => vec![
+            plain(text::escape(student)),
+            plain(problem),
+            verdict_cell(judgement.verdict),
+            plain(reason),
+        ],
         _ => vec![plain(""), plain(""), plain(""), (DIM, reason)],
     })
 }
@@ -85,7 +123,9 @@ fn reason_rows(cell: &gradebook::Cell) -> impl Iterator<Item = Vec<Cell>> {
 /// Each cause once, since one missing compiler can stop a whole class.
 fn trouble_rows(book: &Book) -> Vec<Vec<Cell>> {
     let mut causes: BTreeMap<&str, Vec<&Graded>> = BTreeMap::new();
-    for graded in book.results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError) {
+    for graded in
+        book.results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError)
+    {
         causes.entry(graded.message()).or_default().push(graded);
     }
     let row = |(cause, all): (&str, Vec<&Graded>)| {
@@ -100,11 +140,26 @@ fn trouble_rows(book: &Book) -> Vec<Vec<Cell>> {
 
 /// How many got each verdict, and the mean score.
 pub fn tally(book: &Book, problem: &str) -> (String, Option<String>) {
-    let own = || book.results.graded.iter().filter(|graded| graded.problem == problem).map(|graded| &graded.judgement);
+    let own = || {
+        book.results
+            .graded
+            .iter()
+            .filter(|graded| graded.problem == problem)
+            .map(|graded| &graded.judgement)
+    };
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
     own().for_each(|judgement| *counts.entry(judgement.verdict).or_default() += 1);
-    let counts: Vec<String> = counts.into_iter().map(|(verdict, count)| format!("{count} {}", verdict.names().0)).collect();
-    let scores: Vec<f64> = own().filter(|judgement| judgement.verdict != Verdict::Missing).filter_map(|judgement| judgement.score).collect();
+    let counts: Vec<String> = counts
+        .into_iter()
+        .map(|(verdict, count)| format!("{count} {}", verdict.names().0))
+        .collect();
+    let scores: Vec<f64> = own()
+        .filter(|judgement| judgement.verdict != Verdict::Missing)
+        .filter_map(|judgement| judgement.score)
+        .collect();
     let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-    (counts.join(", "), (!scores.is_empty()).then(|| format!("mean {mean:.1} over {} graded", scores.len())))
+    (
+        counts.join(", "),
+        (!scores.is_empty()).then(|| format!("mean {mean:.1} over {} graded", scores.len())),
+    )
 }

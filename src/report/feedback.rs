@@ -43,9 +43,15 @@ pub fn feedback_files<'a>(book: &'a Book) -> impl Iterator<Item = (String, Vec<u
     let is_bulk = book.rows.iter().any(|row| row.student.feedback_name.is_some());
     book.rows.iter().zip(file_names(book)).filter_map(move |(row, name)| {
         let student = row.student;
-        let name = if is_bulk { plain(student.feedback_name.as_ref()?) } else { format!("{name}.txt") };
-        let heading = format!("{}: {}\n", text::escape(student.name.as_ref().unwrap_or(&student.key)), total(row));
-        let parts: Vec<String> = [heading].into_iter().chain(row.cells.iter().map(account)).collect();
+        let name =
+            if is_bulk { plain(student.feedback_name.as_ref()?) } else { format!("{name}.txt") };
+        let heading = format!(
+            "{}: {}\n",
+            text::escape(student.name.as_ref().unwrap_or(&student.key)),
+            total(row)
+        );
+        let parts: Vec<String> =
+            [heading].into_iter().chain(row.cells.iter().map(account)).collect();
         Some((name, parts.join(&format!("\n{}\n\n", "-".repeat(72))).into_bytes()))
     })
 }

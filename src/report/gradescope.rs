@@ -6,19 +6,20 @@ use serde_json::{Value, json};
 
 use super::feedback::account;
 use super::write_json;
-use crate::gradebook::{Book, Cell, number};
+use crate::gradebook::{Book, Cell};
 use crate::judge::Verdict;
 
 /// With no score at all, Gradescope reports a failed autograder instead of a zero.
 pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
     let test = |cell: &Cell| {
         let graded = cell.graded;
-        let whose = if book.rows.len() > 1 { format!("{}: ", graded.student) } else { String::new() };
+        let whose =
+            if book.rows.len() > 1 { format!("{}: ", graded.student) } else { String::new() };
         without_nulls(json!({
             "name": format!("{whose}{}", graded.problem),
             "name_format": "text",
-            "score": cell.points.and_then(number),
-            "max_score": cell.max_points.and_then(number),
+            "score": cell.points.and_then(crate::text::json_number),
+            "max_score": cell.max_points.and_then(crate::text::json_number),
             "status": if graded.judgement.verdict == Verdict::Accepted { "passed" } else { "failed" },
             "output": account(cell),
             "output_format": "text",
@@ -27,7 +28,7 @@ pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
     };
     let score = book.rows.iter().map(|row| row.total()).sum::<Option<f64>>();
     let document = json!({
-        "score": score.and_then(number),
+        "score": score.and_then(crate::text::json_number),
         "output": score.is_none().then_some("Not all of this could be graded. Please tell your instructor."),
         "output_format": "text",
         "stdout_visibility": "hidden",

@@ -15,7 +15,9 @@ pub fn write_junit(out: &mut impl Write, book: &Book) -> io::Result<()> {
     let mut report = Report::new("leastcase");
     for problem in &book.results.problems {
         let mut suite = TestSuite::new(legal(&problem.id));
-        suite.add_test_cases(book.results.graded.iter().filter(|graded| graded.problem == problem.id).map(case));
+        suite.add_test_cases(
+            book.results.graded.iter().filter(|graded| graded.problem == problem.id).map(case),
+        );
         report.add_test_suite(suite);
     }
     report.serialize(out).map_err(io::Error::other)
@@ -28,10 +30,14 @@ fn case(graded: &Graded) -> TestCase {
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    status.set_type(verdict.names().0).set_message(legal(graded.message())).set_description(legal(&unstyled(graded)));
+    status
+        .set_type(verdict.names().0)
+        .set_message(legal(graded.message()))
+        .set_description(legal(&unstyled(graded)));
     let mut case = TestCase::new(legal(&text::escape(&graded.student)), status);
     let seconds = graded.judgement.tests.iter().map(|test| test.cpu_ms).sum::<f64>() / 1000.0;
-    case.set_classname(legal(&graded.problem)).set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+    case.set_classname(legal(&graded.problem))
+        .set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
     case
 }
 

@@ -9,8 +9,11 @@ use crate::text;
 
 pub fn write_markdown(out: &mut impl Write, book: &Book) -> io::Result<()> {
     let problems = || book.results.problems.iter().map(|problem| problem.id.clone());
-    let header: Vec<String> = ["student".to_owned()].into_iter().chain(problems()).chain(["score".to_owned()]).collect();
-    let line = |cells: Vec<String>| format!("| {} |", cells.iter().map(|cell| literal(cell)).collect::<Vec<_>>().join(" | "));
+    let header: Vec<String> =
+        ["student".to_owned()].into_iter().chain(problems()).chain(["score".to_owned()]).collect();
+    let line = |cells: Vec<String>| {
+        format!("| {} |", cells.iter().map(|cell| literal(cell)).collect::<Vec<_>>().join(" | "))
+    };
     writeln!(out, "{}\n|{}", line(header.clone()), "---|".repeat(header.len()))?;
     for row in &book.rows {
         let cells = [row.student.key.clone()].into_iter().chain(row.cells.iter().map(outcome));
@@ -18,16 +21,37 @@ pub fn write_markdown(out: &mut impl Write, book: &Book) -> io::Result<()> {
     }
     for (column, problem) in problems().enumerate() {
         let (counts, mean) = tally(book, &problem);
-        writeln!(out, "\n## {}\n\n{counts}{}\n", literal(&problem), mean.map_or(String::new(), |mean| format!("; {mean}")))?;
+        writeln!(
+            out,
+            "\n## {}\n\n{counts}{}\n",
+            literal(&problem),
+            mean.map_or(String::new(), |mean| format!("; {mean}"))
+        )?;
         for cell in book.rows.iter().map(|row| &row.cells[column]) {
             let (graded, mut reasons) = (cell.graded, reasons(cell));
-            reasons.extend((graded.judgement.verdict == Verdict::JudgeError).then(|| graded.message().to_owned()));
+            reasons.extend(
+                (graded.judgement.verdict == Verdict::JudgeError)
+                    .then(|| graded.message().to_owned()),
+            );
             if !reasons.is_empty() {
-                writeln!(out, "- {}, {}: {}", literal(&graded.student), outcome(cell), literal(&reasons.join("; ")))?;
+                writeln!(
+                    out,
+                    "- {}, {}: {}",
+                    literal(&graded.student),
+                    outcome(cell),
+                    literal(&reasons.join("; "))
+                )?;
             }
         }
-        for mistake in book.results.common_mistakes().iter().filter(|mistake| mistake.problem == problem) {
-            writeln!(out, "\n{} ({}):\n", mistake.summary(), literal(&mistake.students.join(", ")))?;
+        for mistake in
+            book.results.common_mistakes().iter().filter(|mistake| mistake.problem == problem)
+        {
+            writeln!(
+                out,
+                "\n{} ({}):\n",
+                mistake.summary(),
+                literal(&mistake.students.join(", "))
+            )?;
             mistake.excerpts()[0].lines.iter().try_for_each(|line| writeln!(out, "    {line}"))?;
         }
     }

@@ -28,7 +28,11 @@ fn rows<'a>(book: &'a Book) -> impl Iterator<Item = Vec<Value>> + 'a {
     let words = |words: &str| Value::Text(text::escape(words));
     let line = move |row: &Row| {
         let names = [Some(&row.student.key), row.student.name.as_ref(), row.student.id.as_ref()];
-        let points = row.cells.iter().map(|cell| cell.points.filter(|_| cell.graded.judgement.verdict != Verdict::JudgeError || !cell.notes.is_empty()));
+        let points = row.cells.iter().map(|cell| {
+            cell.points.filter(|_| {
+                cell.graded.judgement.verdict != Verdict::JudgeError || !cell.notes.is_empty()
+            })
+        });
         let late = if row.cells.iter().any(|cell| cell.is_late) { "late" } else { "" };
         (names.into_iter().map(|name| words(name.map_or("", String::as_str))))
             .chain(points.chain([row.total(), book.max_total]).map(Value::Number))
@@ -60,7 +64,9 @@ fn workbook(book: &Book) -> Result<Vec<u8>, XlsxError> {
     for (row, values) in (0..).zip(rows(book)) {
         for (column, value) in (0..).zip(values) {
             match value {
-                Value::Text(words) => drop(sheet.write_string(row, column, text::clip(&words, MAX_LETTERS))?),
+                Value::Text(words) => {
+                    drop(sheet.write_string(row, column, text::clip(&words, MAX_LETTERS))?)
+                }
                 Value::Number(Some(number)) => drop(sheet.write_number(row, column, number)?),
                 Value::Number(None) => {}
             }

@@ -60,4 +60,3 @@ pub fn table(rows: &[Vec<Cell>], indent: &str) -> String {
     }
     table
 }
-

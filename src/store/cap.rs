@@ -25,7 +25,10 @@ const FRESH: Duration = Duration::from_secs(3600);
 pub fn mark_used(entry: &Path) {
     let age = entry.metadata().and_then(|file| file.modified()).map(|time| time.elapsed());
     if matches!(age, Ok(Ok(age)) if age > FRESH) {
-        let _ = File::options().append(true).open(entry).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .append(true)
+            .open(entry)
+            .and_then(|file| file.set_modified(SystemTime::now()));
     }
 }
 
@@ -34,7 +37,12 @@ impl Store {
     pub fn chosen_cap() -> Result<u64, String> {
         let chosen = std::env::var("LEASTCASE_CACHE_SIZE").ok().filter(|size| !size.is_empty());
         chosen.map_or(Ok(DEFAULT_CAP), |size| {
-            text::parse_size(&size).ok_or_else(|| format!("LEASTCASE_CACHE_SIZE is `{}`, but must be a size such as `500 MiB`", text::escape(size)))
+            text::parse_size(&size).ok_or_else(|| {
+                format!(
+                    "LEASTCASE_CACHE_SIZE is `{}`, but must be a size such as `500 MiB`",
+                    text::escape(size)
+                )
+            })
         })
     }
 
@@ -57,11 +65,14 @@ impl Store {
         let Some(folder) = &self.folder else { return Ok(()) };
         let _ = fs::remove_file(folder.join(TALLY));
         let is_ours = |path: &PathBuf| u8::from_str_radix(&text::name_of(path), 16).is_ok();
-        text::entries(&folder.join("entries")).into_iter().filter(is_ours).try_for_each(fs::remove_dir_all)
+        text::entries(&folder.join("entries"))
+            .into_iter()
+            .filter(is_ours)
+            .try_for_each(fs::remove_dir_all)
     }
 
     pub(super) fn count(&self, bytes: u64) {
-        let bytes = (bytes + 1).next_multiple_of(BLOCK);
+        let bytes = bytes.next_multiple_of(BLOCK);
         if self.untallied.fetch_add(bytes, Relaxed) + bytes > self.cap / 16 {
             self.tally();
         }
@@ -69,7 +80,11 @@ impl Store {
 
     fn tally(&self) {
         let added = self.untallied.swap(0, Relaxed);
-        let Some(path) = self.folder.as_ref().filter(|_| added > 0).map(|folder| folder.join(TALLY)) else { return };
+        let Some(path) =
+            self.folder.as_ref().filter(|_| added > 0).map(|folder| folder.join(TALLY))
+        else {
+            return;
+        };
         let known = fs::read_to_string(&path).ok().and_then(|size| size.parse::<u64>().ok());
         let size = known.map(|size| size.saturating_add(added)).filter(|&size| size <= self.cap);
         let _ = fs::write(path, size.unwrap_or_else(|| self.trim()).to_string());

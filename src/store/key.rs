@@ -35,4 +35,3 @@ impl AsRef<[u8]> for Key {
         self.0.as_bytes()
     }
 }
-

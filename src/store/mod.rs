@@ -2,12 +2,13 @@
 //! anything but what was put in, so a damaged, full or read-only cache only costs time.
 
 mod cap;
+mod files;
 mod key;
 
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Condvar, Mutex, OnceLock};
 use std::time::Duration;
@@ -38,7 +39,9 @@ impl Store {
     pub fn new(folder: Option<PathBuf>, cap: u64) -> Store {
         let store = Store {
             folder,
-            cap, untallied: AtomicU64::new(0), trouble: OnceLock::new(),
+            cap,
+            untallied: AtomicU64::new(0),
+            trouble: OnceLock::new(),
             in_work: Mutex::default(),
             finished: Condvar::new(),
         };
@@ -76,23 +79,31 @@ impl Store {
     }
 
     pub fn put(&self, key: Key, bytes: &[u8]) {
-        let (Some(path), Some(drafts)) = (self.path(key), self.drafts()) else { return };
-        if bytes.len() as u64 > self.cap / 2 {
-            return;
+        if let Some(path) = self.path(key) {
+            self.write(&path, &[bytes, key.and(bytes).as_ref()]);
         }
-        let write = || {
+    }
+
+    /// Whether the file now holds these pieces. It never holds only some of them.
+    fn write(&self, path: &Path, pieces: &[&[u8]]) -> bool {
+        let bytes: u64 = pieces.iter().map(|piece| piece.len() as u64).sum();
+        let (Some(folder), Some(drafts), true) =
+            (&self.folder, self.drafts(), bytes <= self.cap / 2)
+        else {
+            return false;
+        };
+        let attempt = || {
             fs::create_dir_all(&drafts)?;
             fs::create_dir_all(path.parent().unwrap_or(&drafts))?;
             let mut draft = tempfile::NamedTempFile::new_in(&drafts)?;
-            draft.write_all(bytes)?;
-            draft.write_all(key.and(bytes).as_ref())?;
-            draft.persist(&path).map_err(io::Error::from)
+            pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
+            draft.persist(path).map_err(io::Error::from)
         };
-        if let (Err(error), Some(folder)) = (write(), &self.folder) {
+        let complain = |error: &io::Error| {
             let folder = crate::text::escape_path(folder);
             self.trouble.get_or_init(|| format!("the cache in {folder} cannot be written ({error}); set LEASTCASE_CACHE_DIR to move it"));
-        }
-        self.count(bytes.len() as u64);
+        };
+        attempt().inspect(|_| self.count(bytes)).inspect_err(complain).is_ok()
     }
 
     /// Keeps other threads with the same key waiting, so that they find what `work` stores.

@@ -73,7 +73,9 @@ fn of_problem(course: &Course, problem: String, file: &Path, unit: &Path) -> Opt
     let has_extension = unit == file
         && course.languages.identify(file).is_some_and(|language| {
             !language.is_executable()
-                || file.extension().is_some_and(|extension| extension == "exe" || extension == "out")
+                || file
+                    .extension()
+                    .is_some_and(|extension| extension == "exe" || extension == "out")
         });
     let name = if has_extension { names::stem(file) } else { name_of(unit) };
     let (student, copy) = names::without_copy_mark(&name).unwrap_or((&name, 0));
@@ -90,5 +92,10 @@ fn of_student(course: &Course, student: String, file: &Path, steps: &[&Path]) ->
     let (unit, found) = named(file)
         .filter(|own| own.problem != found.problem)
         .map_or((unit, found), |own| (file, own));
-    Some(Claim { student, problem: found.problem.to_owned(), unit: unit.to_owned(), copy: found.copy })
+    Some(Claim {
+        student,
+        problem: found.problem.to_owned(),
+        unit: unit.to_owned(),
+        copy: found.copy,
+    })
 }

@@ -75,7 +75,8 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
     let named = class.programs.keys().map(|(student, _)| student);
     let named = named.chain(class.losses.iter().filter_map(|loss| loss.student.as_ref()));
     let all = named.map(|key| Student::named(key)).chain(students);
-    let by_key: BTreeMap<_, _> = all.map(|student| (text::natural_key(&student.key), student)).collect();
+    let by_key: BTreeMap<_, _> =
+        all.map(|student| (text::natural_key(&student.key), student)).collect();
     class.warnings.sort();
     Ok(Class { platform, students: by_key.into_values().collect(), ..class })
 }
@@ -105,12 +106,16 @@ fn plain(
     let mut trees = vec![Tree { folder: folder.to_owned(), root: Root::Class, files }];
     if !archives.is_empty() {
         let twin = stage.new_folder()?;
-        let open = |file: &PathBuf| stage.open(file, &twin.join(file.strip_prefix(folder).unwrap_or(file)));
+        let open = |file: &PathBuf| {
+            stage.open(file, &twin.join(file.strip_prefix(folder).unwrap_or(file)))
+        };
         let files = archives.iter().flat_map(open).collect();
         trees.push(Tree { folder: twin, root: Root::Class, files });
     }
     let has_claims = |root: &Root| {
-        let claims = |tree: &Tree| tree.files.iter().any(|file| root.claim(course, &tree.folder, file).is_some());
+        let claims = |tree: &Tree| {
+            tree.files.iter().any(|file| root.claim(course, &tree.folder, file).is_some())
+        };
         trees.iter().any(claims)
     };
     // The folder may itself be one student's, or one problem's.
@@ -120,12 +125,18 @@ fn plain(
         return Ok((Vec::new(), trees));
     }
     let names = listing.top_folders.iter().map(|folder| name_of(folder));
-    let names = names.filter(|name| problem_named(&course.names, name).is_none() && !name.starts_with('.'));
+    let names =
+        names.filter(|name| problem_named(&course.names, name).is_none() && !name.starts_with('.'));
     Ok((names.map(|name| Student::named(&name)).collect(), trees))
 }
 
 /// The class, less its students.
-fn sort_out(course: &Course, trees: &[Tree], sole_problem: Option<&str>, mut stage: Stage) -> Class {
+fn sort_out(
+    course: &Course,
+    trees: &[Tree],
+    sole_problem: Option<&str>,
+    mut stage: Stage,
+) -> Class {
     let mut units: BTreeMap<(String, String), Candidates> = BTreeMap::new();
     let mut spare = BTreeSet::new();
     for Tree { folder, root, files } in trees {
@@ -135,8 +146,8 @@ fn sort_out(course: &Course, trees: &[Tree], sole_problem: Option<&str>, mut sta
                 unnamed.push(file);
                 continue;
             };
-            has_sole_problem |= sole_problem == Some(&claim.problem)
-                && course.languages.identify(&file).is_some();
+            has_sole_problem |=
+                sole_problem == Some(&claim.problem) && course.languages.identify(&file).is_some();
             let candidates = units.entry((claim.student, claim.problem)).or_default();
             candidates.entry((claim.unit, claim.copy)).or_default().push(file);
         }
@@ -152,7 +163,8 @@ fn sort_out(course: &Course, trees: &[Tree], sole_problem: Option<&str>, mut sta
     for (key, candidates) in units {
         let Some(mut handed) = choose(course, &key.1, candidates, &mut stage) else { continue };
         let main = handed.files[0].clone();
-        let is_own = |other: &Path| spare.contains(other) && other.starts_with(main.with_file_name(""));
+        let is_own =
+            |other: &Path| spare.contains(other) && other.starts_with(main.with_file_name(""));
         if !spare.is_empty() {
             handed.adopt(is_own);
             adopted.extend(handed.files[1..].iter().cloned());
@@ -164,7 +176,12 @@ fn sort_out(course: &Course, trees: &[Tree], sole_problem: Option<&str>, mut sta
     let loss = |(path, reason): &(PathBuf, String)| {
         let tree = trees.iter().find(|tree| path.starts_with(&tree.folder))?;
         let (student, problem) = tree.root.owners(course, &tree.folder, path);
-        Some(Loss { student, problem, attempt: stage.receipt(path).attempt, reason: reason.clone() })
+        Some(Loss {
+            student,
+            problem,
+            attempt: stage.receipt(path).attempt,
+            reason: reason.clone(),
+        })
     };
     let losses = stage.losses.iter().filter_map(loss).collect();
     let warnings = std::mem::take(&mut stage.warnings);
@@ -187,13 +204,19 @@ impl Class {
                 let hides_it = |loss: &&Loss| {
                     loss.student.as_ref().is_none_or(|own| own == student)
                         && loss.problem.as_ref().is_none_or(|own| own == problem)
-                        && handed.as_ref().is_none_or(|handed| handed.receipt.attempt < loss.attempt)
+                        && handed
+                            .as_ref()
+                            .is_none_or(|handed| handed.receipt.attempt < loss.attempt)
                 };
                 let work = match (self.losses.iter().find(hides_it), handed) {
                     (Some(loss), _) => Work::Lost(loss.reason.clone()),
                     (None, handed) => handed.map_or(Work::Missing, Work::Found),
                 };
-                submissions.push(Submission { student: student.clone(), problem: problem.clone(), work });
+                submissions.push(Submission {
+                    student: student.clone(),
+                    problem: problem.clone(),
+                    work,
+                });
             }
         }
         submissions

@@ -22,7 +22,6 @@ pub fn problem_of(course: &Course, path: &Path) -> Option<String> {
     names.find_map(|name| problem_named(&course.names, &name)).map(|found| found.problem.to_owned())
 }
 
-
 /// A lone file or folder as a submission. `None` if it holds no program.
 pub fn single(
     course: &Course,
@@ -58,13 +57,21 @@ pub fn around(course: &Course, file: &Path, problem: &str) -> Option<Submission>
         let others = walk::list(folder).files.into_iter();
         handed.files.extend(others.filter(|other| other != file && handed.language.takes(other)));
     }
-    Some(Submission { student: name_of(folder), problem: problem.to_owned(), work: Work::Found(handed) })
+    Some(Submission {
+        student: name_of(folder),
+        problem: problem.to_owned(),
+        work: Work::Found(handed),
+    })
 }
 
 fn adopt_neighbours(course: &Course, handed: &mut Handed, file: &Path) {
     let folder = file.with_file_name("");
     handed.adopt(|other| {
-        let is_below = other.strip_prefix(&folder).is_ok_and(|rest| rest.is_relative() && !rest.starts_with(".."));
-        is_below && !other.is_symlink() && problem_named(&course.names, &names::stem(other)).is_none()
+        let is_below = other
+            .strip_prefix(&folder)
+            .is_ok_and(|rest| rest.is_relative() && !rest.starts_with(".."));
+        is_below
+            && !other.is_symlink()
+            && problem_named(&course.names, &names::stem(other)).is_none()
     });
 }

@@ -31,7 +31,10 @@ pub struct Stage {
 impl Stage {
     pub fn new_folder(&mut self) -> Result<PathBuf, BadFile> {
         let unwritable = |error| {
-            BadFile::whole(&std::env::temp_dir(), format!("{error}; set TMPDIR to use another folder"))
+            BadFile::whole(
+                &std::env::temp_dir(),
+                format!("{error}; set TMPDIR to use another folder"),
+            )
         };
         let scratch = self.scratch.take().map_or_else(tempfile::tempdir, Ok).map_err(unwritable)?;
         self.folders_made += 1;
@@ -40,7 +43,8 @@ impl Stage {
     }
 
     fn origin<'a>(&self, path: &'a Path) -> Option<(&(PathBuf, Receipt), &'a Path)> {
-        path.ancestors().find_map(|above| Some((self.origins.get(above)?, path.strip_prefix(above).ok()?)))
+        path.ancestors()
+            .find_map(|above| Some((self.origins.get(above)?, path.strip_prefix(above).ok()?)))
     }
 
     pub fn shown(&self, path: &Path) -> PathBuf {
@@ -93,7 +97,9 @@ impl Stage {
             let real = file.canonicalize()?;
             fs::hard_link(&real, place).or_else(|_| fs::copy(&real, place).map(drop))
         };
-        link().inspect_err(|error| self.lose(place, format_args!("cannot be read: {error}"))).is_ok()
+        link()
+            .inspect_err(|error| self.lose(place, format_args!("cannot be read: {error}")))
+            .is_ok()
     }
 
     /// An entry that is refused gets a warning, and the others are unpacked.
@@ -103,7 +109,9 @@ impl Stage {
             let reason = format!("refused, since {}", refusal.reason);
             match refusal.lost {
                 Some(place) => self.lose(&place, reason),
-                None => self.warn(file, format_args!("{} was {reason}", text::escape(refusal.name))),
+                None => {
+                    self.warn(file, format_args!("{} was {reason}", text::escape(refusal.name)))
+                }
             }
         }
         Ok(())
@@ -133,7 +141,10 @@ impl Stage {
         };
         if let Err(error) = unpacked {
             self.stand_for(&folder, file, self.receipt(file));
-            self.lose(&folder, format_args!("not opened, since {}", text::escape(error.to_string())));
+            self.lose(
+                &folder,
+                format_args!("not opened, since {}", text::escape(error.to_string())),
+            );
             return Vec::new();
         }
         let open = |inner: PathBuf| match archive::stem(&inner) {

@@ -11,4 +11,7 @@ pub use names::{
     slashed,
 };
 pub use show::{clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest};
-pub use units::{MIB, parse_duration, parse_size, show_duration, show_points, show_size};
+pub use units::{
+    MIB, json_number, parse_duration, parse_size, show_duration, show_points, show_size,
+    whole_if_so,
+};

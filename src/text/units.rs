@@ -38,6 +38,23 @@ pub fn show_duration(duration: Duration) -> String {
     }
 }
 
+/// A whole number is written without a fraction, for readers that tell the two apart.
+pub fn json_number(value: f64) -> Option<serde_json::Number> {
+    if value.fract() == 0.0 && value.abs() < 1e18 {
+        Some((value as i64).into())
+    } else {
+        serde_json::Number::from_f64(value)
+    }
+}
+
+/// Serializes a number, or an optional one, as [`json_number`] does.
+pub fn whole_if_so<S: serde::Serializer>(
+    value: &(impl Copy + Into<Option<f64>>),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&(*value).into().and_then(json_number), serializer)
+}
+
 /// With no more digits than they need.
 pub fn show_points(points: f64) -> String {
     ((points * 100.0).round() / 100.0 + 0.0).to_string()

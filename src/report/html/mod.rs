@@ -53,7 +53,9 @@ pub fn write_html(out: &mut impl Write, book: &Book) -> io::Result<()> {
         "students": book.rows.iter().map(student).collect::<Vec<_>>(),
         "mistakes": results.common_mistakes().into_iter().map(mistake).collect::<Vec<_>>(),
     });
-    let page = include_str!("page.html").replace("@STYLE@", include_str!("style.css")).replace("@SCRIPT@", &SCRIPT.join("\n"));
+    let page = include_str!("page.html")
+        .replace("@STYLE@", include_str!("style.css"))
+        .replace("@SCRIPT@", &SCRIPT.join("\n"));
     let (before, after) = page.split_once("@DATA@").expect("the page has a place for its data");
     // With no `<` in it, nothing in the data can end its element.
     write!(out, "{before}{}{after}", data.to_string().replace('<', "\\u003c"))
@@ -73,9 +75,13 @@ fn mistake(mistake: &Mistake) -> Value {
 
 fn cell(cell: &Cell) -> Value {
     let graded = cell.graded;
-    let (judgement, evidence, example) = (&graded.judgement, &graded.evidence, graded.explanation.counterexample.as_ref());
+    let (judgement, evidence, example) =
+        (&graded.judgement, &graded.evidence, graded.explanation.counterexample.as_ref());
     let exhibit = graded.exhibit().map(|exhibit| {
-        let diff = exhibit.diff.iter().map(|row| json!({"side": row.side, "line": row.line, "pieces": pieces(row)}));
+        let diff = exhibit
+            .diff
+            .iter()
+            .map(|row| json!({"side": row.side, "line": row.line, "pieces": pieces(row)}));
         json!({
             "isSmallest": example.is_some(),
             "input": exhibit.input,
@@ -87,7 +93,9 @@ fn cell(cell: &Cell) -> Value {
             "outline": example.map(|example| example.outline.clone()).unwrap_or_default(),
         })
     });
-    let source = evidence.source.iter().map(|file| json!({"name": text::escape(&file.name), "text": text::escape_lines(&file.text)}));
+    let source = evidence.source.iter().map(
+        |file| json!({"name": text::escape(&file.name), "text": text::escape_lines(&file.text)}),
+    );
     let groups = judgement.groups.iter().filter(|group| group.name.is_some());
     json!({
         "verdict": judgement.verdict,

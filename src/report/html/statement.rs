@@ -7,9 +7,11 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 const MAX_FORMULA_BYTES: usize = 1000;
 
 pub fn to_html(markdown: &str) -> String {
-    let converter = LatexToMathML::new(MathCoreConfig::default()).expect("there are no macros to read");
+    let converter =
+        LatexToMathML::new(MathCoreConfig::default()).expect("there are no macros to read");
     let formula = |latex: &str, display| {
-        let converted = (latex.len() <= MAX_FORMULA_BYTES).then(|| converter.convert_with_local_state(latex, display).ok());
+        let converted = (latex.len() <= MAX_FORMULA_BYTES)
+            .then(|| converter.convert_with_local_state(latex, display).ok());
         match converted.flatten() {
             Some(converted) => Event::InlineHtml(converted.mathml.into()),
             None => Event::Code(latex.to_owned().into()),
@@ -17,19 +19,20 @@ pub fn to_html(markdown: &str) -> String {
     };
     let is_web = |address: &str| address.starts_with("https://") || address.starts_with("http://");
     let mut open_links = Vec::new();
-    let events = Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES).filter_map(|event| match event {
-        Event::InlineMath(latex) => Some(formula(&latex, MathDisplay::Inline)),
-        Event::DisplayMath(latex) => Some(formula(&latex, MathDisplay::Block)),
-        Event::Html(markup) | Event::InlineHtml(markup) => Some(Event::Text(markup)),
-        // The description stands in for a picture.
-        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
-        Event::Start(Tag::Link { ref dest_url, .. }) => {
-            open_links.push(is_web(dest_url));
-            is_web(dest_url).then_some(event)
-        }
-        Event::End(TagEnd::Link) => open_links.pop()?.then_some(event),
-        event => Some(event),
-    });
+    let events = Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES)
+        .filter_map(|event| match event {
+            Event::InlineMath(latex) => Some(formula(&latex, MathDisplay::Inline)),
+            Event::DisplayMath(latex) => Some(formula(&latex, MathDisplay::Block)),
+            Event::Html(markup) | Event::InlineHtml(markup) => Some(Event::Text(markup)),
+            // The description stands in for a picture.
+            Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
+            Event::Start(Tag::Link { ref dest_url, .. }) => {
+                open_links.push(is_web(dest_url));
+                is_web(dest_url).then_some(event)
+            }
+            Event::End(TagEnd::Link) => open_links.pop()?.then_some(event),
+            event => Some(event),
+        });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     html
@@ -42,7 +45,15 @@ mod tests {
         let html = super::to_html(
             "$n \\le 10^5$ $\\text{<img src=x>}$ $\\nonsense{<b>}$ <script>1</script> [a](javascript:b) [c](https://example.org) ![d](e.png)",
         );
-        assert!(html.contains("<msup>") && html.contains("<a href=\"https://example.org\">c</a>"), "{html}");
-        assert!(["<img", "<b>", "<script", "javascript:", "e.png"].iter().all(|part| !html.contains(part)), "{html}");
+        assert!(
+            html.contains("<msup>") && html.contains("<a href=\"https://example.org\">c</a>"),
+            "{html}"
+        );
+        assert!(
+            ["<img", "<b>", "<script", "javascript:", "e.png"]
+                .iter()
+                .all(|part| !html.contains(part)),
+            "{html}"
+        );
     }
 }

@@ -11,8 +11,10 @@ use crate::submission::{Receipt, Student};
 use crate::text::{self, MIB};
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(.+?)_attempt_([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{2}-[0-9]{2}-[0-9]{2})(?:_(.+)|\.txt)$")
-        .expect("a valid pattern")
+    Regex::new(
+        r"^(.+?)_attempt_([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{2}-[0-9]{2}-[0-9]{2})(?:_(.+)|\.txt)$",
+    )
+    .expect("a valid pattern")
 });
 
 /// What the receipts say.
@@ -30,10 +32,14 @@ impl Papers {
         for (key, value) in receipt.lines().filter_map(|line| line.trim().split_once(": ")) {
             match (key, value.strip_suffix(')').and_then(|value| value.rsplit_once(" ("))) {
                 ("Original filename", _) => original = Some(value.to_owned()),
-                ("Filename", _) => self.originals.extend(original.take().map(|own| (value.to_owned(), own))),
+                ("Filename", _) => {
+                    self.originals.extend(original.take().map(|own| (value.to_owned(), own)))
+                }
                 // The word for `Name` depends on the course's language.
                 (_, Some((name, user))) if start.ends_with(&format!("_{user}")) => {
-                    self.students.entry(start.to_owned()).or_insert((user.to_owned(), name.to_owned()));
+                    self.students
+                        .entry(start.to_owned())
+                        .or_insert((user.to_owned(), name.to_owned()));
                 }
                 _ => {}
             }
@@ -49,17 +55,24 @@ pub fn read(entries: &[Entry]) -> Reading {
         .collect();
     let (mut reading, mut papers) = (Reading::default(), Papers::default());
     for (entry, parts) in named.iter().filter(|(_, parts)| parts.get(4).is_none()) {
-        papers.add(&parts[1], &text::decode(&text::read_limited(&entry.path, MIB).unwrap_or_default()));
+        papers.add(
+            &parts[1],
+            &text::decode(&text::read_limited(&entry.path, MIB).unwrap_or_default()),
+        );
         reading.papers.push(entry.path.clone());
     }
     let starts: BTreeSet<&str> = named.iter().map(|(_, parts)| &parts[1]).collect();
-    let by_receipt = papers.students.iter().map(|(start, (user, _))| &start[..start.len() - user.len()]).min();
+    let by_receipt =
+        papers.students.iter().map(|(start, (user, _))| &start[..start.len() - user.len()]).min();
     let assignment = by_receipt.unwrap_or_else(|| shared_start(&starts));
 
     for (entry, parts) in &named {
         let start = &parts[1];
         let guess = || start.strip_prefix(assignment).or(start.rsplit('_').next()).unwrap_or(start);
-        let (user, name) = papers.students.get(start).map_or_else(|| (guess(), None), |(user, name)| (user, Some(name.clone())));
+        let (user, name) = papers
+            .students
+            .get(start)
+            .map_or_else(|| (guess(), None), |(user, name)| (user, Some(name.clone())));
         let student = Student { name, id: Some(user.to_owned()), ..Student::named(user) };
         let Some(own_name) = parts.get(4) else {
             reading.listed.push((user.to_owned(), student));
@@ -72,7 +85,11 @@ pub fn read(entries: &[Entry]) -> Reading {
             account: user.to_owned(),
             receipt: Receipt { attempt, time, ..Receipt::default() },
             path: entry.path.clone(),
-            name: papers.originals.get(&entry.name).map_or(own_name.as_str(), String::as_str).to_owned(),
+            name: papers
+                .originals
+                .get(&entry.name)
+                .map_or(own_name.as_str(), String::as_str)
+                .to_owned(),
         });
     }
     reading

@@ -22,9 +22,12 @@ pub fn read(course: &Course, entries: &[Entry]) -> Reading {
     for own in uploads.chunk_by_mut(|a, b| a.account == b.account) {
         for index in 0..own.len() {
             let name = &own[index].name;
-            let is_id = problem_named(&course.names, &names::stem(name.as_ref())).is_some_and(|found| found.copy == 0);
+            let is_id = problem_named(&course.names, &names::stem(name.as_ref()))
+                .is_some_and(|found| found.copy == 0);
             let mentions = |other: &Upload| {
-                other.name != *name && text::decode(&text::read_limited(&other.path, MIB).unwrap_or_default()).contains(name)
+                other.name != *name
+                    && text::decode(&text::read_limited(&other.path, MIB).unwrap_or_default())
+                        .contains(name)
             };
             if REPEATED.is_match(name) && !is_id && !own.iter().any(mentions) {
                 own[index].name = REPEATED.replace(name, "$1$2").into_owned();
@@ -59,7 +62,8 @@ fn upload(entry: &Entry) -> Option<Upload> {
         key: if name == "anon" { format!("anon_{id}") } else { name.clone() },
         id: Some(id.to_owned()),
         // Canvas takes the first two numbers for the ids.
-        feedback_name: attachment.map(|file| format!("{}_{id}_{file}_feedback.txt", name.replace('_', ""))),
+        feedback_name: attachment
+            .map(|file| format!("{}_{id}_{file}_feedback.txt", name.replace('_', ""))),
         name: Some(name),
         email: None,
     };
@@ -87,10 +91,14 @@ mod tests {
             ("LATE_anon_aB3xZ_90210_sum.py", "anon_aB3xZ", "aB3xZ", true, "sum.py"),
             ("s005_4711_text.html", "s005", "4711", false, "text.html"),
         ];
-        let read = |name: &str| upload(&Entry { path: name.into(), name: name.into(), is_folder: false });
+        let read =
+            |name: &str| upload(&Entry { path: name.into(), name: name.into(), is_folder: false });
         for (file, key, id, is_late, own) in cases {
             let Upload { student, account, receipt, name, .. } = read(file).unwrap();
-            assert_eq!((&*student.key, &*account, receipt.marked_late, &*name), (key, id, is_late, own));
+            assert_eq!(
+                (&*student.key, &*account, receipt.marked_late, &*name),
+                (key, id, is_late, own)
+            );
         }
         assert!(["sum_1.py", "1_2_sum.py", "_", "LATE_anon"].map(read).iter().all(Option::is_none));
     }

@@ -43,7 +43,8 @@ pub fn read(entries: &[Entry]) -> Reading {
     let Some(file) = entries.iter().find(|entry| entry.name == METADATA) else { return reading };
     reading.papers.push(file.path.clone());
     let all = metadata(&file.path).unwrap_or_else(|reason| {
-        let warning = format!("it cannot be read, so students go by their folders' names: {reason}");
+        let warning =
+            format!("it cannot be read, so students go by their folders' names: {reason}");
         reading.warnings.push((file.path.clone(), warning));
         HashMap::new()
     });
@@ -74,7 +75,8 @@ pub fn read(entries: &[Entry]) -> Reading {
 
 impl Submitter {
     fn student(&self) -> Option<Student> {
-        let [name, id, email] = [&self.name, &self.sid, &self.email].map(|field| field.clone().filter(|field| !field.is_empty()));
+        let [name, id, email] = [&self.name, &self.sid, &self.email]
+            .map(|field| field.clone().filter(|field| !field.is_empty()));
         let key = name.as_ref().or(email.as_ref()).or(id.as_ref())?.clone();
         Some(Student { key, name, id, email, feedback_name: None })
     }

@@ -103,10 +103,16 @@ pub fn recognise(course: &Course, folder: &Path, stage: &mut Stage) -> Option<Do
         let [Entry { path, is_folder: true, .. }] = &entries[..] else { return None };
         return recognise(course, path, stage);
     }
-    let mut used: Vec<&PathBuf> = reading.uploads.iter().map(|upload| &upload.path).chain(&reading.papers).collect();
+    let mut used: Vec<&PathBuf> =
+        reading.uploads.iter().map(|upload| &upload.path).chain(&reading.papers).collect();
     used.sort();
     for entry in entries.iter().filter(|entry| used.binary_search(&&entry.path).is_err()) {
-        stage.warn(&entry.path, format_args!("not graded, since it is not named as {platform:?} names a student's files"));
+        stage.warn(
+            &entry.path,
+            format_args!(
+                "not graded, since it is not named as {platform:?} names a student's files"
+            ),
+        );
     }
     links.iter().for_each(|link| stage.warn(link, "not followed, since it is a link"));
     reading.warnings.iter().for_each(|(path, warning)| stage.warn(path, warning));
@@ -117,16 +123,25 @@ impl Download {
     pub fn stage(self, stage: &mut Stage) -> Result<(Vec<Student>, Vec<Tree>), BadFile> {
         let Reading { mut uploads, listed, .. } = self.reading;
         uploads.sort_by_key(|upload| upload.receipt.serial);
-        let uploaders = uploads.iter().map(|upload| (upload.account.clone(), upload.student.clone()));
+        let uploaders =
+            uploads.iter().map(|upload| (upload.account.clone(), upload.student.clone()));
         let mut students: BTreeMap<String, Student> = uploaders.chain(listed).collect();
         let mut namesakes: HashMap<String, usize> = HashMap::new();
-        students.values().for_each(|student| *namesakes.entry(student.key.clone()).or_default() += 1);
-        for (account, student) in students.iter_mut().filter(|(_, student)| namesakes[&student.key] > 1) {
+        students
+            .values()
+            .for_each(|student| *namesakes.entry(student.key.clone()).or_default() += 1);
+        for (account, student) in
+            students.iter_mut().filter(|(_, student)| namesakes[&student.key] > 1)
+        {
             student.key = format!("{} ({account})", student.key);
         }
 
-        uploads.sort_by_key(|upload| (upload.account.clone(), Reverse((upload.receipt.attempt, upload.receipt.serial))));
-        let is_one_attempt = |a: &Upload, b: &Upload| (&a.account, a.receipt.attempt) == (&b.account, b.receipt.attempt);
+        uploads.sort_by_key(|upload| {
+            (upload.account.clone(), Reverse((upload.receipt.attempt, upload.receipt.serial)))
+        });
+        let is_one_attempt = |a: &Upload, b: &Upload| {
+            (&a.account, a.receipt.attempt) == (&b.account, b.receipt.attempt)
+        };
         let mut trees = Vec::new();
         for attempt in uploads.chunk_by(is_one_attempt) {
             let folder = stage.new_folder()?;
@@ -158,10 +173,12 @@ impl Upload {
             true => stage.list(&self.path).files,
             false => self.path.exists().then(|| self.path.clone()).into_iter().collect(),
         };
-        let lost = stage.losses.iter().filter_map(|(path, reason)| Some((moved(path)?, reason.clone())));
+        let lost =
+            stage.losses.iter().filter_map(|(path, reason)| Some((moved(path)?, reason.clone())));
         stage.losses.extend(lost.collect::<Vec<_>>());
 
-        let placed = files.iter().filter_map(|file| moved(file).filter(|place| stage.place(file, place)));
+        let placed =
+            files.iter().filter_map(|file| moved(file).filter(|place| stage.place(file, place)));
         let placed: Vec<PathBuf> = placed.collect();
         let open = |file: PathBuf| match archive::stem(&file) {
             Some(_) => stage.open(&file, &file),

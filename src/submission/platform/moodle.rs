@@ -17,7 +17,10 @@ fn upload(entry: &Entry) -> Option<Upload> {
         id: Some(id.to_owned()),
         email: None,
         // Moodle splits a name at its underscores.
-        feedback_name: Some(format!("{}_{id}_assignsubmission_file_feedback.txt", name.replace('_', " "))),
+        feedback_name: Some(format!(
+            "{}_{id}_assignsubmission_file_feedback.txt",
+            name.replace('_', " ")
+        )),
     };
     Some(Upload {
         student,

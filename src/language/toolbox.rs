@@ -1,0 +1,163 @@
+//! Finds a language's tools, and proves that they work.
+
+use std::path::PathBuf;
+use std::sync::{Arc, RwLock};
+use std::time::Duration;
+
+use super::runner::{Allowance, Runner};
+use super::toolchain::{self, Tool};
+use super::{BuildLimits, Flavour, Language, Source, Trouble, Unbuilt};
+use crate::memo::Memo;
+use crate::sandbox::{Blob, Policy};
+use crate::store::{Key, Store};
+use crate::text::{self, MIB};
+
+/// `None` if the command starts the program itself.
+fn tool_name(command: &[String]) -> Option<&String> {
+    command.first().filter(|name| !name.starts_with('{'))
+}
+
+impl Language {
+    pub fn tool_names(&self) -> impl Iterator<Item = &String> {
+        [&self.build, &self.run].into_iter().filter_map(|command| tool_name(command))
+    }
+}
+
+/// What building and running need, shared by all workers.
+pub struct Toolbox {
+    pub policy: Policy,
+    pub store: Store,
+    pub(super) limits: BuildLimits,
+    /// The folder of each precompiled header that was asked for, if it could be made.
+    pub(super) headers: Memo<Key, Option<PathBuf>>,
+    tools: Memo<String, Option<Tool>>,
+    versions: Memo<Key, Option<String>>,
+    probes: Memo<String, Result<(), Trouble>>,
+    /// Every run shares it, so that one run can have the machine to itself.
+    machine: RwLock<()>,
+}
+
+impl Toolbox {
+    pub fn new(policy: Policy, store: Store, limits: BuildLimits) -> Self {
+        Self {
+            policy,
+            store,
+            limits,
+            headers: Memo::default(),
+            tools: Memo::default(),
+            versions: Memo::default(),
+            probes: Memo::default(),
+            machine: RwLock::default(),
+        }
+    }
+
+    /// Runs programs while others may be running. If `is_alone`, it waits until no other program
+    /// runs, and keeps the others waiting.
+    pub fn take_turn<T>(&self, is_alone: bool, work: impl FnOnce() -> T) -> T {
+        let _turn =
+            (is_alone.then(|| self.machine.write()), (!is_alone).then(|| self.machine.read()));
+        work()
+    }
+
+    /// The tool that starts `command`. `None` if the command starts the program itself.
+    pub(super) fn tool(
+        &self,
+        language: &Language,
+        command: &[String],
+    ) -> Result<Option<Tool>, Trouble> {
+        let Some(name) = tool_name(command) else {
+            return Ok(None);
+        };
+        let missing = || {
+            Trouble(format!(
+                "{} needs `{}`, which is not installed or not on the PATH",
+                language.name,
+                text::escape(name)
+            ))
+        };
+        self.find(name).map(Some).ok_or_else(missing)
+    }
+
+    fn find(&self, name: &str) -> Option<Tool> {
+        self.tools.get(name.to_owned(), || toolchain::find(name, &self.store))
+    }
+
+    #[cfg(feature = "queue")]
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// The tools for building and for running; a program may need either's libraries.
+    pub(super) fn tools(&self, language: &Language) -> Result<Vec<Tool>, Trouble> {
+        language
+            .tool_names()
+            .filter_map(|name| self.tool(language, std::slice::from_ref(name)).transpose())
+            .collect()
+    }
+
+    /// Covers all that building and running `language` depends on, besides a source. That includes
+    /// the isolation, since an unconfined build may have read the answers.
+    pub fn key(&self, language: &Language) -> Result<Key, Trouble> {
+        Ok(self.tools(language)?.iter().fold(
+            Key::of(format!("{:?} {}", self.limits, self.policy.guards.isolation())),
+            |key, tool| key.and(&tool.identity),
+        ))
+    }
+
+    /// Builds and runs a program that does nothing. If that fails, so would any student's.
+    pub fn prove(&self, language: &Arc<Language>) -> Result<(), Trouble> {
+        let Some(probe) = &language.probe else { return Ok(()) };
+        let attempt = || {
+            let program = Source::from_text(Arc::clone(language), probe)
+                .and_then(|source| self.build_unproven(&source, Flavour::Normal, false));
+            let allowance =
+                Allowance { time: Duration::from_secs(10), memory: 256 * MIB, output: MIB };
+            let outcome = Runner::new(program.map_err(Unbuilt::into_trouble)?).run(
+                self,
+                allowance,
+                &Blob::default(),
+            )?;
+            if outcome.succeeded() {
+                Ok(())
+            } else {
+                Err(Trouble(allowance.describe(&outcome, language)))
+            }
+        };
+        let explain = |trouble: Trouble| {
+            trouble.during(format_args!(
+                "the {} toolchain fails even on an empty program (see `leastcase doctor`)",
+                language.name
+            ))
+        };
+        self.probes.get(language.id.clone(), || attempt().map_err(explain))
+    }
+
+    /// Where a working toolchain is, and the first line of its `--version`.
+    pub fn inspect(&self, language: &Arc<Language>) -> Result<(String, String), Trouble> {
+        let Some(tool) = self.tools(language)?.into_iter().next() else {
+            return Ok(Default::default());
+        };
+        self.prove(language)?;
+        Ok((text::escape(&tool.path), self.version(language).unwrap_or_default()))
+    }
+
+    /// The first line of its first tool's `--version`.
+    pub fn version(&self, language: &Arc<Language>) -> Option<String> {
+        let tool = self.tools(language).ok()?.into_iter().next()?;
+        let key = Key::of(&tool.identity).and(&tool.path).and("version");
+        let ask = || {
+            let source = Source::from_text(Arc::clone(language), "version").ok()?;
+            let outcome =
+                self.run_tool(&source, &[tool.path.clone(), "--version".to_owned()], None).ok()?;
+            let printed = String::from_utf8_lossy(&outcome.stdout);
+            let version = printed
+                .lines()
+                .find(|line| !line.is_empty())
+                .filter(|_| outcome.succeeded())
+                .map(text::escape);
+            self.store.put_json(key, &version);
+            version
+        };
+        self.versions.get(key, || self.store.get_json(key).unwrap_or_else(ask))
+    }
+}

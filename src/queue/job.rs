@@ -1,0 +1,97 @@
+//! What the grader and the workers tell each other.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grade::Graded;
+use crate::language::{Language, Toolbox};
+use crate::problem::Problem;
+use crate::sandbox::Isolation;
+use crate::store::Key;
+
+/// One program to judge. It names no student, so equal programs are one job.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub problem: String,
+    /// The hash of a zip of the course, with only that problem.
+    pub course: String,
+    /// The hash of the program's files.
+    pub source: String,
+    /// Their names, the main one first.
+    pub files: Vec<String>,
+    pub seed: u64,
+    pub explain: bool,
+    /// Keeps it apart from earlier runs, if their results must not be used.
+    pub run: Option<String>,
+    pub needs: Needs,
+}
+
+impl Job {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("it is only text and numbers")
+    }
+
+    pub fn id(&self) -> String {
+        Key::of(self.to_bytes()).hex()
+    }
+}
+
+/// What a worker must have to take a job. Jobs with equal needs share one consumer.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Needs {
+    version: String,
+    tools: Vec<String>,
+    /// For a ready executable.
+    system: Option<String>,
+    isolation: Isolation,
+}
+
+fn this_system() -> String {
+    format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH)
+}
+
+impl Needs {
+    pub fn new(problem: &Problem, language: &Language, isolation: Isolation) -> Self {
+        let languages = || problem.programs().map(|source| &*source.language).chain([language]);
+        let mut tools: Vec<String> = languages().flat_map(Language::tool_names).cloned().collect();
+        tools.sort();
+        tools.dedup();
+        let system = languages().any(Language::is_executable).then(this_system);
+        Self { version: env!("CARGO_PKG_VERSION").to_owned(), tools, system, isolation }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("it is only text")
+    }
+
+    /// The name of its consumer, and a part of its jobs' subjects.
+    pub fn token(&self) -> String {
+        Key::of(self.to_json()).hex()[..16].to_owned()
+    }
+
+    pub fn are_met_by(&self, toolbox: &Toolbox) -> bool {
+        self.version == env!("CARGO_PKG_VERSION")
+            && self.isolation <= toolbox.policy.guards.isolation()
+            && self.system.as_ref().is_none_or(|system| *system == this_system())
+            && self.tools.iter().all(|tool| toolbox.has_tool(tool))
+    }
+}
+
+impl std::fmt::Display for Needs {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let isolation =
+            (self.isolation != Isolation::None).then(|| format!("{} isolation", self.isolation));
+        let parts = [format!("leastcase {}", self.version)]
+            .into_iter()
+            .chain(self.tools.clone())
+            .chain(self.system.clone())
+            .chain(isolation);
+        out.write_str(&crate::text::escape(parts.collect::<Vec<_>>().join(", ")))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    /// With no student. An error is the reason why the job could not be done.
+    pub graded: Result<Graded, String>,
+    pub isolation: Isolation,
+}

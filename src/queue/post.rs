@@ -1,0 +1,262 @@
+//! The grader's side: posts a batch as jobs, and waits for their answers.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::{Stream, StreamExt};
+use tokio::sync::mpsc::UnboundedSender;
+use tokio::time::timeout;
+
+use super::job::{Answer, Job, Needs};
+use super::link::{Link, Rumour};
+use super::persist;
+use crate::archive::Parcel;
+use crate::grade::{self, Batch, Event, Graded};
+use crate::judge::{Suite, Verdict};
+use crate::language::{self, Trouble};
+use crate::pack::Packer;
+use crate::sandbox::{Files, Isolation};
+use crate::submission::{Handed, Work};
+use crate::text;
+
+/// After this long with no answer, every job is asked about, and posted again if it was lost.
+const QUIET: Duration = Duration::from_secs(5);
+
+pub struct Terms {
+    /// How long jobs may wait with no worker at them, or the server may be away.
+    pub patience: Duration,
+    /// The least that a worker must have.
+    pub isolation: Isolation,
+    /// Answers from earlier runs are not used.
+    pub is_fresh: bool,
+}
+
+struct Poster {
+    link: Link,
+    terms: Terms,
+    batch: Arc<Batch>,
+    events: UnboundedSender<Event>,
+    /// Each unanswered job by its id, with the indices of its submissions.
+    waiting: HashMap<String, (Job, Vec<usize>)>,
+    /// By each token of needs, when a worker last showed that it takes such jobs.
+    last_heard: HashMap<String, Instant>,
+    answered: HashSet<usize>,
+}
+
+/// Sends one [`Event::Graded`] for each submission, whatever goes wrong.
+pub async fn grade(link: Link, terms: Terms, batch: Arc<Batch>, events: UnboundedSender<Event>) {
+    let mut poster = Poster {
+        link,
+        terms,
+        batch,
+        events,
+        waiting: HashMap::new(),
+        last_heard: HashMap::new(),
+        answered: HashSet::new(),
+    };
+    if let Err(trouble) = poster.run().await {
+        let left: Vec<usize> = (0..poster.batch.submissions.len())
+            .filter(|index| !poster.answered.contains(index))
+            .collect();
+        left.into_iter().for_each(|index| poster.settle_here(index, Err(&trouble)));
+    }
+}
+
+impl Poster {
+    async fn run(&mut self) -> Result<(), Trouble> {
+        let mut rumours = persist(self.terms.patience, async || self.link.rumours().await).await?;
+        let run = self
+            .terms
+            .is_fresh
+            .then(|| format!("{:?} {}", std::time::SystemTime::now(), std::process::id()));
+        let batch = Arc::clone(&self.batch);
+        for (id, indices) in batch.by_problem() {
+            let (suite, mut course) = (batch.load(id, &self.events).await, None);
+            for index in indices {
+                let (Ok(suite), Work::Found(handed)) = (&suite, &batch.submissions[index].work)
+                else {
+                    self.settle_here(index, suite.as_deref());
+                    continue;
+                };
+                // What cannot even be read gets its verdict without running.
+                let Some((files, source)) = bundle(suite, handed) else {
+                    self.settle_here(index, Ok(suite));
+                    continue;
+                };
+                let course = match &course {
+                    Some(hash) => hash,
+                    None => course.insert(self.put(&zip_course(&batch, suite).await?).await?),
+                };
+                let job = Job {
+                    problem: id.to_owned(),
+                    course: course.clone(),
+                    source: self.put(&source.to_bytes()).await?,
+                    files,
+                    seed: suite.seed,
+                    explain: batch.options.explain,
+                    run: run.clone(),
+                    needs: Needs::new(&suite.problem, &handed.language, self.terms.isolation),
+                };
+                self.submit(job, index).await?;
+            }
+        }
+        self.wait(&mut rumours).await
+    }
+
+    async fn put(&self, content: &[u8]) -> Result<String, Trouble> {
+        persist(self.terms.patience, async || self.link.put_file(content).await).await
+    }
+
+    async fn submit(&mut self, job: Job, index: usize) -> Result<(), Trouble> {
+        let (id, link) = (job.id(), &self.link);
+        if let Some((_, indices)) = self.waiting.get_mut(&id) {
+            indices.push(index);
+            return Ok(());
+        }
+        let is_new_kind = self.last_heard.insert(job.needs.token(), Instant::now()).is_none();
+        let earlier = persist(self.terms.patience, async || {
+            if is_new_kind {
+                link.announce(&job.needs).await?;
+            }
+            match link.answer_to(&id).await? {
+                Some(answer)
+                    if answer
+                        .graded
+                        .as_ref()
+                        .is_ok_and(|graded| graded.judgement.verdict != Verdict::JudgeError) =>
+                {
+                    return Ok(Some(answer));
+                }
+                // The trouble may have been cured since.
+                Some(_) => link.forget_answer(&id).await?,
+                None => {}
+            }
+            link.post(&job).await.map(|()| None)
+        });
+        match earlier.await? {
+            Some(answer) => self.settle(index, &answer),
+            None => drop(self.waiting.insert(id, (job, vec![index]))),
+        }
+        Ok(())
+    }
+
+    async fn wait(
+        &mut self,
+        rumours: &mut (impl Stream<Item = Rumour> + Unpin),
+    ) -> Result<(), Trouble> {
+        let (mut last_news, mut told) = (Instant::now(), HashSet::new());
+        while !self.waiting.is_empty() {
+            match timeout(QUIET.saturating_sub(last_news.elapsed()), rumours.next()).await {
+                Ok(Some(Rumour::Busy(token))) => {
+                    drop(self.last_heard.insert(token, Instant::now()))
+                }
+                Ok(Some(Rumour::Answered(id))) if self.waiting.contains_key(&id) => {
+                    self.collect(&id).await?;
+                    last_news = Instant::now();
+                }
+                Ok(Some(Rumour::Answered(_))) => {}
+                Ok(None) => return Err(super::failure("the connection was closed")),
+                Err(_) => {
+                    self.sweep(&mut told).await?;
+                    last_news = Instant::now();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the job had an answer.
+    async fn collect(&mut self, id: &str) -> Result<bool, Trouble> {
+        let answer = persist(self.terms.patience, async || self.link.answer_to(id).await).await?;
+        let Some((answer, (job, indices))) =
+            answer.and_then(|answer| Some((answer, self.waiting.remove(id)?)))
+        else {
+            return Ok(false);
+        };
+        self.last_heard.insert(job.needs.token(), Instant::now());
+        indices.into_iter().for_each(|index| self.settle(index, &answer));
+        Ok(true)
+    }
+
+    /// `told` holds the needs that the user has been told of.
+    async fn sweep(&mut self, told: &mut HashSet<String>) -> Result<(), Trouble> {
+        // Any work at all may be what keeps a fitting worker from these jobs.
+        let silence = self.last_heard.values().map(Instant::elapsed).min().unwrap_or_default();
+        for id in self.waiting.keys().cloned().collect::<Vec<_>>() {
+            if self.collect(&id).await? {
+                continue;
+            }
+            let (job, link) = (&self.waiting[&id].0, &self.link);
+            if silence > self.terms.patience {
+                let trouble = Trouble(format!(
+                    "no worker with {} finished this in {}",
+                    job.needs,
+                    text::show_duration(self.terms.patience)
+                ));
+                let (_, indices) = self.waiting.remove(&id).expect("it was just read");
+                indices.into_iter().for_each(|index| self.settle_here(index, Err(&trouble)));
+                continue;
+            }
+            if silence > QUIET && told.insert(job.needs.token()) {
+                let _ = self.events.send(Event::Notice(format!(
+                    "waiting for a `leastcase worker` with {}",
+                    job.needs
+                )));
+            }
+            persist(self.terms.patience, async || link.post(job).await).await?;
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, index: usize, answer: &Answer) {
+        match &answer.graded {
+            Ok(graded) => self.send(
+                index,
+                graded.clone().credited_to(&self.batch.submissions[index]),
+                Some(answer.isolation),
+            ),
+            Err(reason) => self.settle_here(index, Err(&Trouble(reason.clone()))),
+        }
+    }
+
+    fn settle_here(&mut self, index: usize, suite: Result<&Suite, &Trouble>) {
+        self.send(
+            index,
+            grade::grade_one(&self.batch.submissions[index], suite, self.batch.options, 1),
+            None,
+        );
+    }
+
+    fn send(&mut self, index: usize, graded: Graded, isolation: Option<Isolation>) {
+        self.answered.insert(index);
+        let _ = self.events.send(Event::Graded(index, Box::new(graded), isolation));
+    }
+}
+
+/// A program's names and files, if it can be loaded.
+fn bundle(suite: &Suite, handed: &Handed) -> Option<(Vec<String>, Files)> {
+    suite.problem.source_of(&handed.language, &handed.files).ok()?;
+    let (names, mut files) = (language::relative_names(&handed.files), Files::default());
+    for (name, path) in names.iter().zip(&handed.files) {
+        files.insert(name.clone(), std::fs::read(path).ok()?);
+    }
+    Some((names, files))
+}
+
+async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, Trouble> {
+    let (batch, suite) = (Arc::clone(batch), Arc::clone(suite));
+    let unwritable = |error| {
+        Trouble(format!("the problem cannot be packed: {error}; set TMPDIR to use another folder"))
+    };
+    let zip = move || {
+        let scratch = tempfile::tempdir().map_err(unwritable)?;
+        let path = scratch.path().join("course.zip");
+        let mut parcel = Parcel::create(&path).map_err(unwritable)?;
+        let mut packer = Packer::new(&batch.course, &mut parcel, "");
+        packer.add_settings(std::slice::from_ref(&suite.problem.id))?;
+        packer.add_whole(&suite.problem)?;
+        parcel.finish().and_then(|()| std::fs::read(&path)).map_err(unwritable)
+    };
+    grade::blocking(zip).await?
+}

@@ -1,0 +1,168 @@
+//! The worker's side: takes the jobs that this machine can do, and answers them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{AckKind, Message};
+use futures_util::StreamExt;
+use tokio::sync::RwLock;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+
+use super::job::{Answer, Job};
+use super::{ACK_WAIT, Link, MAX_ATTEMPTS, Workshop, persist};
+use crate::grade::{Graded, blocking};
+use crate::judge::Verdict;
+use crate::language::Trouble;
+use crate::text;
+
+const IDLE: Duration = Duration::from_millis(100);
+
+/// How often the kinds of job are listed.
+const SURVEY: Duration = Duration::from_secs(1);
+
+/// How long a job is held while the server is away. After that, the server gives it to another.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Worker {
+    link: Link,
+    workshop: Arc<Workshop>,
+    /// A job that an earlier worker did not survive runs alone, so that it takes no other with it.
+    floor: RwLock<()>,
+    log: fn(&str),
+}
+
+/// Never returns. It must run in a `LocalSet`.
+pub async fn serve(link: Link, workshop: Workshop, slots: usize, log: fn(&str)) {
+    let worker = std::rc::Rc::new(Worker {
+        link,
+        workshop: Arc::new(workshop),
+        floor: RwLock::default(),
+        log,
+    });
+    let (mut kinds, mut surveyed, mut running) = (BTreeMap::new(), None::<Instant>, JoinSet::new());
+    loop {
+        while running.try_join_next().is_some() {}
+        if running.len() >= slots {
+            running.join_next().await;
+        }
+        if surveyed.is_none_or(|time| time.elapsed() > SURVEY) {
+            // While the server is away, there is nothing to do but ask again.
+            let _ = worker.survey(&mut kinds).await;
+            surveyed = Some(Instant::now());
+        }
+        let Some(message) = next_job(kinds.values().flatten()).await else {
+            sleep(IDLE).await;
+            continue;
+        };
+        let (attempt, worker) = (message.info().map_or(1, |info| info.delivered), worker.clone());
+        running.spawn_local(async move { worker.take(message, attempt).await });
+        while attempt > 1 && running.join_next().await.is_some() {}
+    }
+}
+
+async fn next_job(consumers: impl Iterator<Item = &PullConsumer>) -> Option<Message> {
+    for consumer in consumers {
+        let fetch =
+            async { consumer.fetch().max_messages(1).messages().await.ok()?.next().await?.ok() };
+        if let Ok(Some(message)) = timeout(ACK_WAIT / 2, fetch).await {
+            return Some(message);
+        }
+    }
+    None
+}
+
+impl Worker {
+    /// Adds each new kind of job, with its consumer if this machine can do it.
+    async fn survey(
+        &self,
+        kinds: &mut BTreeMap<String, Option<PullConsumer>>,
+    ) -> Result<(), async_nats::Error> {
+        for needs in self.link.announced().await? {
+            if !kinds.contains_key(&needs.token()) {
+                let (workshop, wanted) = (Arc::clone(&self.workshop), needs.clone());
+                let is_able = blocking(move || workshop.meets(&wanted)).await?;
+                kinds.insert(
+                    needs.token(),
+                    if is_able { Some(self.link.consumer(&needs).await?) } else { None },
+                );
+                (self.log)(&format!(
+                    "{} jobs that need {needs}",
+                    if is_able { "taking" } else { "leaving" }
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    async fn take(&self, message: Message, attempt: i64) {
+        let Ok(job) = serde_json::from_slice::<Job>(&message.payload) else {
+            let _ = message.ack_with(AckKind::Term).await;
+            return;
+        };
+        let keep_alive = async {
+            loop {
+                self.link.say_busy(&job.needs).await;
+                sleep(ACK_WAIT / 5).await;
+                let _ = message.ack_with(AckKind::Progress).await;
+            }
+        };
+        let done = tokio::select! {
+            done = self.answer(&job, attempt) => done,
+            never = keep_alive => never,
+        };
+        match done {
+            Ok(()) => drop(message.double_ack().await),
+            Err(trouble) => (self.log)(&format!("giving a job back, since {trouble}")),
+        }
+    }
+
+    async fn answer(&self, job: &Job, attempt: i64) -> Result<(), Trouble> {
+        let id = job.id();
+        if persist(PATIENCE, async || self.link.answer_to(&id).await).await?.is_some() {
+            return Ok(());
+        }
+        let graded = if attempt > MAX_ATTEMPTS {
+            Err(Trouble(format!(
+                "{MAX_ATTEMPTS} workers took this job and none finished it, so it was given up"
+            )))
+        } else {
+            let _turn = if attempt > 1 {
+                (None, Some(self.floor.write().await))
+            } else {
+                (Some(self.floor.read().await), None)
+            };
+            (self.log)(&format!(
+                "judging {} for {}, attempt {attempt}",
+                text::escape(job.files.join(" ")),
+                text::escape(&job.problem)
+            ));
+            self.judge(job).await?
+        };
+        if graded.as_ref().is_ok_and(|graded| graded.judgement.verdict == Verdict::JudgeError) {
+            self.workshop.forget(job);
+        }
+        let answer = Answer {
+            graded: graded.map_err(|trouble| trouble.0),
+            isolation: self.workshop.isolation(),
+        };
+        persist(PATIENCE, async || self.link.answer(&id, &answer).await).await
+    }
+
+    /// The outer error is the queue's, and the inner one the job's.
+    async fn judge(&self, job: &Job) -> Result<Result<Graded, Trouble>, Trouble> {
+        let fetch = async |hash: &str| persist(PATIENCE, async || self.link.file(hash).await).await;
+        let (workshop, own_job) = (Arc::clone(&self.workshop), job.clone());
+        let bench = match self.workshop.bench(job) {
+            Some(bench) => Ok(bench),
+            None => {
+                let course = fetch(&job.course).await?;
+                blocking(move || workshop.set_up(&own_job, &course)).await?
+            }
+        };
+        let (source, job) = (fetch(&job.source).await?, job.clone());
+        blocking(move || bench?.judge(&job, &source)).await
+    }
+}
