@@ -97,7 +97,7 @@ fn pair_off(students: &[Vec<String>], people: &[Vec<String>], found: &mut [Optio
     let taken: HashSet<usize> = found.iter().flatten().copied().collect();
     let mut owners: HashMap<&String, HashSet<usize>> = HashMap::new();
     for (index, marks) in students.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
-        marks.iter().for_each(|mark| drop(owners.entry(mark).or_default().insert(index)));
+        marks.iter().for_each(|mark| owners.entry(mark).or_default().extend([index]));
     }
     let mut suitors: HashMap<usize, Vec<(usize, usize)>> = HashMap::new();
     for (person, marks) in people.iter().enumerate().filter(|(person, _)| found[*person].is_none())

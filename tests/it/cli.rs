@@ -6,9 +6,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const DECLARED: &str =
-    "[input]\nlayout = 'a b'\nvalues = { a = { min = 1, max = 99 }, b = { min = 1, max = 99 } }";
-
 #[test]
 fn the_json_document_has_its_fixed_shape() {
     need!("gcc");
@@ -22,14 +19,24 @@ fn the_json_document_has_its_fixed_shape() {
         assert!(tests[0]["cpu_ms"].is_f64() && tests[0]["memory_kib"].as_u64().unwrap() > 0);
         let result = json!({
             "student": "s017", "problem": "sum", "file": "submissions/s017/sum.c", "language": "c",
-            "verdict": "WA", "score": 0, "max_score": 100, "message": "line 1: expected `8`, got `10`", "tests": null,
+            "verdict": "WA", "score": 0, "max_score": 100, "message": "line 1: expected `8`, got `10`",
             "counterexample": {"input": "1 7\n", "expected": "8\n", "actual": "10\n"},
-            "location": null, "growth": null, "hints": [],
+            "location": null, "growth": null, "hints": [], "late": false, "points": 0, "seed": 0,
+            "source_hash": blake3::hash(course.read("submissions/s017/sum.c").as_bytes()).to_string(),
         });
+        for (found, fixed) in [
+            (&report, json!({"version": 1, "seed": 0, "warnings": []})),
+            (&report["results"][0], result),
+        ] {
+            for (key, value) in fixed.as_object().unwrap() {
+                assert_eq!(found.get(key), Some(value), "{key}");
+            }
+        }
         assert_eq!(
-            report,
-            json!({"version": 1, "isolation": null, "seed": 0, "results": [result], "warnings": []})
+            (results(&report).len(), text(&report["results"][0]["problem_hash"]).len()),
+            (1, 64)
         );
+        assert_has(&report["results"][0]["toolchain"], "gcc");
     }
     assert_eq!(
         course.json(&["grade", "--no-explain"])["results"][0]["counterexample"],

@@ -1,18 +1,31 @@
 //! Drives the real executable, as a student or an instructor would.
 
+mod authoring;
+mod caching;
 mod classics;
 mod cli;
 mod example_class;
 mod explaining;
 mod faults;
 mod games;
+mod gradebooks;
+mod html;
+mod importing;
+mod installing;
 mod layers;
 mod loading;
 mod lsp;
+mod manual;
 mod neovim;
+mod packs;
 mod pitfalls;
+mod platforms;
 mod portable;
+#[cfg(feature = "queue")]
+mod queue;
+mod referees;
 mod sandbox;
 mod saved_files;
+mod scoring;
 mod submissions;
 mod support;

@@ -1,5 +1,6 @@
 //! A scratch course, and ways to run leastcase on it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -15,9 +16,12 @@ pub const LEASTCASE: &str = env!("CARGO_BIN_EXE_leastcase");
 
 pub const SUM_C: &str = "#include <stdio.h>\nint main(void) {\n    long a, b;\n    scanf(\"%ld %ld\", &a, &b);\n    printf(\"%ld\\n\", a + b);\n}\n";
 pub const SUM_PY: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
+pub const WRONG_PY: &str = "a, b = map(int, input().split())\nprint(a * b)\n";
+pub const DECLARED: &str =
+    "[input]\nlayout = 'a b'\nvalues = { a = { min = 1, max = 99 }, b = { min = 1, max = 99 } }\n";
 pub const HEADER: &str = "title = \"Sum\"\ntime_limit = \"1s\"\nmemory_limit = \"256 MiB\"\nreference = \"reference.c\"\n";
 
-const SYSTEM_PYTHON: &str = "/usr/bin/python3";
+pub const SYSTEM_PYTHON: &str = "/usr/bin/python3";
 const NOBODY: u32 = 65534;
 
 /// Returns from the test unless all these programs are installed.
@@ -119,6 +123,50 @@ impl Course {
         self.write(relative, text.replace(from, to));
     }
 
+    pub fn write_zip(&self, relative: &str, files: &[(&str, &[u8])]) {
+        self.write(relative, zipped(files));
+    }
+
+    /// Each file's name and text.
+    pub fn read_zip(&self, relative: &str) -> BTreeMap<String, String> {
+        let mut zip = zip::ZipArchive::new(fs::File::open(self.path(relative)).unwrap()).unwrap();
+        let count = zip.len();
+        let read = |index| {
+            let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+            std::io::copy(&mut entry, &mut bytes).unwrap();
+            (entry.name().unwrap().into_owned(), String::from_utf8_lossy(&bytes).into_owned())
+        };
+        (0..count).map(read).collect()
+    }
+
+    /// Each file's path below the folder, and its text.
+    pub fn read_all(&self, relative: &str) -> BTreeMap<String, String> {
+        files_under(&self.path(relative))
+    }
+
+    /// Copies a file or a folder of the repository.
+    pub fn copy_in(&self, from: &str, to: &str) {
+        for (name, content) in files_under(&repository(from)) {
+            self.write(format!("{to}/{name}").trim_end_matches('/'), content);
+        }
+    }
+
+    /// Runs a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, arguments: &[&str]) -> Run {
+        let done = self.run(arguments);
+        assert_eq!(done.code, 0, "{arguments:?}\n{}{}", done.stdout, done.stderr);
+        done
+    }
+
+    /// Runs a command that must be refused with this reason.
+    #[track_caller]
+    pub fn refused(&self, arguments: &[&str], reason: &str) {
+        let done = self.run(arguments);
+        assert_eq!(done.code, 2, "{arguments:?}\n{}{}", done.stdout, done.stderr);
+        assert_has(done.stderr, reason);
+    }
+
     pub fn set_mode(&self, relative: &str, mode: u32) {
         fs::set_permissions(self.path(relative), fs::Permissions::from_mode(mode)).unwrap();
     }
@@ -199,6 +247,37 @@ impl Course {
         fs::create_dir_all(&empty_class).unwrap();
         available(self.json(&["grade", "nobody-yet"])["isolation"] == "full", "full isolation")
     }
+}
+
+pub fn files_under(folder: &Path) -> BTreeMap<String, String> {
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    let read = |entry: walkdir::DirEntry| {
+        let name = entry.path().strip_prefix(folder).unwrap().to_str().unwrap().to_owned();
+        (name, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned())
+    };
+    files.map(read).collect()
+}
+
+/// A name that ends in `@` is a link, to its content.
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    for (name, content) in files {
+        match name.strip_suffix('@') {
+            Some(name) => zip.add_symlink(name, str::from_utf8(content).unwrap(), options).unwrap(),
+            None => {
+                zip.start_file(*name, options).map(|()| zip.write_all(content).unwrap()).unwrap()
+            }
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn results(report: &Value) -> &[Value] {
+    report["results"].as_array().unwrap()
 }
 
 pub fn run(command: &mut Command) -> Run {

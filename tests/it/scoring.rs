@@ -1,0 +1,181 @@
+//! Groups, hidden tests, drivers and programs of several files.
+
+use std::os::unix::fs::MetadataExt;
+
+use serde_json::json;
+
+use crate::support::*;
+
+const GROUPS: &str = "[[groups]]\nname = 'shown'\npoints = 40\nscoring = 'per-test'\n[[groups]]\nname = 'secret'\npoints = 60\nhidden = true";
+
+fn grouped() -> Course {
+    let course = Course::sum(GROUPS);
+    std::fs::remove_dir_all(course.path("problems/sum/tests")).unwrap();
+    for (name, input) in
+        [("shown/1", "2 2"), ("shown/2", "1 2"), ("secret/telling-name", "770001 880002")]
+    {
+        course.write(&format!("problems/sum/tests/{name}.in"), input);
+    }
+    course
+}
+
+#[test]
+fn each_group_is_scored_in_its_own_way() {
+    need!("gcc");
+    let course = grouped();
+    let result = course.judge("sum.c", SUM_C.replace("a + b", "a == 1 ? 0 : a + b"));
+    assert_eq!((&result["verdict"], &result["score"]), (&json!("WA"), &json!(80)));
+    assert_eq!(
+        result["groups"][0],
+        json!({"name": "shown", "verdict": "WA", "score": 20, "points": 40, "hidden": false})
+    );
+    course.edit("problems/sum/problem.toml", "hidden = true", "requires = 'shown'");
+    assert_eq!(course.judge("sum.c", SUM_C.replace("a + b", "a == 1 ? 0 : a + b"))["score"], 20);
+}
+
+#[test]
+fn nothing_of_a_hidden_test_reaches_a_student() {
+    need!("gcc", "python3");
+    let course = grouped();
+    let failures = ["print(a, b)", "raise KeyError(a)", "exit(str(b))", "while True: print(a)"];
+    for (student, failure) in failures.iter().enumerate() {
+        course.write(
+            &format!("submissions/s00{student}/sum.py"),
+            format!("a, b = map(int, input().split())\nif a > 9:\n    {failure}\nprint(a + b)"),
+        );
+    }
+    let formats =
+        ["json", "html", "xml", "md", "txt"].map(|extension| format!("--out=out/all.{extension}"));
+    std::fs::create_dir(course.path("out")).unwrap();
+    course.ok(&[
+        &["grade", "--feedback=out/feedback"][..],
+        &formats.each_ref().map(String::as_str),
+    ]
+    .concat());
+    let checked = course.run(&["check", "submissions/s001/sum.py", "--save-input", "out/saved.in"]);
+    assert_has(&checked.stdout, "runtime error on a hidden test");
+    for (name, content) in
+        course.read_all("out").into_iter().chain([("check".to_owned(), checked.stdout)])
+    {
+        assert!(
+            ["770001", "880002", "1650003", "telling"]
+                .iter()
+                .all(|secret| !content.contains(secret)),
+            "{name}"
+        );
+    }
+    assert_has(course.run(&["check", "submissions/s001/sum.py", "--show-hidden"]).stdout, "770001");
+}
+
+#[test]
+fn a_driver_calls_the_student_s_function() {
+    need!("gcc", "python3");
+    let course = Course::sum("[drivers]\nc = 'main.c'\npython = 'main.py'");
+    let add = "long add(long a, long b) { return a + b; }";
+    course.write("problems/sum/reference.c", add);
+    course.write(
+        "problems/sum/main.c",
+        format!("long add(long, long);\n{}", SUM_C.replace("a + b", "add(a, b)")),
+    );
+    course.write(
+        "problems/sum/main.py",
+        "from solution import add\nprint(add(*map(int, input().split())))",
+    );
+    assert_result(&course.judge("sum.c", add), "AC", "");
+    assert_result(&course.judge("sum.py", "def add(a, b):\n    return a + b"), "AC", "");
+    assert_eq!(
+        course.explain("sum.py", "def add(a, b):\n    return a // 0")["location"],
+        json!({"line": 2, "file": "sum.py"})
+    );
+    assert_result(&course.judge("sum.js", "1"), "CE", "it takes c, python");
+    course.write("problems/sum/main.c", "broken");
+    assert_result(&course.judge("sum.c", add), "JE", "do not build even with a right program");
+}
+
+#[test]
+fn a_program_brings_the_files_that_it_imports() {
+    need!("gcc", "python3", "java", "javac");
+    let course = Course::sum("");
+    let files = [
+        ("s001/sum.py", "import sys\nfrom maths import add\nsys.stdout.write(str(add(2, 3)))"),
+        (
+            "s001/maths.py",
+            "def add(a, b):\n    return a + b\nif __name__ == '__main__':\n    print('testing')",
+        ),
+        ("s002/sum.c", "#include \"five.h\"\nint main(void) { five(); }"),
+        ("s002/five.h", "void five(void);"),
+        ("s002/five.c", "#include <stdio.h>\nvoid five(void) { puts(\"5\"); }"),
+        (
+            "s003/Sum.java",
+            "class Old {} public class Sum { public static void main(String[] a) { new Five(); } }",
+        ),
+        ("s003/Five.java", "class Five { Five() { System.out.println(5); } }"),
+        ("s003/Old.java", "class Old {}"),
+    ];
+    files
+        .iter()
+        .for_each(|(name, content)| drop(course.write(&format!("submissions/{name}"), content)));
+    let report = course.json(&["grade"]);
+    assert_eq!(verdicts(&report), ["s001 sum AC", "s002 sum AC", "s003 sum AC"]);
+    assert_eq!(
+        report["warnings"],
+        json!(["submissions/s003/Old.java: not a program for any problem"])
+    );
+    course.ok(&["check", "submissions/s001/sum.py"]);
+}
+
+#[test]
+fn a_script_whose_interpreter_cannot_work_is_not_charged() {
+    let course = Course::sum("");
+    course.write("bin/oldlang", "#!/bin/sh\nexec /absent/manager \"$@\"\n");
+    course.set_mode("bin/oldlang", 0o755);
+    course.write("sum", "#!/usr/bin/env oldlang\nprint 5\n");
+    let report =
+        run(course.command(&["check", "sum", "--format=json"]).env("PATH", course.path("bin")))
+            .json();
+    assert_result(&report["results"][0], "JE", "fails even on an empty program");
+}
+
+/// A process's own pages, and those of the files in memory that it holds open.
+fn bytes_held(pid: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let kib: u64 = status.split("RssAnon:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    let open =
+        std::fs::read_dir(format!("/proc/{pid}/fd")).ok()?.flatten().map(|entry| entry.path());
+    let in_memory = open.filter(|fd| {
+        fd.read_link().is_ok_and(|target| target.to_string_lossy().starts_with("/memfd:"))
+    });
+    let sizes: std::collections::HashMap<u64, u64> = in_memory
+        .filter_map(|fd| fd.metadata().ok())
+        .map(|file| (file.ino(), file.blocks() * 512))
+        .collect();
+    Some(kib * 1024 + sizes.values().sum::<u64>())
+}
+
+#[test]
+fn a_test_of_100_mb_is_held_less_than_twice() {
+    need!("gcc");
+    const BYTES: usize = 100_000_000;
+    let line = format!("{}\n", "7".repeat(99));
+    let count = "#include <stdio.h>\nint main() { static char b[1 << 16]; long n = 0, k; while ((k = fread(b, 1, sizeof b, stdin))) n += k; printf(\"%ld\", n); }";
+    let copy = count.replace("n += k; printf(\"%ld\", n);", "fwrite(b, 1, k, stdout);");
+    let half = line.repeat(BYTES / 200);
+    for (input, answer, program) in
+        [(line.repeat(BYTES / 100), BYTES.to_string(), count), (half.clone(), half, &copy)]
+    {
+        let course = Course::with_test("", input, answer);
+        course.write("sum.c", program);
+        let mut grader = course
+            .command(&["check", "sum.c"])
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut most = 0;
+        while grader.try_wait().unwrap().is_none() {
+            most = most.max(bytes_held(grader.id()).unwrap_or(0));
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        assert!(grader.wait().unwrap().success());
+        assert!((BYTES / 2..2 * BYTES).contains(&(most as usize)), "{most}");
+    }
+}
