@@ -35,7 +35,9 @@ pub struct Cell<'a> {
 
 impl Row<'_> {
     pub fn total(&self) -> Option<f64> {
-        self.cells.iter().map(|cell| cell.points).sum::<Option<f64>>().map(rounded)
+        // What counts for nothing cannot hold a total up.
+        let counted = |cell: &Cell| cell.points.or(cell.max_points.filter(|&most| most == 0.0));
+        self.cells.iter().map(counted).sum::<Option<f64>>().map(rounded)
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
@@ -99,7 +101,6 @@ impl Policy {
         if problem.assigned { self.weights.get(&problem.id).copied().unwrap_or(1.0) } else { 0.0 }
     }
 
-    /// What counts for nothing cannot hold a total up.
     fn weigh(&self, problem: &Exercise, score: Option<f64>) -> Option<f64> {
         let weight = self.weight(problem);
         if weight == 0.0 { Some(0.0) } else { score.map(|score| rounded(score * weight)) }
@@ -151,7 +152,7 @@ impl Policy {
         let score = given.or(graded.judgement.score.map(|score| score * (1.0 - percent / 100.0)));
         Ok(Cell {
             graded,
-            points: self.weigh(problem, score),
+            points: score.and(self.weigh(problem, score)),
             max_points: self.weigh(problem, problem.max_score),
             is_late: days > 0,
             notes,

@@ -148,9 +148,7 @@ impl Poster {
         let (mut last_news, mut told) = (Instant::now(), HashSet::new());
         while !self.waiting.is_empty() {
             match timeout(QUIET.saturating_sub(last_news.elapsed()), rumours.next()).await {
-                Ok(Some(Rumour::Busy(token))) => {
-                    drop(self.last_heard.insert(token, Instant::now()))
-                }
+                Ok(Some(Rumour::Busy(token))) => self.last_heard.extend([(token, Instant::now())]),
                 Ok(Some(Rumour::Answered(id))) if self.waiting.contains_key(&id) => {
                     self.collect(&id).await?;
                     last_news = Instant::now();

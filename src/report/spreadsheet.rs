@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use crate::gradebook::{Book, Row, as_text};
-use crate::judge::Verdict;
 use crate::text;
 
 /// The most that one cell of a workbook can hold.
@@ -28,11 +27,7 @@ fn rows<'a>(book: &'a Book) -> impl Iterator<Item = Vec<Value>> + 'a {
     let words = |words: &str| Value::Text(text::escape(words));
     let line = move |row: &Row| {
         let names = [Some(&row.student.key), row.student.name.as_ref(), row.student.id.as_ref()];
-        let points = row.cells.iter().map(|cell| {
-            cell.points.filter(|_| {
-                cell.graded.judgement.verdict != Verdict::JudgeError || !cell.notes.is_empty()
-            })
-        });
+        let points = row.cells.iter().map(|cell| cell.points);
         let late = if row.cells.iter().any(|cell| cell.is_late) { "late" } else { "" };
         (names.into_iter().map(|name| words(name.map_or("", String::as_str))))
             .chain(points.chain([row.total(), book.max_total]).map(Value::Number))
@@ -65,11 +60,11 @@ fn workbook(book: &Book) -> Result<Vec<u8>, XlsxError> {
         for (column, value) in (0..).zip(values) {
             match value {
                 Value::Text(words) => {
-                    drop(sheet.write_string(row, column, text::clip(&words, MAX_LETTERS))?)
+                    sheet.write_string(row, column, text::clip(&words, MAX_LETTERS))?
                 }
-                Value::Number(Some(number)) => drop(sheet.write_number(row, column, number)?),
-                Value::Number(None) => {}
-            }
+                Value::Number(Some(number)) => sheet.write_number(row, column, number)?,
+                Value::Number(None) => continue,
+            };
         }
     }
     sheet.autofit();

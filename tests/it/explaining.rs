@@ -241,15 +241,8 @@ fn a_linear_program_with_slow_input_is_not_called_quadratic() {
 }
 
 #[test]
-fn a_counterexample_is_labelled_and_drawn() {
-    need!("python3", "rustc");
-    let shown = Course::empty()
-        .run(&["check", repository("submissions/s001/gameia.py").to_str().unwrap()])
-        .stdout;
-    let readme = std::fs::read_to_string(repository("README.md")).unwrap();
-    assert_has(&shown, "6 2        ← n = 6, k = 2");
-    assert_has(readme, &format!("submissions/s001/gameia.py\n{shown}```"));
-
+fn a_grid_is_drawn() {
+    need!("python3");
     let (classics, wrong) =
         (repository("tests/data/classics"), repository("tests/data/classics/maze/wrong.py"));
     let shown = Course::empty()

@@ -98,6 +98,7 @@ fn a_course_of_format_version_1_still_grades() {
         (&narrow["score"], &right["score"], &right["max_score"]),
         (&40.into(), &100.5.into(), &100.5.into())
     );
+    assert_eq!(right["points"], 50.25);
     for hint in ["wrapped at 32 bits", "line 6: an integer overflow", "How large can the sum get?"]
     {
         assert_has(&narrow["hints"], hint);
