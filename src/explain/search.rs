@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
             return Ok(None);
         };
         let smaller: Vec<&Rung> =
-            ladder.rungs.iter().filter(|rung| rung.input.len() < first.test.input.len()).collect();
+            ladder.rungs.iter().filter(|rung| rung.input.len() <= first.test.input.len()).collect();
         let per_input = if ladder.joins { format.cases_per_input() } else { 1 };
         let runs = smaller.len().div_ceil(per_input);
         // The smallest are all tried, and the rest as evenly as the budget allows.
@@ -160,7 +160,7 @@ impl<'a> Search<'a> {
                     None => break,
                 };
             }
-            return Ok(Some(found).filter(|found| found.test.input.len() < first.test.input.len()));
+            return Ok(Some(found).filter(|found| found.test.input.len() <= first.test.input.len()));
         }
         Ok(None)
     }

@@ -8,7 +8,7 @@ use super::{Suite, Test};
 use crate::document::BadFile;
 use crate::input::{self, Format, Recipe};
 use crate::language::{Allowance, Argument, Trouble};
-use crate::problem;
+use crate::problem::{self, FixedTest};
 use crate::sandbox::Blob;
 use crate::store::Key;
 use crate::text::{self, MIB};
@@ -20,6 +20,10 @@ impl From<BadFile> for Trouble {
     fn from(bad: BadFile) -> Self {
         Trouble(bad.to_string())
     }
+}
+
+fn answer_if_same<'a>(test: &'a FixedTest, input: &[u8]) -> Option<&'a Path> {
+    test.answer.as_deref().filter(|_| problem::read_data(&test.input).is_ok_and(|own| own == input))
 }
 
 impl Suite {
@@ -180,6 +184,11 @@ impl Suite {
             }
             None if let Some(rung) = rungs.find(|rung| *rung.input.as_bytes() == *input) => {
                 rung.answer.clone().into_bytes().into()
+            }
+            None if let Some(path) =
+                self.problem.fixed.iter().find_map(|test| answer_if_same(test, &input)) =>
+            {
+                problem::read_data(path)?.into()
             }
             _ => run()?,
         };

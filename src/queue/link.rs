@@ -127,18 +127,19 @@ impl Link {
             ..Default::default()
         };
         let jobs = context.get_or_create_stream(jobs).await?;
-        let results = match context.get_key_value(RESULTS).await {
-            Ok(results) => results,
-            Err(_) => {
-                context
-                    .create_key_value(kv::Config {
-                        bucket: RESULTS.to_owned(),
-                        max_age: DAY,
-                        ..Default::default()
-                    })
-                    .await?
-            }
+        // A bucket is such a stream. The crate's own way to make one fails on a 2.9 server.
+        let bucket = stream::Config {
+            name: format!("KV_{RESULTS}"),
+            subjects: vec![format!("$KV.{RESULTS}.>")],
+            max_messages_per_subject: 1,
+            max_age: DAY,
+            discard: stream::DiscardPolicy::New,
+            allow_rollup: true,
+            deny_delete: true,
+            ..Default::default()
         };
+        context.get_or_create_stream(bucket).await?;
+        let results = context.get_key_value(RESULTS).await?;
         let files = match context.get_object_store(FILES).await {
             Ok(files) => files,
             Err(_) => {

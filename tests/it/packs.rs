@@ -107,4 +107,8 @@ fn a_pack_of_every_version_still_explains() {
         course.explain("sum.py", SUM_PY.replace("a + b", "a + b + (a > 2)"))["counterexample"]["input"],
         "3 1\n"
     );
+    assert_has(
+        course.run(&["check", "sum.py", "--input=problems/sum/samples/1.in"]).stdout,
+        "expected `10`, got `11`",
+    );
 }

@@ -59,7 +59,8 @@ pub fn confine(setup: &Setup, files: File, place: &Place) -> Result<Confined, Er
     } else {
         namespaces && become_a_spare_user(place.keeper_pid)
     };
-    set_lasting_limits(counts_alone);
+    // The limit also counts init, and in a user namespace the keeper.
+    set_lasting_limits(counts_alone.then_some(1 + u64::from(place.has_own_user)));
     drop_privileges().context("dropping privileges")?;
     let seccomp = setup.guards.seccomp && seccomp::allow_only_harmless_calls();
 
@@ -109,11 +110,11 @@ fn counts_tasks_per_namespace() -> bool {
     version[..] >= [5, 14][..]
 }
 
-fn set_lasting_limits(counts_alone: bool) {
-    let tasks = if counts_alone {
-        Some(MAX_TASKS + 2)
-    } else {
-        tasks_on_the_machine().map(|tasks| tasks + 4 * MAX_TASKS)
+/// `own_tasks` is `None` where the limit counts other processes of the user too.
+fn set_lasting_limits(own_tasks: Option<u64>) {
+    let tasks = match own_tasks {
+        Some(own) => Some(MAX_TASKS + own),
+        None => tasks_on_the_machine().map(|tasks| tasks + 4 * MAX_TASKS),
     };
     for (resource, wish) in [
         (Resource::Nproc, tasks),
