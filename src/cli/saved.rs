@@ -56,6 +56,8 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
         shared.problems_folder(&args.results[0]).and_then(|folder| Course::open(&folder).ok());
     let course = course.filter(|course| ids.iter().any(|id| course.names.contains_key(id)));
     ids.extend(course.iter().flat_map(|course| course.names.keys().cloned()));
+    ids.sort();
+    ids.dedup();
     if let Some(policy) =
         outputs.read_policy(course.as_ref(), &ids.iter().map(String::as_str).collect::<Vec<_>>())?
     {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::sheet::{Role, as_text, squashed};
+use super::sheet::{Role, as_text, is_points_row, squashed};
 use super::{Book, Roster};
 use crate::document::BadFile;
 use crate::text::{self, show_points};
@@ -99,8 +99,7 @@ impl Upload {
     fn points_possible(&self, row: usize) -> Option<&str> {
         let sheet = &self.roster.sheet;
         let mut above = sheet.rows.iter().take(self.roster.people[0].row);
-        let canvas =
-            above.find(|row| row.first().is_some_and(|cell| cell.contains("Points Possible")));
+        let canvas = above.find(|row| is_points_row(row));
         let moodle = || {
             sheet
                 .roles
@@ -161,6 +160,9 @@ impl Upload {
         notes.extend(absent.map(|(student, _)| {
             format!("no one row is that of {}, whose grade is left out", text::escape(&student.key))
         }));
+        if let Some(most) = book.max_total.filter(|_| self.points_possible(self.roster.people[0].row).is_none()) {
+            notes.push(format!("it does not say how many points that column has, so the grades are out of {}", show_points(most)));
+        }
         if untouched > 0 {
             notes.push(format!(
                 "{} with no results left unchanged; give the same file to --roster for zeros",

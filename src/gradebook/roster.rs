@@ -6,7 +6,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Results;
-use super::sheet::{Role, Sheet, squashed};
+use super::sheet::{Role, Sheet, is_points_row, squashed, tidy};
 use crate::document::BadFile;
 use crate::judge::Verdict;
 use crate::submission::{Platform, Student};
@@ -31,12 +31,12 @@ pub(super) struct Person {
 
 impl Person {
     fn read(sheet: &Sheet, row: usize) -> Option<Person> {
-        let first = |role| sheet.cells(row, role).next().map(str::to_owned);
+        let first = |role| sheet.cells(row, role).next();
         let mut person = Person {
             row,
             participant: first(Role::Participant)
                 .and_then(|cell| Some(cell.rsplit(' ').next()?.to_owned())),
-            ids: sheet.cells(row, Role::Id).map(str::to_owned).collect(),
+            ids: sheet.cells(row, Role::Id).collect(),
             email: first(Role::Email),
             name: first(Role::Name),
             group: first(Role::Group),
@@ -49,20 +49,12 @@ impl Person {
             person.ids.extend(person.name.replace(parts.join(" ")));
         }
         if sheet.header.is_none() {
-            person.ids.extend(
-                sheet.rows[row]
-                    .first()
-                    .map(|cell| cell.trim().to_owned())
-                    .filter(|cell| !cell.is_empty()),
-            );
-            person.name = sheet.rows[row]
-                .get(1)
-                .map(|cell| cell.trim().to_owned())
-                .filter(|cell| !cell.is_empty());
+            person.ids.extend(sheet.rows[row].first().and_then(|cell| tidy(cell)));
+            person.name = sheet.rows[row].get(1).and_then(|cell| tidy(cell));
         }
-        // Canvas has a row for the points, a blank one for settings, and a student of its own.
-        let is_furniture =
-            ["Points Possible", "Student, Test"].map(Some).contains(&person.name.as_deref());
+        // Canvas has a student of its own, and people add sums.
+        let is_furniture = is_points_row(&sheet.rows[row])
+            || person.label().is_some_and(|label| ["studenttest", "total", "average", "mean"].contains(&&*squashed(label)));
         let is_heading = sheet.header.is_some_and(|header| sheet.rows[header] == sheet.rows[row]);
         (!is_furniture && !is_heading && person.label().is_some()).then_some(person)
     }

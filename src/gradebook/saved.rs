@@ -291,7 +291,11 @@ impl Results {
             (HashSet::new(), HashSet::new(), HashSet::new());
         self.students.retain(|student| students.insert(student.key.clone()));
         self.problems.retain(|problem| problems.insert(problem.id.clone()));
+        let has_lists = !self.problems.is_empty();
         for Graded { student, problem, max_score, .. } in &self.graded {
+            if has_lists && !(problems.contains(problem) && students.contains(student)) {
+                return Err(format!("the result of `{student}` for `{problem}` fits none of its `students` and `problems`"));
+            }
             if !pairs.insert((student, problem)) {
                 return Err(format!("`{student}` has two results for `{problem}`; remove one"));
             }

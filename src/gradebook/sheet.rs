@@ -49,6 +49,18 @@ pub fn squashed(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Less odd spaces, and the `.0` that a spreadsheet adds to an id. `None` if it says nothing.
+pub fn tidy(cell: &str) -> Option<String> {
+    let words = cell.split_whitespace().collect::<Vec<_>>().join(" ");
+    let whole = words.strip_suffix(".0").filter(|digits| digits.parse::<u64>().is_ok());
+    Some(whole.unwrap_or(&words).to_owned()).filter(|words| words.contains(char::is_alphanumeric))
+}
+
+/// Canvas's row that gives each column's points.
+pub fn is_points_row(row: &[String]) -> bool {
+    row.first().is_some_and(|cell| squashed(cell).contains("pointspossible"))
+}
+
 /// A spreadsheet would run a cell that starts as a formula does.
 pub fn as_text(cell: &str) -> String {
     let is_formula =
@@ -154,10 +166,10 @@ impl Sheet {
     }
 
     /// A row's cells that have this role and are not blank.
-    pub fn cells(&self, row: usize, role: Role) -> impl Iterator<Item = &str> {
+    pub fn cells(&self, row: usize, role: Role) -> impl Iterator<Item = String> {
         let own =
             self.rows[row].iter().zip(&self.roles).filter(move |(_, own)| **own == Some(role));
-        own.map(|(cell, _)| cell.trim()).filter(|cell| !cell.is_empty())
+        own.filter_map(|(cell, _)| tidy(cell))
     }
 
     /// In the form that it was read in, but for a legacy encoding, which becomes UTF-8.

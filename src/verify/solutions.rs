@@ -72,7 +72,11 @@ pub fn try_solution(
     match suite.problem.load_solution(languages, &solution.path).ok_or_else(unknown)? {
         Ok(source) => {
             suite.toolbox.key(&source.language)?;
-            Ok(Tried { label, ..try_program(suite, &name, &source, lanes, false) })
+            let tried = try_program(suite, &name, &source, lanes, false);
+            if tried.judgement.verdict == Verdict::JudgeError {
+                suite.toolbox.prove(&source.language)?;
+            }
+            Ok(Tried { label, ..tried })
         }
         Err(Unbuilt::Rejected(rejection)) => {
             Ok(Tried { name, label, program: None, judgement: rejection.into() })

@@ -69,7 +69,7 @@ fn a_current_package_keeps_its_groups_and_its_checker() {
                 "problem.yaml",
                 "problem_format_version: 2025-09\nname: {en: Scored}\ntype: scoring\nconstants: {base: 1000}\nlimits: {time_limit: 1.5}",
             ),
-            ("data/secret/small/test_group.yaml", "max_score: 30"),
+            ("data/secret/small/testdata.yaml", "scoring: {score: 30, aggregation: min}"),
             ("data/secret/small/1.in", "1 1"),
             ("data/secret/small/1.ans", "2"),
             ("data/secret/wide/test_group.yaml", "max_score: 70\nrequire_pass: secret/small"),

@@ -278,7 +278,8 @@ fn a_roster_is_read_however_it_was_saved() {
     need!("python3");
     let course = Course::sum("");
     course.write("submissions/s001/sum.py", RIGHT);
-    let rosters: [&[u8]; 7] = [
+    let rosters: [&[u8]; 8] = [
+        b"Name,ID\n\"A,\xC2\xA0E\",s001\nB,s002\n---,---\nTotal,2\n",
         b"ID,Name\ns001,\"A, \xC3\x89\"\ns002,B\n",
         b"\xEF\xBB\xBFStudent ID;Full name\r\nS001;A, \xC3\x89\r\ns002;B\r\n;\r\n",
         b"Class list\n\nName\tUsername\nA, \xC9\t s001 \nB\ts002",

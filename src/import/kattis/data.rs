@@ -62,6 +62,11 @@ impl Node {
                 read_yaml(draft, &folder.join(name))?.as_object().cloned().unwrap_or_default(),
             );
         }
+        // Drafts of the current format had these under `scoring`.
+        let drafted = settings.remove("scoring").unwrap_or_default();
+        for (key, draft_key) in NOT_INHERITED.into_iter().zip(["score", "aggregation", "require_pass"]) {
+            settings.extend(drafted.get(draft_key).map(|value| (key.to_owned(), value.clone())));
+        }
         let settings = Yaml::Object(settings);
         if !words(&settings["args"]).is_empty() {
             draft.note(format!("{}: submissions are not given `args`", draft.name(folder)));
