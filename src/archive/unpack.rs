@@ -1,5 +1,6 @@
 //! Reads zip and tar archives. Only regular files are ever made, and only inside one folder.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -109,6 +110,13 @@ impl Unpacker<'_> {
                 Err(error) => self.entry(name, Content::Unreadable(error.to_string())),
             }
         }
+        let (directory, mut seen) = (zip.central_directory_start(), HashSet::new());
+        for name in listed_names(zip.into_inner(), directory)? {
+            if !name.ends_with('/') && !seen.insert(name.clone()) {
+                let reason = "a later entry has the same name".to_owned();
+                self.unpacked.refusals.push(Refusal { name, reason, lost: None });
+            }
+        }
         Ok(())
     }
 
@@ -119,7 +127,7 @@ impl Unpacker<'_> {
             let mut entry = entry?;
             let (name, kind) = (text::decode(&entry.path_bytes()), entry.header().entry_type());
             self.budget.spend(entry.size(), 1, self.whole)?;
-            if kind.is_file() {
+            if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 self.entry(&name, Content::File(entry.size(), &mut entry));
             } else if kind.is_symlink() || kind.is_hard_link() {
                 self.entry(
@@ -162,6 +170,20 @@ impl Unpacker<'_> {
         };
         self.unpacked.refusals.push(Refusal { name, reason, lost: is_loss.then_some(path) });
     }
+}
+
+/// The zip library keeps only the last of several entries with one name, and does not say so.
+fn listed_names(mut file: impl Read + Seek, directory: u64) -> io::Result<Vec<String>> {
+    file.seek(io::SeekFrom::Start(directory))?;
+    let (mut names, mut record) = (Vec::new(), [0; 46]);
+    while file.read_exact(&mut record).is_ok() && record.starts_with(b"PK\x01\x02") {
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([record[at], record[at + 1]])));
+        let mut rest = vec![0; name + extra + comment];
+        file.read_exact(&mut rest)?;
+        names.push(text::lossless(&rest[..name]));
+    }
+    Ok(names)
 }
 
 fn write(path: &Path, size: u64, bytes: &mut dyn Read) -> io::Result<()> {

@@ -9,6 +9,7 @@ use crate::document::BadFile;
 use crate::gradebook::{Book, Policy, Results, Roster, Upload};
 use crate::judge::Verdict;
 use crate::problem::Course;
+use crate::text::folder_of;
 use crate::{report, text};
 
 const EXTENSIONS: [(&str, Format); 7] = [
@@ -76,7 +77,9 @@ impl<'a> Outputs<'a> {
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         for path in args.out.iter().chain(&args.feedback).chain(&args.sources) {
-            if path.canonicalize().is_ok_and(|path| read.contains(&path)) {
+            if text::has_extension(path, "toml")
+                || path.canonicalize().is_ok_and(|path| read.contains(&path))
+            {
                 return Err(BadFile::whole(
                     path,
                     "it is read, so it is not overwritten; choose another name",
@@ -193,10 +196,6 @@ pub fn print_book(book: &Book, format: Format) -> Result<(), Stop> {
         Format::Text => print(|out| report::write_class(out, book)),
         _ => print_bytes(|out| write_book(out, book, format)),
     }
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// An earlier file stays whole until the new one is.

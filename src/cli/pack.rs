@@ -7,7 +7,6 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::args::{Pack, Shared};
-use super::deliver::folder_of;
 use super::setup::require_problem;
 use super::{Status, Stop, print};
 use crate::archive::Parcel;
@@ -16,20 +15,17 @@ use crate::gradebook::Policy;
 use crate::judge::Suite;
 use crate::pack::{self, Packed, Packer};
 use crate::problem::{Course, Problem};
+use crate::text::folder_of;
 use crate::{report, text};
 
 pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     let (is_json, course) = (shared.is_json()?, shared.course(Path::new("."))?);
     args.problem.iter().try_for_each(|id| require_problem(&course, id))?;
     let is_zip = text::has_extension(&args.out, "zip");
-    if args
-        .out
-        .read_dir()
-        .map_or(args.out.exists() && !is_zip, |mut entries| entries.next().is_some())
-    {
+    if args.out.read_dir().map_or(args.out.exists(), |mut entries| entries.next().is_some()) {
         return Err(BadFile::whole(
             &args.out,
-            "it is not empty, and what is in it might be secret; remove it, or choose another name",
+            "it is not empty, and is never overwritten; remove it, or choose another name",
         )
         .into());
     }

@@ -41,6 +41,7 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     if let Some(path) = &args.since {
         let (is_json, mut earlier) = (shared.is_json()?, Results::read(path)?);
         narrow(&mut earlier);
+        earlier.use_names_of(&results);
         let changes = results.changes_since(&earlier);
         print(|out| match is_json {
             true => report::write_json(out, &report::changes_json(&changes)),
@@ -61,6 +62,12 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     if let Some(policy) =
         outputs.read_policy(course.as_ref(), &ids.iter().map(String::as_str).collect::<Vec<_>>())?
     {
+        if policy.assigned != results.policy.assigned && args.problem.is_empty() {
+            results.problems.iter_mut().for_each(|problem| {
+                problem.assigned =
+                    policy.assigned.as_ref().is_none_or(|ids| ids.contains(&problem.id))
+            });
+        }
         results.policy = policy;
     }
     if let Some(roster) = &outputs.roster {

@@ -56,9 +56,7 @@ pub fn read_file<T>(
 ) -> Result<T, BadFile> {
     let source = match draft.filter(|draft| draft.len() as u64 <= MAX_BYTES) {
         Some(draft) => text::decode(draft.as_bytes()),
-        None => text::decode(
-            &text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?,
-        ),
+        None => text::read_text(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?,
     };
     let read_known_version = |root: &Table| {
         if let Some(entry) = root.get("version")

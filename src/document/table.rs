@@ -168,7 +168,7 @@ impl<'a> Entry<'a> {
         self.value.get_ref().is_table()
     }
 
-    pub fn is_array(&self) -> bool {
+    fn is_array(&self) -> bool {
         self.value.get_ref().is_array()
     }
 

@@ -88,7 +88,7 @@ impl<'a> Search<'a> {
     pub fn new(suite: &'a Suite, program: &Arc<Program>, first: &Specimen) -> Self {
         let (problem, budget) = (&suite.problem, program.source.language.explain_runs);
         // A hand-written test may lie outside its group's limits, so those are not imposed.
-        let format = problem.input.as_ref().filter(|_| problem.generates);
+        let format = problem.generating_format();
         let kind = Kind::of(&first.trial, &program.source);
         Self {
             suite,
@@ -165,19 +165,8 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn try_rungs(
-        &mut self,
-        format: &Format,
-        mut rungs: &[&Rung],
-    ) -> Result<Option<Specimen>, Trouble> {
-        let inputs: Vec<&str> = rungs.iter().map(|rung| rung.input.as_str()).collect();
-        for (input, cases) in format.join(&inputs) {
-            let answer: String = rungs
-                .split_off(..cases)
-                .into_iter()
-                .flatten()
-                .map(|rung| rung.answer.as_str())
-                .collect();
+    fn try_rungs(&mut self, format: &Format, rungs: &[&Rung]) -> Result<Option<Specimen>, Trouble> {
+        for Rung { input, answer } in Rung::join(format, rungs) {
             if let Some(failing) = self.failing_on(Test::of_text(&input, &answer, self.group))? {
                 return Ok(Some(failing));
             }

@@ -31,20 +31,21 @@ pub struct SourceFile {
 }
 
 impl Evidence {
-    pub(super) fn gather(suite: &Suite, work: &Work) -> Self {
-        let of_problem = Self {
-            problem_hash: Some(suite.problem.key.hex()),
-            seed: Some(suite.seed),
+    pub(super) fn gather(suite: Option<&Suite>, work: &Work) -> Self {
+        let handed = if let Work::Found(handed) = work { Some(handed) } else { None };
+        let hashes = Self {
+            source_hash: handed.and_then(source_hash),
+            problem_hash: suite.map(|suite| suite.problem.key.hex()),
+            seed: suite.map(|suite| suite.seed),
             ..Self::default()
         };
-        let Work::Found(handed) = work else { return of_problem };
+        let Some((suite, handed)) = suite.zip(handed) else { return hashes };
         let (source, mut bytes) = (one::load(suite, handed), 0);
         let kept = source.iter().flat_map(|source| source.own_files()).take_while(|(_, text)| {
             bytes += text.len();
             bytes <= MAX_KEPT_BYTES
         });
         Self {
-            source_hash: source_hash(handed),
             toolchain: suite.toolbox.version(&handed.language),
             time_limit_ms: Some(
                 suite.problem.allowance(0).time_for(&handed.language).as_millis() as u64
@@ -52,7 +53,7 @@ impl Evidence {
             source: kept
                 .map(|(name, text)| SourceFile { name: name.to_owned(), text: text.to_owned() })
                 .collect(),
-            ..of_problem
+            ..hashes
         }
     }
 }

@@ -231,7 +231,7 @@ pub fn grade_one(
             )
         }
     };
-    let evidence = suite.map(|suite| Evidence::gather(suite, &submission.work)).unwrap_or_default();
+    let evidence = Evidence::gather(suite.ok(), &submission.work);
     Graded { evidence, ..Graded::new(submission, suite.ok(), assessment) }
 }
 

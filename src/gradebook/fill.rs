@@ -28,12 +28,29 @@ fn assignment(heading: &str) -> Option<&str> {
     )
 }
 
-fn amount(cell: &str) -> Option<f64> {
-    cell.trim()
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
+/// The most points that a column has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Scale {
+    points: f64,
+    has_decimal_comma: bool,
+}
+
+impl Scale {
+    /// Where digits `may_group`, a lone comma before three of them is no decimal point.
+    fn read(cell: &str, may_group: bool) -> Option<Scale> {
+        let cell = cell.trim();
+        let (mark, after) =
+            cell.rfind([',', '.']).map_or(("", 0), |at| (&cell[at..=at], cell.len() - at - 1));
+        let has_decimal_comma = mark == "," && (cell.contains('.') || after != 3 || !may_group);
+        let plain = if has_decimal_comma {
+            cell.replace('.', "").replace(',', ".")
+        } else {
+            cell.replace(',', "")
+        };
+        let points =
+            plain.parse().ok().filter(|points: &f64| points.is_finite() && *points > 0.0)?;
+        Some(Scale { points, has_decimal_comma })
+    }
 }
 
 impl Upload {
@@ -95,29 +112,29 @@ impl Upload {
         Ok(Self { roster, column, headings })
     }
 
-    /// The most points that the platform gives in this row, as it wrote them.
-    fn points_possible(&self, row: usize) -> Option<&str> {
-        let sheet = &self.roster.sheet;
-        let mut above = sheet.rows.iter().take(self.roster.people[0].row);
-        let canvas = above.find(|row| is_points_row(row));
+    fn scale(&self) -> Option<Scale> {
+        let (sheet, people) = (&self.roster.sheet, &self.roster.people);
+        let canvas = || {
+            let row = sheet.rows.iter().take(people[0].row).find(|row| is_points_row(row))?;
+            Scale::read(row.get(self.column)?, true)
+        };
+        // The maximum is beside each grade.
         let moodle = || {
-            sheet
-                .roles
-                .contains(&Some(Role::Participant))
-                .then(|| sheet.rows[row].get(self.column + 1))?
+            let beside = |row: usize| sheet.rows[row].get(self.column + 1);
+            let is_stated = sheet.roles.contains(&Some(Role::Participant))
+                && people.iter().all(|person| beside(person.row) == beside(people[0].row));
+            Scale::read(beside(people[0].row).filter(|_| is_stated)?, false)
         };
         let blackboard = || {
             let (_, inside) = self.headings[self.column].rsplit_once('[')?;
-            inside.split([' ', ']']).find(|word| amount(word).is_some())
+            inside.split([' ', ']']).find_map(|word| Scale::read(word, true))
         };
-        let stated =
-            canvas.and_then(|row| row.get(self.column)).or_else(moodle).map(String::as_str);
-        stated.or_else(blackboard).filter(|cell| amount(cell).is_some())
+        canvas().or_else(moodle).or_else(blackboard)
     }
 
     /// The file, and what its user should be told of it.
     pub fn fill(&self, book: &Book) -> io::Result<(Vec<u8>, Vec<String>)> {
-        let (mut sheet, results) = (self.roster.sheet.clone(), book.results);
+        let (mut sheet, results, scale) = (self.roster.sheet.clone(), book.results, self.scale());
         let found = self.roster.find(&results.students, results.platform);
         let (mut filled, mut untouched, mut notes) = (vec![false; book.rows.len()], 0, Vec::new());
         for (person, found) in self.roster.people.iter().zip(found) {
@@ -135,18 +152,17 @@ impl Upload {
                 continue;
             };
             filled[student] = true;
-            let (name, possible) =
-                (text::escape(&results.students[student].key), self.points_possible(person.row));
-            let scale =
-                possible.and_then(amount).zip(book.max_total).filter(|(_, most)| *most > 0.0);
-            let grade = book.rows[student].total().map(|total| {
-                show_points(scale.map_or(total, |(possible, most)| total * possible / most))
-            });
+            let name = text::escape(&results.students[student].key);
+            let ratio = scale
+                .zip(book.max_total)
+                .filter(|(_, most)| *most > 0.0)
+                .map_or(1.0, |(scale, most)| scale.points / most);
+            let grade = book.rows[student].total().map(|total| show_points(total * ratio));
             match grade {
                 _ if row[self.column].trim().eq_ignore_ascii_case("EX") => {
                     notes.push(format!("{name} is excused, and stays so"))
                 }
-                Some(grade) if possible.is_some_and(|cell| cell.contains(',')) => {
+                Some(grade) if scale.is_some_and(|scale| scale.has_decimal_comma) => {
                     row[self.column] = grade.replace('.', ",")
                 }
                 Some(grade) => row[self.column] = grade,
@@ -160,8 +176,11 @@ impl Upload {
         notes.extend(absent.map(|(student, _)| {
             format!("no one row is that of {}, whose grade is left out", text::escape(&student.key))
         }));
-        if let Some(most) = book.max_total.filter(|_| self.points_possible(self.roster.people[0].row).is_none()) {
-            notes.push(format!("it does not say how many points that column has, so the grades are out of {}", show_points(most)));
+        if let Some(most) = book.max_total.filter(|_| scale.is_none()) {
+            notes.push(format!(
+                "it does not say how many points that column has, so the grades are out of {}",
+                show_points(most)
+            ));
         }
         if untouched > 0 {
             notes.push(format!(
@@ -171,5 +190,30 @@ impl Upload {
         }
         let path = text::escape_path(&sheet.path);
         Ok((sheet.to_bytes()?, notes.into_iter().map(|note| format!("{path}: {note}")).collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Scale;
+
+    #[test]
+    fn points_are_read_in_any_locale() {
+        let cases = [
+            ("10", true, 10.0, false),
+            ("1,000", true, 1000.0, false),
+            ("1,000.50", true, 1000.5, false),
+            ("1.000,50", true, 1000.5, true),
+            ("7,50", true, 7.5, true),
+            ("10,000", false, 10.0, true),
+        ];
+        for (cell, may_group, points, has_decimal_comma) in cases {
+            assert_eq!(
+                Scale::read(cell, may_group),
+                Some(Scale { points, has_decimal_comma }),
+                "{cell}"
+            );
+        }
+        assert_eq!(["(read only)", "NaN", "0", ""].map(|cell| Scale::read(cell, true)), [None; 4]);
     }
 }

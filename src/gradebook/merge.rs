@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Results;
 use crate::grade::Graded;
 use crate::judge::Verdict;
+use crate::submission::{Platform, Student};
 
 /// One of `count` parts of a class, numbered from 1.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -94,7 +95,38 @@ impl Results {
         (merged, absent)
     }
 
+    /// Gives each student the name that `other` has for their id, and no name that is another's there.
+    pub fn use_names_of(&mut self, other: &Results) {
+        // Moodle numbers the students anew for each assignment.
+        let shares_problem = self
+            .problems
+            .iter()
+            .any(|own| other.problems.iter().any(|problem| problem.id == own.id));
+        if self.platform != other.platform
+            || (self.platform == Some(Platform::Moodle) && !shares_problem)
+        {
+            return;
+        }
+        let with_ids = || {
+            other.students.iter().filter_map(|student| Some((student.id.as_ref()?, &student.key)))
+        };
+        let (by_id, taken): (HashMap<_, _>, HashSet<_>) =
+            (with_ids().collect(), with_ids().map(|(_, key)| key).collect());
+        let new_name = |student: &Student| {
+            let id = student.id.as_ref()?;
+            let apart = || taken.contains(&student.key).then(|| format!("{} ({id})", student.key));
+            Some((student.key.clone(), by_id.get(id).map(|&key| key.clone()).or_else(apart)?))
+        };
+        let names: HashMap<String, String> = self.students.iter().filter_map(new_name).collect();
+        let keys = self.students.iter_mut().map(|student| &mut student.key);
+        let keys = keys.chain(self.graded.iter_mut().map(|graded| &mut graded.student));
+        for key in keys.chain(self.mistakes.iter_mut().flat_map(|mistake| &mut mistake.students)) {
+            names.get(key).inspect(|name| key.clone_from(name));
+        }
+    }
+
     fn then(mut self, mut later: Results) -> Results {
+        later.use_names_of(&self);
         let key = |graded: &Graded| (graded.student.clone(), graded.problem.clone());
         let mut graded: HashMap<_, _> =
             self.graded.into_iter().map(|graded| (key(&graded), graded)).collect();
@@ -129,6 +161,10 @@ impl Results {
             .into_iter()
             .chain(later.students)
             .map(|student| (student.key.clone(), student));
+        // A problem that was broken in the later run keeps what the earlier one knew of it.
+        later.problems.retain(|problem| {
+            problem.max_score.is_some() || self.problems.iter().all(|own| own.id != problem.id)
+        });
         let problems = self
             .problems
             .into_iter()

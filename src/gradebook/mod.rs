@@ -58,13 +58,13 @@ pub struct Exercise {
 impl Exercise {
     pub fn of(course: &Course, id: &str, assigned: bool) -> Self {
         let problem = course.load_definition(id).ok();
-        let statement = course.statement(id).and_then(|path| text::read_limited(&path, MIB).ok());
+        let statement = course.statement(id).and_then(|path| text::read_text(&path, MIB).ok());
         Self {
             id: id.to_owned(),
             max_score: problem.as_ref().map(|problem| problem.max_score()),
             title: problem.map_or_else(|| id.to_owned(), |problem| problem.title),
             assigned,
-            statement: statement.map(|bytes| text::decode(&bytes)),
+            statement,
         }
     }
 }

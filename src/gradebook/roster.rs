@@ -54,7 +54,9 @@ impl Person {
         }
         // Canvas has a student of its own, and people add sums.
         let is_furniture = is_points_row(&sheet.rows[row])
-            || person.label().is_some_and(|label| ["studenttest", "total", "average", "mean"].contains(&&*squashed(label)));
+            || person.label().is_some_and(|label| {
+                ["studenttest", "total", "average", "mean"].contains(&&*squashed(label))
+            });
         let is_heading = sheet.header.is_some_and(|header| sheet.rows[header] == sheet.rows[row]);
         (!is_furniture && !is_heading && person.label().is_some()).then_some(person)
     }
@@ -121,6 +123,29 @@ impl Roster {
         Ok(Self { sheet, people })
     }
 
+    /// The one column that holds the students' ids. The others may hold other numbers that are equal.
+    fn id_column(&self, students: &[Student], platform: Option<Platform>) -> Option<usize> {
+        let Some(header) = self.sheet.header else { return Some(0) };
+        let own_heading = match platform {
+            Some(Platform::Canvas) => "ID",
+            Some(Platform::Blackboard) => "Username",
+            _ => "",
+        };
+        let ids: HashSet<String> =
+            students.iter().flat_map(|student| &student.id).map(|id| plain_id(id)).collect();
+        let fit = |&column: &usize| {
+            let cells = self.sheet.rows.iter().filter_map(|row| tidy(row.get(column)?));
+            (
+                self.sheet.rows[header][column].trim() == own_heading,
+                cells.filter(|cell| ids.contains(&plain_id(cell))).count(),
+            )
+        };
+        (0..self.sheet.roles.len())
+            .rev()
+            .filter(|&column| self.sheet.roles[column] == Some(Role::Id))
+            .max_by_key(fit)
+    }
+
     /// For each person, the index of their student. A name counts only where no id contradicts it.
     pub(super) fn find(
         &self,
@@ -134,19 +159,29 @@ impl Roster {
             let people: Vec<_> = self.people.iter().map(of_person).collect();
             pair_off(&students.iter().map(of_student).collect::<Vec<_>>(), &people, &mut found);
         };
+        let column = self.id_column(students, platform);
         // Moodle's number is for one assignment only, and means nothing in any other column.
-        let own_ids = |person: &Person| {
-            if is_moodle {
-                person.participant.iter().cloned().collect()
-            } else {
-                person.ids.clone()
-            }
+        let own_ids = |person: &Person| -> Vec<String> {
+            let in_column = || tidy(self.sheet.rows[person.row].get(column?)?);
+            if is_moodle { person.participant.clone() } else { in_column() }.into_iter().collect()
         };
+        let known: HashSet<String> =
+            self.people.iter().flat_map(own_ids).map(|id| plain_id(&id)).collect();
+        let has_our_ids =
+            students.iter().flat_map(|student| &student.id).any(|id| known.contains(&plain_id(id)));
+        let goes_by_id = |student: &Student| student.id.is_some() && has_our_ids;
         pass(&|student| student.id.iter().map(|id| plain_id(id)).collect(), &|person| {
             own_ids(person).iter().map(|id| plain_id(id)).collect()
         });
         pass(
-            &|student| student.email.iter().chain([&student.key]).map(|id| plain_id(id)).collect(),
+            &|student| {
+                student
+                    .email
+                    .iter()
+                    .chain((!goes_by_id(student)).then_some(&student.key))
+                    .map(|id| plain_id(id))
+                    .collect()
+            },
             &|person| {
                 let mailbox = person.email.iter().filter_map(|email| email.split('@').next());
                 person
@@ -159,12 +194,8 @@ impl Roster {
                     .collect()
             },
         );
-        let known: HashSet<String> =
-            self.people.iter().flat_map(own_ids).map(|id| plain_id(&id)).collect();
-        let has_our_ids =
-            students.iter().flat_map(|student| &student.id).any(|id| known.contains(&plain_id(id)));
         pass(
-            &|student| match student.id.is_some() && has_our_ids {
+            &|student| match goes_by_id(student) {
                 true => Vec::new(),
                 false => plain_names(student.name.as_ref().unwrap_or(&student.key)),
             },
@@ -194,6 +225,16 @@ impl Roster {
             .collect();
         let mut keys: HashSet<String> =
             students.iter().map(|student| student.key.clone()).collect();
+        // A row that may be theirs must not get a zero.
+        let unplaced = students.iter().enumerate().filter(|(index, _)| !listed.contains(index));
+        let doubtful: HashSet<String> = unplaced
+            .flat_map(|(_, student)| plain_names(student.name.as_ref().unwrap_or(&student.key)))
+            .collect();
+        let is_doubtful = |person: &Person| {
+            person
+                .label()
+                .is_some_and(|name| plain_names(name).iter().any(|name| doubtful.contains(name)))
+        };
         let mut added = HashSet::new();
         for (person, found) in self.people.iter().zip(found) {
             let id = person.participant.as_ref().or(person.ids.first()).cloned();
@@ -203,7 +244,7 @@ impl Roster {
                     student.id = student.id.take().or(id);
                     student.email = student.email.take().or(person.email.clone());
                 }
-            } else if added.insert((id.clone(), person.label())) {
+            } else if !is_doubtful(person) && added.insert((id.clone(), person.label())) {
                 let goes_by_id = matches!(platform, None | Some(Platform::Blackboard));
                 let label = id
                     .as_ref()

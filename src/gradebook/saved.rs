@@ -261,8 +261,7 @@ impl Results {
             version: u32,
         }
         let bad = |reason: &dyn std::fmt::Display| BadFile::whole(path, reason);
-        let source =
-            text::decode(&text::read_limited(path, MAX_BYTES).map_err(|error| bad(&error))?);
+        let source = text::read_text(path, MAX_BYTES).map_err(|error| bad(&error))?;
         if serde_json::from_str(&source).is_ok_and(|file: Versioned| file.version > VERSION) {
             return Err(bad(&"it was written by a newer leastcase; upgrade to read it"));
         }
@@ -294,7 +293,9 @@ impl Results {
         let has_lists = !self.problems.is_empty();
         for Graded { student, problem, max_score, .. } in &self.graded {
             if has_lists && !(problems.contains(problem) && students.contains(student)) {
-                return Err(format!("the result of `{student}` for `{problem}` fits none of its `students` and `problems`"));
+                return Err(format!(
+                    "the result of `{student}` for `{problem}` fits none of its `students` and `problems`"
+                ));
             }
             if !pairs.insert((student, problem)) {
                 return Err(format!("`{student}` has two results for `{problem}`; remove one"));

@@ -158,7 +158,8 @@ impl Sheet {
         let is_worksheet = header.len() > 5
             && word(first).is_some()
             && self.rows[1..].iter().all(|row| word(row) == word(first));
-        if is_worksheet && Role::of(&header[0]).is_none_or(|role| role == Role::Id) {
+        let has_ids = header.iter().skip(1).any(|heading| Role::of(heading) == Some(Role::Id));
+        if is_worksheet && !has_ids && Role::of(&header[0]).is_none_or(|role| role == Role::Id) {
             self.roles = header.iter().map(|heading| Role::of(heading)).collect();
             (self.header, self.roles[0]) = (Some(0), Some(Role::Participant));
             self.roles[1].get_or_insert(Role::Name);

@@ -8,7 +8,7 @@ use toml::Value;
 
 use super::draft::Draft;
 use crate::document::BadFile;
-use crate::judge::{NEAR, Suite, Verdict};
+use crate::judge::{Suite, Verdict};
 use crate::language::{Toolbox, Trouble};
 use crate::problem::{Course, Solution};
 use crate::verify::{self, MARGIN, Tried};
@@ -149,14 +149,13 @@ impl Bench<'_> {
             matches!(tried.judgement.verdict, Verdict::Accepted | Verdict::TimeLimit)
         });
         let ceilings = timed.filter_map(|(_, tried)| {
-            Some(tried.time_if_near(&suite, self.jobs)?.div_f64(NEAR * 1.2))
+            tried.time_if_near(&suite, self.jobs).map(verify::limit_against)
         });
         let Some(ceiling) = ceilings.filter(|&ceiling| ceiling >= least.max(LEAST)).min() else {
             return Ok(limit);
         };
-        let lowered = Duration::from_millis(ceiling.as_millis() as u64 / 50 * 50);
         self.draft.note(format!("the package's rule gives a time limit of {}, which its slow programs come too near here, so it was lowered", text::show_duration(limit)));
-        Ok(lowered)
+        Ok(ceiling)
     }
 
     /// Other judges have no verdict for memory, and file such programs as crashes.

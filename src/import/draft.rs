@@ -130,10 +130,8 @@ impl Draft {
             ));
         }
         self.used.insert(path.to_owned());
-        let content = text::decode(
-            &text::read_limited(path, MAX_TEXT_BYTES)
-                .map_err(|error| BadFile::whole(path, error))?,
-        );
+        let content =
+            text::read_text(path, MAX_TEXT_BYTES).map_err(|error| BadFile::whole(path, error))?;
         let fill = |found: &Captures| {
             self.constants.get(&found[1]).cloned().unwrap_or_else(|| found[0].to_owned())
         };

@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod draft;
+mod extras;
 mod kattis;
 mod latex;
 mod library_checker;

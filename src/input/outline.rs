@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::format::{Format, Graph, Kind, Notation, Separator};
-use super::shrink::mend::{self, Forest};
-use super::value::{Edge, Value};
+use super::shrink::mend;
+use super::value::{Edge, Forest, Value};
 use super::write::{Writer, spell};
 
 /// Larger trees and grids do not fit on a screen.

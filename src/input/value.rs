@@ -1,5 +1,7 @@
 //! An input as typed values.
 
+use std::collections::VecDeque;
+
 use super::expr::Id;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,4 +49,34 @@ pub fn neighbours(nodes: usize, edges: &[Edge]) -> Vec<Vec<u32>> {
         lists[edge.to as usize].push(edge.from);
     }
     lists
+}
+
+/// A breadth-first walk from the first node, and then from each node not yet reached.
+pub struct Forest {
+    pub order: Vec<u32>,
+    pub parents: Vec<Option<u32>>,
+}
+
+impl Forest {
+    pub fn new(nodes: usize, edges: &[Edge]) -> Self {
+        let neighbours = neighbours(nodes, edges);
+        let mut forest = Forest { order: Vec::with_capacity(nodes), parents: vec![None; nodes] };
+        let mut reached = vec![false; nodes];
+        let mut queue = VecDeque::new();
+        for root in 0..nodes {
+            if !std::mem::replace(&mut reached[root], true) {
+                queue.push_back(root as u32);
+            }
+            while let Some(node) = queue.pop_front() {
+                forest.order.push(node);
+                for &next in &neighbours[node as usize] {
+                    if !std::mem::replace(&mut reached[next as usize], true) {
+                        forest.parents[next as usize] = Some(node);
+                        queue.push_back(next);
+                    }
+                }
+            }
+        }
+        forest
+    }
 }

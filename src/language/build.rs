@@ -204,7 +204,7 @@ impl Toolbox {
                         .lines()
                         .find(|line| !line.trim().is_empty())
                         .unwrap_or("the build failed");
-                    (text::clip(&text::escape(first_line), 240), None)
+                    (super::errors::one_line(first_line), None)
                 })
             }
         };

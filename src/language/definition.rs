@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::errors::{FAMILIES, Family};
-use crate::document::{self, Entry, Mistake, Table};
+use crate::document::{Entry, Mistake, Table};
 use crate::text::MIB;
 
-pub const PLACEHOLDERS: [&str; 9] = [
+const PLACEHOLDERS: [&str; 9] = [
     "{source}",
     "{sources}",
     "{own_source}",
@@ -19,10 +19,6 @@ pub const PLACEHOLDERS: [&str; 9] = [
     "{memory_mib+32}",
     "{stack_kib}",
 ];
-
-/// What each platform changes in the built-in languages.
-const OVERLAYS: [(&str, &str); 2] =
-    [("macos", include_str!("macos.toml")), ("windows", include_str!("windows.toml"))];
 
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -52,7 +48,7 @@ pub struct Language {
     /// Starts faster than `run` and nearly always acts the same. It never decides a verdict.
     pub(super) quick_run: Vec<String>,
     pub(super) env: Vec<String>,
-    errors: Option<String>,
+    pub(super) errors: Option<String>,
     /// A program that does nothing, to prove the toolchain before blaming a student.
     pub(super) probe: Option<String>,
     pub debug_wrong_answers: bool,
@@ -124,7 +120,7 @@ impl Language {
     }
 
     /// Sets what `table` has. Built-in patterns are `trusted`: a test has compiled them.
-    fn update(&mut self, table: &Table, trusted: bool) {
+    pub(super) fn update(&mut self, table: &Table, trusted: bool) {
         fn set<'a, T>(
             table: &Table<'a>,
             key: &'a str,
@@ -202,7 +198,8 @@ impl Language {
         });
         set(table, "env", &mut self.env, |entry| Some(entry.strings()));
         set(table, "errors", &mut self.errors, |entry| {
-            let names = ["gcc", "rust", "python", "java", "node"].map(|name| (name, name));
+            let names: Vec<_> =
+                FAMILIES.keys().map(|name| (name.as_str(), name.as_str())).collect();
             entry.one_of(&names).map(|name| Some(name.to_owned()))
         });
         set(table, "probe", &mut self.probe, |entry| text(entry).map(Some));
@@ -240,116 +237,4 @@ fn command(entry: &Entry) -> Option<Vec<String>> {
         }
     }
     Some(words)
-}
-
-#[derive(Clone)]
-pub struct Languages(Vec<Arc<Language>>);
-
-impl Languages {
-    pub fn builtin() -> Self {
-        Self::builtin_on(std::env::consts::OS)
-    }
-
-    fn builtin_on(platform: &str) -> Self {
-        let overlay = OVERLAYS.iter().find(|(name, _)| *name == platform).map(|(_, text)| *text);
-        let mut languages = Languages(Vec::new());
-        for text in [include_str!("builtin.toml")].into_iter().chain(overlay) {
-            let read = |root: &Table| {
-                languages.apply(&root.get("languages")?.table()?, true);
-                Some(())
-            };
-            document::read(text, read).expect("the built-in languages are checked by a test");
-        }
-        languages
-    }
-
-    /// Changes the languages that a course's `[languages]` table names, and adds the others.
-    pub fn update(&mut self, table: &Table) {
-        self.apply(table, false);
-    }
-
-    fn apply(&mut self, languages: &Table, trusted: bool) {
-        for entry in languages.entries() {
-            let Some(table) = entry.table() else { continue };
-            if let Some(known) = self.0.iter_mut().find(|language| language.id == entry.key) {
-                Arc::make_mut(known).update(&table, trusted);
-                continue;
-            }
-            let mut language = Language::plain(&crate::text::escape(entry.key), Vec::new());
-            language.update(&table, trusted);
-            if !table.has("extensions") || !table.has("run") {
-                let known: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
-                let message = format!(
-                    "`{}` is not a built-in language, so it needs `extensions` and `run`",
-                    entry.key
-                );
-                entry.document.report(
-                    Mistake::new(entry.key_span.clone(), message).suggest(entry.key, &known),
-                );
-            }
-            // A course's own language takes its extensions over from a built-in one.
-            self.0.insert(if trusted { self.0.len() } else { 0 }, Arc::new(language));
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
-    }
-
-    /// Whether a file is a header or the like, and no program of its own.
-    pub fn is_companion(&self, path: &std::path::Path) -> bool {
-        self.iter()
-            .flat_map(|language| &language.companions)
-            .any(|own| crate::text::has_extension(path, own))
-    }
-
-    pub fn by_id(&self, id: &str) -> Option<&Arc<Language>> {
-        self.iter().find(|language| language.id == id)
-    }
-
-    /// The languages that a file with this extension may be in, likeliest first.
-    pub fn for_extension(&self, extension: &str) -> Vec<&Arc<Language>> {
-        let spellings = [extension.to_lowercase(), extension.to_owned()];
-        spellings
-            .iter()
-            .flat_map(|spelling| {
-                self.iter().filter(|language| language.extensions.contains(spelling))
-            })
-            .collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_platform_s_overlay_links_a_large_stack() {
-        for (platform, _) in OVERLAYS {
-            let languages = Languages::builtin_on(platform);
-            for id in ["c", "cpp", "rust"] {
-                let language = languages.by_id(id).unwrap();
-                assert!(
-                    language.build.concat().to_lowercase().contains("stack"),
-                    "{platform} {id}"
-                );
-                assert_eq!(language.has_debug_build(), platform == "macos" || id == "rust");
-            }
-        }
-    }
-
-    #[test]
-    fn the_built_in_languages_pass_the_checks_that_a_course_s_own_must() {
-        let check = |root: &Table| {
-            Languages::builtin().update(&root.get("languages")?.table()?);
-            Some(())
-        };
-        assert_eq!(document::read(include_str!("builtin.toml"), check), Ok(()));
-        for language in Languages::builtin().iter() {
-            assert!(
-                FAMILIES.contains_key(language.errors.as_ref().unwrap())
-                    && language.probe.is_some()
-            );
-        }
-    }
 }

@@ -48,7 +48,7 @@ pub struct Cause {
 fn compiled(pattern: &str) -> Regex {
     static COMPILED: LazyLock<std::sync::Mutex<BTreeMap<String, Regex>>> =
         LazyLock::new(Default::default);
-    let mut compiled = COMPILED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let mut compiled = crate::memo::lock(&COMPILED);
     let build = || {
         RegexBuilder::new(pattern)
             .multi_line(true)
@@ -62,7 +62,7 @@ fn locate(captures: &Captures, source: &Source) -> Option<Location> {
     source.locate(captures.name("file")?.as_str(), captures.name("line")?.as_str().parse().ok()?)
 }
 
-fn one_line(words: &str) -> String {
+pub(super) fn one_line(words: &str) -> String {
     text::clip(&text::escape(words.trim()), 240)
 }
 

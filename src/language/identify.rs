@@ -122,8 +122,7 @@ impl Language {
         let (mut files, mut done) = (vec![start.to_owned()], 0);
         while let Some(file) = files.get(done).filter(|_| done < MAX_FILES).cloned() {
             done += 1;
-            let content =
-                text::decode(&text::read_limited(&file, MAX_SOURCE_BYTES).unwrap_or_default());
+            let content = text::read_text(&file, MAX_SOURCE_BYTES).unwrap_or_default();
             for name in self.imports_of(&content) {
                 let named = text::normal(&file.with_file_name("").join(name));
                 let by_stem = self.extensions.iter().map(|own| (named.with_extension(own), false));
@@ -143,10 +142,13 @@ impl Language {
 
     /// Whether a file belongs in a folder that holds a program in this language.
     pub fn takes(&self, path: &Path) -> bool {
-        self.extensions
-            .iter()
-            .chain(&self.companions)
-            .any(|known| known.eq_ignore_ascii_case(&extension(path)))
+        self.compiles(path)
+            || self.companions.iter().any(|own| own.eq_ignore_ascii_case(&extension(path)))
+    }
+
+    /// Whether a file is a source, and not a header or the like.
+    pub fn compiles(&self, path: &Path) -> bool {
+        self.extensions.iter().any(|own| own.eq_ignore_ascii_case(&extension(path)))
     }
 }
 

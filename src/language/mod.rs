@@ -7,6 +7,7 @@ mod errors;
 mod header;
 mod identify;
 mod java;
+mod registry;
 mod runner;
 mod shell;
 mod source;
@@ -14,8 +15,9 @@ mod toolbox;
 mod toolchain;
 
 pub use build::{BuildLimits, Flavour, Program, Rejection, Unbuilt};
-pub use definition::{Language, Languages};
+pub use definition::Language;
 pub use errors::{Cause, Location};
+pub use registry::Languages;
 pub use runner::{Allowance, Argument, Runner};
 #[cfg(feature = "queue")]
 pub use source::relative_names;

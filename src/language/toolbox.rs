@@ -129,7 +129,8 @@ impl Toolbox {
                 language.name
             ))
         };
-        self.probes.get(language.id.clone(), || attempt().map_err(explain))
+        // All scripts share one id, whatever their interpreter.
+        self.probes.get(format!("{} {}", language.id, language.name), || attempt().map_err(explain))
     }
 
     /// Where a working toolchain is, and the first line of its `--version`.

@@ -11,6 +11,8 @@ use super::job::Finding;
 use super::server::Server;
 use crate::text;
 
+pub const SAMPLE_FILE: &str = "generated-sample.in";
+
 pub const CHECK: &str = "leastcase.check";
 pub const SAVE_INPUT: &str = "leastcase.saveInput";
 pub const OPEN_STATEMENT: &str = "leastcase.openStatement";
@@ -64,7 +66,7 @@ impl Server {
                 let sample = open.sample().ok_or_else(|| {
                     failed("a sample needs a problem.toml with an [input] section and no mistakes")
                 })?;
-                let path = open.path.with_file_name("generated-sample.in");
+                let path = open.path.with_file_name(SAMPLE_FILE);
                 replace(&path, sample.as_bytes())?;
                 self.client.show_file(&path, "A sample input");
             }

@@ -38,9 +38,7 @@ pub enum Update {
     Done(Finding),
 }
 
-#[derive(Default)]
 pub enum Finding {
-    #[default]
     Nothing,
     Checked(Box<Checked>),
     /// In a settings file or an input, with a sample input where a problem can make one.
@@ -56,10 +54,7 @@ impl Job {
             return Finding::Nothing;
         };
         let read = |path: PathBuf| {
-            Some((
-                path.clone(),
-                text::escape_lines(text::decode(&text::read_limited(&path, MAX_STATEMENT).ok()?)),
-            ))
+            Some((path.clone(), text::escape_lines(text::read_text(&path, MAX_STATEMENT).ok()?)))
         };
         let statement = if let Role::Solution(id) | Role::Definition(id) = &role {
             course.statement(id).and_then(read)

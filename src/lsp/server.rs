@@ -87,7 +87,8 @@ impl Server {
             let is_in = |id: &str| {
                 let inside = path.strip_prefix(problems.join(id));
                 inside.is_ok_and(|inside| {
-                    !inside.starts_with("solutions") && !inside.ends_with("generated-sample.in")
+                    !inside.starts_with("solutions")
+                        && !inside.ends_with(super::commands::SAMPLE_FILE)
                 })
             };
             match &open.context.role {
@@ -104,7 +105,9 @@ impl Server {
 
     fn start_waiting_jobs(&mut self) {
         let is_check = |open: &Open| {
-            !open.path.extension().is_some_and(|extension| extension == "toml" || extension == "in")
+            !["toml", "in"]
+                .iter()
+                .any(|extension| crate::text::has_extension(&open.path, extension))
         };
         let mut checks =
             self.documents.values().filter(|open| open.flight.is_some() && is_check(open)).count();

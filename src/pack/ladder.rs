@@ -23,7 +23,7 @@ pub fn build(
     jobs: usize,
 ) -> Result<Option<SavedLadder>, Trouble> {
     let problem = &suite.problem;
-    let Some(format) = problem.input.as_ref().filter(|_| problem.generates) else {
+    let Some(format) = problem.generating_format() else {
         return Ok(None);
     };
     let runs = problem.programs().map(|source| source.language.explain_runs).min().unwrap_or(0);
@@ -57,19 +57,10 @@ fn answers_join(suite: &Suite, format: &Format, rungs: &[Rung]) -> Result<bool, 
     if format.cases_per_input() == 1 {
         return Ok(false);
     }
-    for mut chunk in rungs.chunks(format.cases_per_input()) {
-        for (input, cases) in
-            format.join(&chunk.iter().map(|rung| rung.input.as_str()).collect::<Vec<_>>())
-        {
-            let joined: String = chunk
-                .split_off(..cases)
-                .into_iter()
-                .flatten()
-                .map(|rung| rung.answer.as_str())
-                .collect();
-            if answer(suite, &input)? != Some(joined) {
-                return Ok(false);
-            }
+    let all: Vec<&Rung> = rungs.iter().collect();
+    for joined in all.chunks(format.cases_per_input()).flat_map(|chunk| Rung::join(format, chunk)) {
+        if answer(suite, &joined.input)? != Some(joined.answer) {
+            return Ok(false);
         }
     }
     Ok(true)

@@ -35,8 +35,7 @@ fn unwritable(error: io::Error) -> Trouble {
 }
 
 fn read_toml(path: &Path) -> Result<Table, BadFile> {
-    let bytes = text::read_limited(path, text::MIB).map_err(|error| BadFile::whole(path, error))?;
-    let source = text::decode(&bytes);
+    let source = text::read_text(path, text::MIB).map_err(|error| BadFile::whole(path, error))?;
     source.parse().map_err(|error| BadFile::of_toml(path, source.clone(), &error))
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::Format;
 use crate::store::Key;
 use crate::text::{self, MIB};
 
@@ -23,6 +24,18 @@ pub struct SavedLadder {
 pub struct Rung {
     pub input: String,
     pub answer: String,
+}
+
+impl Rung {
+    /// As few inputs as will hold these cases, each with their answers one after another.
+    pub fn join(format: &Format, mut rungs: &[&Rung]) -> Vec<Rung> {
+        let inputs: Vec<&str> = rungs.iter().map(|rung| rung.input.as_str()).collect();
+        let answered = |(input, cases)| {
+            let own = rungs.split_off(..cases).into_iter().flatten();
+            Rung { input, answer: own.map(|rung| rung.answer.as_str()).collect() }
+        };
+        format.join(&inputs).into_iter().map(answered).collect()
+    }
 }
 
 impl SavedLadder {

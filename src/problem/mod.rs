@@ -119,7 +119,7 @@ impl Problem {
         Self { is_revealed: true, key: self.key.and("revealed"), ..self }
     }
 
-    pub fn referees(&self) -> impl Iterator<Item = &Referee> {
+    fn referees(&self) -> impl Iterator<Item = &Referee> {
         self.checker.iter().chain(&self.interactor).chain(&self.validators)
     }
 
@@ -145,6 +145,11 @@ impl Problem {
 
     pub fn max_score(&self) -> f64 {
         self.groups.iter().map(|group| group.points).sum()
+    }
+
+    /// The format from which inputs may be made up.
+    pub fn generating_format(&self) -> Option<&Format> {
+        self.input.as_ref().filter(|_| self.generates)
     }
 
     /// The format from which inputs for this group may be made up.

@@ -194,9 +194,11 @@ impl Problem {
         let reference =
             self.reference.clone().filter(|reference| reference.language.id == language.id);
         reference.or_else(|| {
-            let is_witness =
-                |solution: &Solution| solution.label == "AC" && language.takes(&solution.path);
-            self.source_of(language, &[self.solutions().into_iter().find(is_witness)?.path]).ok()
+            let is_witness = |solution: &Solution| {
+                solution.label.eq_ignore_ascii_case("AC") && language.compiles(&solution.path)
+            };
+            let path = self.solutions().into_iter().find(is_witness)?.path;
+            self.source_of(language, &with_includes(language, &self.folder, &path)).ok()
         })
     }
 }

@@ -84,9 +84,18 @@ impl Poster {
                     self.settle_here(index, Ok(suite));
                     continue;
                 };
-                let course = match &course {
-                    Some(hash) => hash,
-                    None => course.insert(self.put(&zip_course(&batch, suite).await?).await?),
+                if course.is_none() {
+                    course = Some(match zip_course(&batch, suite).await {
+                        Ok(zip) => Ok(self.put(&zip).await?),
+                        Err(trouble) => Err(trouble),
+                    });
+                }
+                let course = match course.as_ref().expect("it was just set") {
+                    Ok(hash) => hash,
+                    Err(trouble) => {
+                        self.settle_here(index, Err(trouble));
+                        continue;
+                    }
                 };
                 let job = Job {
                     problem: id.to_owned(),

@@ -9,6 +9,8 @@ mod linux;
 mod meter;
 #[allow(unsafe_code)]
 mod portable;
+#[cfg(unix)]
+mod posix;
 mod signals;
 mod stderr;
 #[cfg(target_os = "linux")]

@@ -92,21 +92,41 @@ pub fn assemble(
 }
 
 impl Handed {
-    /// Adds to a program of one file those that it imports, where they are no other program's.
-    pub(super) fn adopt(&mut self, is_spare: impl Fn(&Path) -> bool) {
-        let [main] = &self.files[..] else { return };
-        let content = || text::decode(&text::read_limited(main, MIB).unwrap_or_default());
+    /// Adds to a program of one file those of `spare` that it imports. If it has no start of its
+    /// own, that includes the file that starts it.
+    pub(super) fn adopt(&mut self, spare: &[PathBuf]) {
+        let ([main], [_, ..]) = (&self.files[..], spare) else { return };
+        let read = |file: &Path| text::read_text(file, MIB).unwrap_or_default();
+        let (language, content) = (&self.language, read(main));
         // In Java a name is all there is to go by, and the program may declare that class itself.
+        let words: Vec<&str> = content
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .filter(|word| !word.is_empty())
+            .collect();
         let is_declared = |other: &Path| {
-            let (content, name) = (content(), names::stem(other));
-            let words: Vec<&str> = content
-                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .filter(|word| !word.is_empty())
-                .collect();
-            let kinds = ["class", "interface", "enum", "record"];
+            let (kinds, name) = (["class", "interface", "enum", "record"], names::stem(other));
             words.windows(2).any(|pair| kinds.contains(&pair[0]) && pair[1] == name)
         };
-        self.files =
-            self.language.with_imports(main, |other, _| is_spare(other) && !is_declared(other));
+        let is_own = |other: &Path, _| {
+            other == main || (spare.iter().any(|file| file == other) && !is_declared(other))
+        };
+        let mut files = language.with_imports(main, is_own);
+        if !language.has_entry(&content) {
+            let starts = spare
+                .iter()
+                .filter(|file| language.compiles(file) && language.has_entry(&read(file)));
+            let mut programs = starts.map(|start| language.with_imports(start, is_own));
+            let program = programs.find(|program| {
+                program.contains(main) || names::stem(&program[0]).eq_ignore_ascii_case("main")
+            });
+            files.extend(
+                program
+                    .into_iter()
+                    .flatten()
+                    .filter(|file| !files.contains(file))
+                    .collect::<Vec<_>>(),
+            );
+        }
+        self.files = files;
     }
 }

@@ -8,7 +8,7 @@ use super::claim::Root;
 use super::names::problem_named;
 use super::platform::{self, Platform};
 use super::stage::Stage;
-use super::{Handed, Student, Submission, Work};
+use super::{Handed, Receipt, Student, Submission, Work};
 use crate::archive::{self, Budget};
 use crate::document::BadFile;
 use crate::problem::Course;
@@ -37,8 +37,22 @@ pub struct Class {
 struct Loss {
     student: Option<String>,
     problem: Option<String>,
-    attempt: u64,
+    place: PathBuf,
+    receipt: Receipt,
     reason: String,
+}
+
+impl Loss {
+    /// Whether it may be a later version of this program, or a part of it.
+    fn spoils(&self, handed: &Handed) -> bool {
+        let (own, other) = (&self.receipt, &handed.receipt);
+        let is_later_file =
+            self.problem.is_some() && (own.attempt, own.serial) > (other.attempt, other.serial);
+        let is_beside = self.place.starts_with(handed.files[0].with_file_name(""));
+        own.attempt > other.attempt
+            || is_later_file
+            || (is_beside && handed.language.takes(&self.place))
+    }
 }
 
 /// Files whose paths are read from one root.
@@ -140,19 +154,18 @@ fn sort_out(
     let mut units: BTreeMap<(String, String), Candidates> = BTreeMap::new();
     let mut spare = BTreeSet::new();
     for Tree { folder, root, files } in trees {
-        let (mut unnamed, mut has_sole_problem) = (Vec::new(), false);
+        let (mut unnamed, mut has_named_program) = (Vec::new(), false);
         for file in files.iter().cloned() {
             let Some(claim) = root.claim(course, folder, &file) else {
                 unnamed.push(file);
                 continue;
             };
-            has_sole_problem |=
-                sole_problem == Some(&claim.problem) && course.languages.identify(&file).is_some();
+            has_named_program |= course.languages.identify(&file).is_some();
             let candidates = units.entry((claim.student, claim.problem)).or_default();
             candidates.entry((claim.unit, claim.copy)).or_default().push(file);
         }
         match (root, sole_problem) {
-            (Root::Student(student), Some(problem)) if !has_sole_problem => {
+            (Root::Student(student), Some(problem)) if !has_named_program => {
                 let candidates = units.entry((student.clone(), problem.to_owned())).or_default();
                 candidates.insert((folder.clone(), 0), unnamed);
             }
@@ -162,13 +175,10 @@ fn sort_out(
     let (mut programs, mut adopted) = (BTreeMap::new(), BTreeSet::new());
     for (key, candidates) in units {
         let Some(mut handed) = choose(course, &key.1, candidates, &mut stage) else { continue };
-        let main = handed.files[0].clone();
-        let is_own =
-            |other: &Path| spare.contains(other) && other.starts_with(main.with_file_name(""));
-        if !spare.is_empty() {
-            handed.adopt(is_own);
-            adopted.extend(handed.files[1..].iter().cloned());
-        }
+        let folder = handed.files[0].with_file_name("");
+        let own = spare.range(folder.clone()..).take_while(|other| other.starts_with(&folder));
+        handed.adopt(&own.cloned().collect::<Vec<_>>());
+        adopted.extend(handed.files[1..].iter().cloned());
         programs.insert(key, handed);
     }
     spare.difference(&adopted).for_each(|file| stage.warn(file, NOT_A_PROGRAM));
@@ -179,7 +189,8 @@ fn sort_out(
         Some(Loss {
             student,
             problem,
-            attempt: stage.receipt(path).attempt,
+            place: path.clone(),
+            receipt: stage.receipt(path),
             reason: reason.clone(),
         })
     };
@@ -204,9 +215,7 @@ impl Class {
                 let hides_it = |loss: &&Loss| {
                     loss.student.as_ref().is_none_or(|own| own == student)
                         && loss.problem.as_ref().is_none_or(|own| own == problem)
-                        && handed
-                            .as_ref()
-                            .is_none_or(|handed| handed.receipt.attempt < loss.attempt)
+                        && handed.as_ref().is_none_or(|handed| loss.spoils(handed))
                 };
                 let work = match (self.losses.iter().find(hides_it), handed) {
                     (Some(loss), _) => Work::Lost(loss.reason.clone()),

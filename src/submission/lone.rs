@@ -1,6 +1,6 @@
 //! One program on its own, as a student checks it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::choose::assemble;
 use super::names::{self, problem_named};
@@ -65,13 +65,14 @@ pub fn around(course: &Course, file: &Path, problem: &str) -> Option<Submission>
 }
 
 fn adopt_neighbours(course: &Course, handed: &mut Handed, file: &Path) {
-    let folder = file.with_file_name("");
-    handed.adopt(|other| {
-        let is_below = other
-            .strip_prefix(&folder)
-            .is_ok_and(|rest| rest.is_relative() && !rest.starts_with(".."));
-        is_below
+    let folder = crate::text::folder_of(file);
+    let is_spare = |other: &PathBuf| {
+        other != file
+            && handed.language.takes(other)
             && !other.is_symlink()
             && problem_named(&course.names, &names::stem(other)).is_none()
-    });
+    };
+    let beside =
+        crate::text::entries(folder).into_iter().map(|other| file.with_file_name(name_of(&other)));
+    handed.adopt(&beside.filter(is_spare).collect::<Vec<_>>());
 }

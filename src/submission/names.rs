@@ -34,7 +34,7 @@ pub fn problem_named<'a>(names: &'a Names, mut name: &str) -> Option<Match<'a>> 
 /// A file's name less its extension, and less a `.txt` that an editor added after that.
 pub fn stem(path: &Path) -> String {
     let stem = Path::new(path.file_stem().unwrap_or_default());
-    let is_txt = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+    let is_txt = crate::text::has_extension(path, "txt");
     if is_txt { stem.file_stem().unwrap_or_default() } else { stem.as_os_str() }
         .to_string_lossy()
         .into_owned()

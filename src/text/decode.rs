@@ -26,6 +26,11 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// As [`read_limited`], and then [`decode`].
+pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
+    read_limited(path, limit).map(|bytes| decode(&bytes))
+}
+
 pub fn strip_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)
 }

@@ -5,10 +5,10 @@ mod names;
 mod show;
 mod units;
 
-pub use decode::{decode, read_limited, strip_bom, tidy_data};
+pub use decode::{decode, read_limited, read_text, strip_bom, tidy_data};
 pub use names::{
-    entries, find_file, has_extension, is_litter, name_of, natural_key, normal, portable_name,
-    slashed,
+    entries, find_file, folder_of, has_extension, is_litter, name_of, natural_key, normal,
+    portable_name, slashed,
 };
 pub use show::{clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest};
 pub use units::{

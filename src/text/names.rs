@@ -64,6 +64,11 @@ pub fn name_of(path: &Path) -> String {
     name.to_str().map_or_else(|| super::escape(name.as_encoded_bytes()), str::to_owned)
 }
 
+/// Never empty, so that it can be listed.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// What is in a folder, sorted and without litter. Nothing, if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let all = folder.read_dir().into_iter().flatten().flatten();

@@ -31,7 +31,7 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, Trouble> {
     let problem = &suite.problem;
     let program = suite.toolbox.build(source, Flavour::Normal).map_err(Unbuilt::into_trouble)?;
     let mut tiny = Vec::new();
-    if let Some(format) = problem.input.as_ref().filter(|_| problem.generates) {
+    if let Some(format) = problem.generating_format() {
         let runs =
             problem.programs().chain([source]).map(|source| source.language.explain_runs).min();
         let mut ladder = Ladder::new(format, (runs.unwrap_or(0) / RUNGS).clamp(1, 40));

@@ -15,7 +15,7 @@ use crate::judge::Suite;
 use crate::language::{Languages, Source};
 
 pub use solutions::{Tried, try_program, try_solution};
-pub use timing::MARGIN;
+pub use timing::{MARGIN, limit_against};
 
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

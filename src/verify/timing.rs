@@ -29,11 +29,12 @@ pub fn check(suite: &Suite, tried: &[Tried], jobs: usize) -> (Vec<Finding>, Opti
         .collect();
 
     let needed = slowest.slowest();
-    let ceiling = near_misses.iter().map(|(_, time)| time.div_f64(NEAR * 1.2)).min();
+    let ceiling = near_misses.iter().map(|(_, time)| limit_against(*time)).min();
     let suggestion = match ceiling {
         None => Some(round_up(needed.mul_f64(COMFORT))),
-        Some(ceiling) => Some(Duration::from_millis(ceiling.as_millis() as u64 / 50 * 50))
-            .filter(|&limit| limit >= needed.mul_f64(MARGIN) && !limit.is_zero()),
+        Some(ceiling) => {
+            Some(ceiling).filter(|&limit| limit >= needed.mul_f64(MARGIN) && !limit.is_zero())
+        }
     };
     let advice = suggestion
         .map_or("no limit tells them apart well, so make the tests larger".to_owned(), |limit| {
@@ -80,6 +81,11 @@ impl Tried {
         }
         near(&try_program(suite, &self.name, &self.program.as_ref()?.source, jobs, true))
     }
+}
+
+/// The highest round limit that a program with this time misses clearly.
+pub fn limit_against(time: Duration) -> Duration {
+    Duration::from_millis(time.div_f64(NEAR * 1.2).as_millis() as u64 / 50 * 50)
 }
 
 fn round_up(time: Duration) -> Duration {

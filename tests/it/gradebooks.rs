@@ -241,3 +241,23 @@ fn results_saved_by_every_release_open_whole() {
     course.write("newer.json", r#"{"version": 2}"#);
     course.refused(&["report", "newer.json"], "upgrade");
 }
+
+#[test]
+fn a_merge_goes_by_ids_and_keeps_what_a_broken_run_could_not_grade() {
+    need!("python3");
+    let course = Course::sum("");
+    course.write("first/s001_11_21_sum.py", SUM_PY);
+    course.write("second/s001_12_22_sum.py", WRONG_PY);
+    course.write("second/s002_13_23_sum.py", SUM_PY);
+    course.write("roster.csv", "ID,Name\n11,s001\n13,\"S002, B\"\n");
+    course.ok(&["grade", "first", "--roster=roster.csv", "--out=1.json"]);
+    course.ok(&["grade", "second", "--out=2.json"]);
+    course.edit("problems/sum/problem.toml", "1s", "soon");
+    course.run(&["grade", "first", "--out=3.json"]);
+    let merged = course.json(&["report", "1.json", "2.json", "3.json"]);
+    assert_eq!(verdicts(&merged), ["s001 sum AC", "s001 (12) sum WA", "S002, B sum AC"]);
+    assert_eq!(merged["students"][0]["max_total"], 100);
+
+    course.write("grades.toml", "assigned = []");
+    assert_eq!(course.json(&["report", "1.json"])["students"][0]["max_total"], 0);
+}

@@ -27,6 +27,7 @@ fn a_legacy_kattis_zip_keeps_its_flags_statement_and_labels() {
         ("problem_statement/problem.tex", "\\problemname{Adding}\nAdd $a$ and \\emph{b}."),
         ("submissions/accepted/sum.c", SUM_C),
         ("submissions/wrong_answer/five.c", &wrong),
+        ("submissions/odd/either.c", &format!("// @EXPECTED_RESULTS@: AC, TIMELIMIT\n{SUM_C}")),
         ("input_validators/rules.ctd", "INT(1, 99)"),
     ];
     let named: Vec<(String, &str)> = TESTS
@@ -50,7 +51,10 @@ fn a_legacy_kattis_zip_keeps_its_flags_statement_and_labels() {
         .map(|key| definition[key].as_str().unwrap());
     assert_eq!(kept, ["Adding", "128 MiB", "1s", "tokens"]);
     assert_has(course.read("problems/adding/statement.md"), "Add $a$ and *b*.");
-    assert_has(course.ok(&["verify"]).stdout, "solutions/WA/five.c: WA");
+    let proof = course.ok(&["verify"]).stdout;
+    ["WA/five.c: WA", "AC-or-TLE/either.c: AC"]
+        .iter()
+        .for_each(|finding| assert_has(&proof, finding));
     assert_result(&course.judge("adding.c", SUM_C.replace("%ld\\n", "%ld.0001")), "AC", "");
     course.refused(&["import", "download.zip"], "never overwritten");
 }

@@ -165,7 +165,11 @@ fn every_link_leads_somewhere() {
             let Some(anchor) = found.get(2) else { continue };
             let is_it = |line: &str| {
                 line.starts_with('#')
-                    && line.replace(['#', '`', '.', ',', '\''], "").trim().replace(' ', "-").to_lowercase()
+                    && line
+                        .replace(['#', '`', '.', ',', '\''], "")
+                        .trim()
+                        .replace(' ', "-")
+                        .to_lowercase()
                         == anchor.as_str()
             };
             assert!(

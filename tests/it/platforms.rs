@@ -305,3 +305,64 @@ fn a_roster_is_read_however_it_was_saved() {
     course.write("roster.csv", zipped(&[("xl/workbook.xml", b"")]));
     course.refused(&["grade", "--roster=roster.csv"], "save or download it as CSV");
 }
+
+#[test]
+fn a_grade_never_goes_to_a_row_that_only_looks_right() {
+    need!("python3");
+    let course = Course::sum("");
+    course.write("canvas/s001_4711_90210_sum.py", RIGHT);
+    course.write("moodle/S001 A_501_assignsubmission_file/sum.py", RIGHT);
+    let sheets = [
+        ("canvas", "Student,ID,SIS User ID,Week 3 (1)\ns002,7,004711,\n", "s002,7,004711,0"),
+        (
+            "canvas",
+            "Section,ID,Name,Email,Score,Quiz\nLab 1,4711,s001,,,7\n",
+            "Lab 1,4711,s001,,100,7",
+        ),
+        ("moodle", "Name,Login,Score\nS001 A,a,\nS001 A,b,\n", "S001 A,a,\nS001 A,b,\n"),
+    ];
+    for (download, sheet, filled) in sheets {
+        course.write("sheet.csv", sheet);
+        assert_has(
+            course.ok(&["grade", download, "--roster=sheet.csv", "--fill=sheet.csv"]).stdout,
+            filled,
+        );
+    }
+}
+
+#[test]
+fn work_that_is_partly_unreadable_is_no_zero() {
+    need!("python3");
+    let course = Course::sum("");
+    let mut damaged = zipped(&[("main.py", b"import helper"), ("helper.py", RIGHT)]);
+    let last_record =
+        (0..damaged.len()).rfind(|&at| damaged[at..].starts_with(b"PK\x01\x02")).unwrap();
+    // Its checksum.
+    damaged[last_record + 16] ^= 1;
+    course.write("download/s001_11_21_sum.zip", damaged);
+    course.write("download/s002_12_22_sum.py", WRONG);
+    course.write("download/s002_12_23_sum.rar", "Rar!");
+    course.write("download/s003_13_24_sum.py", RIGHT);
+    course.write("download/s003_13_25_pictures.rar", "Rar!");
+    let mut twice = zipped(&[("sum.py", WRONG), ("sun.py", RIGHT)]);
+    (0..twice.len() - 5)
+        .filter(|&at| twice[at..].starts_with(b"sun.py"))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|at| twice[at + 2] = b'm');
+    course.write("download/s004_14_26_work.zip", twice);
+    let report = course.json(&["grade", "download"]);
+    assert_eq!(verdicts(&report), ["s001 sum JE", "s002 sum JE", "s003 sum AC", "s004 sum AC"]);
+    assert_has(&report["warnings"], "a later entry has the same name");
+}
+
+#[test]
+fn one_stray_name_does_not_make_a_class_a_download() {
+    need!("python3");
+    let course = Course::sum("");
+    (1..=3).for_each(|student| {
+        course.write_zip(&format!("submissions/s00{student}.zip"), &[("sum.py", RIGHT)])
+    });
+    course.write("submissions/grades_2026_10_05.csv", "");
+    assert_eq!(verdicts(&course.json(&["grade"])), ["s001 sum AC", "s002 sum AC", "s003 sum AC"]);
+}

@@ -111,12 +111,18 @@ fn a_program_brings_the_files_that_it_imports() {
         ),
         ("s003/Five.java", "class Five { Five() { System.out.println(5); } }"),
         ("s003/Old.java", "class Old {}"),
+        ("s004/sum.c", "int five(void) { return 5; }"),
+        ("s004/sum.h", "int five(void);"),
+        (
+            "s004/start.c",
+            "#include <stdio.h>\n#include \"sum.h\"\nint main(void) { printf(\"%d\", five()); }",
+        ),
     ];
     files
         .iter()
         .for_each(|(name, content)| drop(course.write(&format!("submissions/{name}"), content)));
     let report = course.json(&["grade"]);
-    assert_eq!(verdicts(&report), ["s001 sum AC", "s002 sum AC", "s003 sum AC"]);
+    assert_eq!(verdicts(&report), ["s001 sum AC", "s002 sum AC", "s003 sum AC", "s004 sum AC"]);
     assert_eq!(
         report["warnings"],
         json!(["submissions/s003/Old.java: not a program for any problem"])
@@ -129,11 +135,15 @@ fn a_script_whose_interpreter_cannot_work_is_not_charged() {
     let course = Course::sum("");
     course.write("bin/oldlang", "#!/bin/sh\nexec /absent/manager \"$@\"\n");
     course.set_mode("bin/oldlang", 0o755);
-    course.write("sum", "#!/usr/bin/env oldlang\nprint 5\n");
-    let report =
-        run(course.command(&["check", "sum", "--format=json"]).env("PATH", course.path("bin")))
-            .json();
+    course.write("submissions/s001/sum", "#!/usr/bin/env oldlang\nprint 5\n");
+    course.write("submissions/s002/sum", "#!/bin/sh\nexit 1\n");
+    std::os::unix::fs::symlink("/bin/sh", course.path("bin/sh")).unwrap();
+    let report = run(course
+        .command(&["grade", "--jobs=1", "--format=json"])
+        .env("PATH", course.path("bin")))
+    .json();
     assert_result(&report["results"][0], "JE", "fails even on an empty program");
+    assert_result(&report["results"][1], "RE", "exit code 1");
 }
 
 /// A process's own pages, and those of the files in memory that it holds open.

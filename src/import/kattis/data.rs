@@ -64,7 +64,9 @@ impl Node {
         }
         // Drafts of the current format had these under `scoring`.
         let drafted = settings.remove("scoring").unwrap_or_default();
-        for (key, draft_key) in NOT_INHERITED.into_iter().zip(["score", "aggregation", "require_pass"]) {
+        for (key, draft_key) in
+            NOT_INHERITED.into_iter().zip(["score", "aggregation", "require_pass"])
+        {
             settings.extend(drafted.get(draft_key).map(|value| (key.to_owned(), value.clone())));
         }
         let settings = Yaml::Object(settings);

@@ -83,7 +83,7 @@ pub fn read(draft: &mut Draft, languages: &Languages) -> Outcome {
     if let Some(title) = name.filter(|name| !name.is_null()).map(scalar).or(title) {
         draft.set("title", title);
     }
-    super::pairs::domjudge_settings(draft)?;
+    super::extras::domjudge_settings(draft)?;
 
     // A legacy package may hold an output validator that it does not use.
     let is_custom = !is_legacy || is("custom") || is("interactive");
@@ -144,7 +144,7 @@ fn statement(draft: &mut Draft, about: &Yaml) -> Outcome<Option<String>> {
         draft.copy(&draft.package.join(from), to)?;
     }
     let Some(folder) = draft.find(&["statement", "problem_statement"]) else {
-        return super::pairs::statement(draft).map(|()| None);
+        return super::extras::statement(draft).map(|()| None);
     };
     draft.copy(&folder, "statement")?;
     let rank = |file: &Path| {

@@ -39,7 +39,7 @@ pub fn expected_results(draft: &mut Draft, program: &Path) -> Option<String> {
     let list = content.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
     any_of(
         list.split(|letter: char| !letter.is_ascii_alphabetic() && !"-_".contains(letter))
-            .filter(|word| word.len() > 2),
+            .filter(|word| word.contains(char::is_alphabetic)),
     )
 }
 

@@ -4,10 +4,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::mend::Forest;
 use crate::input::expr::{Expr, Id};
 use crate::input::format::{Atom, Format, Graph, Kind, Sequence};
 use crate::input::interval::Interval;
+use crate::input::value::Forest;
 use crate::input::value::{Edge, Part, Value};
 
 /// What becomes of the edges at a node that is cut from a graph. A tree can only contract.

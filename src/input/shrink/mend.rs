@@ -1,11 +1,9 @@
 //! Writes edited parts back as text, bending each value to the bounds that now hold for it.
 
-use std::collections::VecDeque;
-
 use crate::input::expr::Id;
 use crate::input::format::{Format, Graph, Kind, Node, Notation, Until};
 use crate::input::interval::Interval;
-use crate::input::value::{Edge, Part, Value, neighbours};
+use crate::input::value::{Edge, Forest, Part, Value};
 use crate::input::write::Writer;
 
 /// Told of each value, with the length of the text before it.
@@ -125,35 +123,5 @@ impl Mender<'_> {
         self.edges[id] = edges.iter().map(|edge| graph.key(edge.from, edge.to)).collect();
         self.edges[id].sort_unstable();
         Some(())
-    }
-}
-
-/// A breadth-first walk from the first node, and then from each node not yet reached.
-pub struct Forest {
-    pub order: Vec<u32>,
-    pub parents: Vec<Option<u32>>,
-}
-
-impl Forest {
-    pub fn new(nodes: usize, edges: &[Edge]) -> Self {
-        let neighbours = neighbours(nodes, edges);
-        let mut forest = Forest { order: Vec::with_capacity(nodes), parents: vec![None; nodes] };
-        let mut reached = vec![false; nodes];
-        let mut queue = VecDeque::new();
-        for root in 0..nodes {
-            if !std::mem::replace(&mut reached[root], true) {
-                queue.push_back(root as u32);
-            }
-            while let Some(node) = queue.pop_front() {
-                forest.order.push(node);
-                for &next in &neighbours[node as usize] {
-                    if !std::mem::replace(&mut reached[next as usize], true) {
-                        forest.parents[next as usize] = Some(node);
-                        queue.push_back(next);
-                    }
-                }
-            }
-        }
-        forest
     }
 }

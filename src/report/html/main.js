@@ -70,9 +70,9 @@ function problemName({ id, title }) {
  * @param {Cell[]} cells
  */
 function problemView(problem, cells) {
-  const scores = cells.flatMap((cell) => cell.score ?? []);
+  const scores = cells.flatMap((cell) => (cell.verdict === "MISSING" ? [] : cell.score ?? []));
   const facts = [
-    scores.length > 0 && `Mean ${outOf(mean(scores), problem.maxScore)} · median ${formatNumber(median(scores))}`,
+    scores.length > 0 && `Mean ${outOf(mean(scores), problem.maxScore)} · median ${formatNumber(median(scores))} over ${formatNumber(scores.length)} graded`,
     problem.weight !== 1 && `weight ${formatNumber(problem.weight)}`,
   ];
   const counts = verdictCounts(cells).map(({ verdict, words, count }) =>

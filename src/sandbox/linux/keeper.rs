@@ -92,12 +92,7 @@ fn forget_the_grader() {
     // Ctrl-C must reach the grader alone: its death is our signal to clean up.
     let _ = process::setsid();
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let inherited: Vec<i32> = fs::read_dir("/proc/self/fd")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .collect();
+    let inherited: Vec<i32> = processes::numbered_entries("/proc/self/fd").collect();
     // SAFETY: nothing in this process owns a descriptor above 2 yet, and it has no signal
     // handler that it relies on. The set is initialised by `sigemptyset` before it is read.
     unsafe {

@@ -17,7 +17,6 @@ mod seccomp;
 mod spawn;
 mod watch;
 
-use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ExitCode, Stdio};
@@ -27,6 +26,7 @@ use rustix::fs::{Mode, fchmod};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::meter::OUTPUT_SAMPLE;
+use super::posix::check;
 use super::{
     Command, Contents, Context, End, Error, Files, Guards, Limits, Outcome, Policy, Purpose,
     Streams, visible,
@@ -206,9 +206,4 @@ pub fn is_alive(pid: u64) -> bool {
 /// The most stack that this system lets a program have.
 pub fn stack_ceiling() -> u64 {
     getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
-}
-
-/// Turns the result of a raw system call into an error where it is negative.
-fn check<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
-    if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }

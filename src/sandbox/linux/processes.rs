@@ -34,9 +34,7 @@ pub fn reap(usage: &mut Usage) -> Reaped {
         0 => Reaped::StillRunning,
         ..0 => Reaped::NoneLeft,
         _ => {
-            let time =
-                |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            usage.cpu += time(used.ru_utime) + time(used.ru_stime);
+            usage.cpu += crate::sandbox::posix::cpu_time(&used);
             usage.memory = usage.memory.max(used.ru_maxrss as u64 * 1024);
             Reaped::Child(pid, status)
         }
@@ -117,7 +115,7 @@ impl Member {
     }
 
     /// Its resident size with shared pages divided among their users. Slow to read.
-    pub fn fair_share(&self) -> u64 {
+    fn fair_share(&self) -> u64 {
         let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid));
         let share = |rollup: String| {
             rollup.lines().find_map(|line| {
@@ -152,7 +150,7 @@ pub fn in_group(group: i32) -> Vec<Member> {
         .collect()
 }
 
-fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+pub fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
     fs::read_dir(folder)
         .into_iter()
         .flatten()

@@ -68,10 +68,8 @@ impl Spawner {
                 .context("reading the folder's name")?,
             stdio,
             limits: [
-                // A backstop: init ends the test long before.
-                (Resource::Cpu, limits.cpu.as_secs() * 2 + 5),
-                // One byte more shows that the limit was passed, not just reached.
-                (Resource::Fsize, limits.largest_file() + 1),
+                (Resource::Cpu, limits.cpu_backstop()),
+                (Resource::Fsize, limits.file_backstop()),
                 (Resource::Stack, limits.stack),
             ],
             restraints: &mut self.restraints,

@@ -70,11 +70,7 @@ impl Watch<'_> {
             }
             while let Reaped::Child(pid, status) = processes::reap(&mut tally.reaped) {
                 if pid == self.child.as_raw_pid() {
-                    return Ok(if libc::WIFEXITED(status) {
-                        End::Exited(libc::WEXITSTATUS(status))
-                    } else {
-                        End::Signaled(libc::WTERMSIG(status))
-                    });
+                    return Ok(crate::sandbox::posix::end_of(status));
                 }
             }
             let passed = sampled.elapsed();

@@ -13,6 +13,7 @@ use super::macos as system;
 use super::procfs as system;
 use super::{Keeper, Launch, patiently, wait_until};
 use crate::sandbox::meter::Sample;
+use crate::sandbox::posix::{check, cpu_time, end_of};
 use crate::sandbox::{Context, End, Error};
 
 /// How soon the end of a program is noticed.
@@ -34,10 +35,8 @@ impl<'a> Tree<'a> {
         let (argv, env) = (Words::new(&command.argv)?, Words::new(&command.env)?);
         let (limits, line) = (command.limits, keeper.line().as_raw_fd());
         let enter = move || {
-            // A backstop: the test is ended long before.
-            set_limit(libc::RLIMIT_CPU as _, limits.cpu.as_secs() * 2 + 5)?;
-            // One byte more shows that the limit was passed, not just reached.
-            set_limit(libc::RLIMIT_FSIZE as _, limits.largest_file() + 1)?;
+            set_limit(libc::RLIMIT_CPU as _, limits.cpu_backstop())?;
+            set_limit(libc::RLIMIT_FSIZE as _, limits.file_backstop())?;
             set_limit(libc::RLIMIT_CORE as _, 0)?;
             // macOS refuses some sizes, and there the linker sets the stack of compiled programs.
             let _ = set_limit(libc::RLIMIT_STACK as _, limits.stack & !0xFFFF);
@@ -94,11 +93,10 @@ impl<'a> Tree<'a> {
             };
         };
         forget(self.keeper).and(killed)?;
-        let time =
-            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+
         // A child's peak starts from the grader's size, so only a higher one is surely its own.
         let peak = if used.ru_maxrss > own_peak() { used.ru_maxrss as u64 } else { 0 };
-        Ok((time(used.ru_utime) + time(used.ru_stime), peak * system::RESIDENT_UNIT))
+        Ok((cpu_time(&used), peak * system::RESIDENT_UNIT))
     }
 
     fn reap(&mut self, flags: c_int) -> io::Result<Option<End>> {
@@ -113,10 +111,7 @@ impl<'a> Tree<'a> {
             Err(_) | Ok(0) => Ok(None),
             Ok(_) => {
                 self.used = Some(used);
-                Ok(Some(match libc::WIFEXITED(status) {
-                    true => End::Exited(libc::WEXITSTATUS(status)),
-                    false => End::Signaled(libc::WTERMSIG(status)),
-                }))
+                Ok(Some(end_of(status)))
             }
         }
     }
@@ -210,8 +205,4 @@ fn own_peak() -> libc::c_long {
         used.ru_maxrss
     };
     peak + peak / 8
-}
-
-fn check(result: c_int) -> io::Result<c_int> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }

@@ -55,10 +55,7 @@ pub fn read(entries: &[Entry]) -> Reading {
         .collect();
     let (mut reading, mut papers) = (Reading::default(), Papers::default());
     for (entry, parts) in named.iter().filter(|(_, parts)| parts.get(4).is_none()) {
-        papers.add(
-            &parts[1],
-            &text::decode(&text::read_limited(&entry.path, MIB).unwrap_or_default()),
-        );
+        papers.add(&parts[1], &text::read_text(&entry.path, MIB).unwrap_or_default());
         reading.papers.push(entry.path.clone());
     }
     let starts: BTreeSet<&str> = named.iter().map(|(_, parts)| &parts[1]).collect();

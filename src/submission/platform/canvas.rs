@@ -26,8 +26,7 @@ pub fn read(course: &Course, entries: &[Entry]) -> Reading {
                 .is_some_and(|found| found.copy == 0);
             let mentions = |other: &Upload| {
                 other.name != *name
-                    && text::decode(&text::read_limited(&other.path, MIB).unwrap_or_default())
-                        .contains(name)
+                    && text::read_text(&other.path, MIB).unwrap_or_default().contains(name)
             };
             if REPEATED.is_match(name) && !is_id && !own.iter().any(mentions) {
                 own[index].name = REPEATED.replace(name, "$1$2").into_owned();
@@ -44,11 +43,19 @@ fn upload(entry: &Entry) -> Option<Upload> {
     parts.drain(..usize::from(marked_late));
     let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_user = |at: usize| is_number(parts[at]) || (at == 1 && parts[0] == "anon");
-    // The name and the file's own may hold numbers too, but the ids are likely to be the longest.
-    let with_attachment = (1..parts.len().saturating_sub(2))
-        .filter(|&at| is_user(at) && is_number(parts[at + 1]))
-        .rev()
-        .max_by_key(|&at| (parts[at - 1] == "LATE", parts[at].len().min(parts[at + 1].len())));
+    let is_pair = |at: usize| at + 2 < parts.len() && is_user(at) && is_number(parts[at + 1]);
+    // The first pair counts, so that no student's own file name can pose as another's id. Only a
+    // short number that ends a name, before two long ones, is passed over.
+    let is_long = |at: usize| parts[at].len() > 3 && !parts[at].starts_with('0');
+    let ends_name = |at: usize| {
+        !is_long(at)
+            && !is_late_mark(parts[at - 1])
+            && parts[0] != "anon"
+            && is_pair(at + 1)
+            && is_long(at + 1)
+            && is_long(at + 2)
+    };
+    let with_attachment = (1..parts.len()).find(|&at| is_pair(at) && !ends_name(at));
     let typed_in = || {
         let is_page = ["text.html", "link.html"].contains(parts.last()?);
         parts.len().checked_sub(2).filter(|&at| is_page && at > 0 && is_user(at))
@@ -64,13 +71,13 @@ fn upload(entry: &Entry) -> Option<Upload> {
         // Canvas takes the first two numbers for the ids.
         feedback_name: attachment
             .map(|file| format!("{}_{id}_{file}_feedback.txt", name.replace('_', ""))),
-        name: Some(name),
+        name: Some(name.clone()),
         email: None,
     };
     let serial = attachment.and_then(|id| id.parse().ok()).unwrap_or(0);
     Some(Upload {
         student,
-        account: id.to_owned(),
+        account: format!("{id} {name}"),
         receipt: Receipt { marked_late, serial, ..Receipt::default() },
         path: entry.path.clone(),
         name: parts[at + 1 + usize::from(attachment.is_some())..].join("_"),
@@ -89,14 +96,28 @@ mod tests {
             ("s_3_4711_90210_1_2_sum.py", "s_3", "4711", false, "1_2_sum.py"),
             ("s004_late_7_8_9_sum.py", "s004", "7", true, "9_sum.py"),
             ("LATE_anon_aB3xZ_90210_sum.py", "anon_aB3xZ", "aB3xZ", true, "sum.py"),
+            (
+                "s006_4711_90210_20261005_120000_sum.py",
+                "s006",
+                "4711",
+                false,
+                "20261005_120000_sum.py",
+            ),
+            (
+                "s007_12_34_x_LATE_4711_99999_sum.py",
+                "s007",
+                "12",
+                false,
+                "x_LATE_4711_99999_sum.py",
+            ),
             ("s005_4711_text.html", "s005", "4711", false, "text.html"),
         ];
         let read =
             |name: &str| upload(&Entry { path: name.into(), name: name.into(), is_folder: false });
         for (file, key, id, is_late, own) in cases {
-            let Upload { student, account, receipt, name, .. } = read(file).unwrap();
+            let Upload { student, receipt, name, .. } = read(file).unwrap();
             assert_eq!(
-                (&*student.key, &*account, receipt.marked_late, &*name),
+                (&*student.key, student.id.as_deref().unwrap(), receipt.marked_late, &*name),
                 (key, id, is_late, own)
             );
         }

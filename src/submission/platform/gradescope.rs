@@ -31,10 +31,10 @@ struct Submitter {
 }
 
 fn metadata(path: &Path) -> Result<HashMap<String, Metadata>, String> {
-    let bytes = text::read_limited(path, MAX_BYTES).map_err(|error| error.to_string())?;
+    let source = text::read_text(path, MAX_BYTES).map_err(|error| error.to_string())?;
     // It holds every result of every attempt, which is far past the parser's usual budget.
     let options = serde_saphyr::options! { budget: None };
-    serde_saphyr::from_str_with_options(&text::decode(&bytes), options)
+    serde_saphyr::from_str_with_options(&source, options)
         .map_err(|error| text::escape(error.to_string().lines().next().unwrap_or("")))
 }
 

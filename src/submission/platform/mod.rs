@@ -98,7 +98,10 @@ pub fn recognise(course: &Course, folder: &Path, stage: &mut Stage) -> Option<Do
     ];
     let size = |reading: &Reading| reading.uploads.len() + reading.listed.len();
     let (platform, reading) = readings.into_iter().max_by_key(|(_, reading)| size(reading))?;
-    let folders = entries.iter().filter(|entry| entry.is_folder).count();
+    let folders = entries
+        .iter()
+        .filter(|entry| entry.is_folder || archive::stem(&entry.path).is_some())
+        .count();
     if size(&reading) == 0 || 2 * size(&reading) < folders {
         let [Entry { path, is_folder: true, .. }] = &entries[..] else { return None };
         return recognise(course, path, stage);
@@ -133,7 +136,7 @@ impl Download {
         for (account, student) in
             students.iter_mut().filter(|(_, student)| namesakes[&student.key] > 1)
         {
-            student.key = format!("{} ({account})", student.key);
+            student.key = format!("{} ({})", student.key, student.id.as_ref().unwrap_or(account));
         }
 
         uploads.sort_by_key(|upload| {
