@@ -63,6 +63,15 @@ pub fn new(id: &str, shared: &Shared) -> Result<Status, Stop> {
 
 pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {
     let (is_json, course) = (shared.is_json()?, shared.course(Path::new("."))?);
+    // A shell completes a folder's path, not an id.
+    let of_folder = |id: &String| {
+        Path::new(id)
+            .canonicalize()
+            .ok()
+            .map(|folder| text::name_of(&folder))
+            .filter(|name| !course.names.contains_key(id) && course.names.contains_key(name))
+    };
+    let ids: Vec<String> = ids.iter().map(|id| of_folder(id).unwrap_or(id.clone())).collect();
     ids.iter().try_for_each(|id| require_problem(&course, id))?;
     let toolbox = shared.toolbox_for(&course, &course.problems_folder)?;
     let (mut worst, mut proofs) = (verify::Status::Holds, Vec::new());

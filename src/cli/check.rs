@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::args::{Check, Format, Shared};
 use super::grade::{say_broken, warn_of_cache};
-use super::setup::require_problem;
+use super::setup::{require_file, require_problem};
 use super::{Status, Stop, deliver, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
 use crate::gradebook::{Book, Exercise, Results};
@@ -59,7 +59,7 @@ pub(super) fn locate(
     shared: &Shared,
 ) -> Result<(Course, Submission, Vec<String>), Stop> {
     let file = text::escape_path(&args.file);
-    args.file.metadata().map_err(|error| Stop::Message(format!("{file}: {error}")))?;
+    require_file(&args.file)?;
     let course = shared.course(&args.file)?;
     let id = problem_id(args, &course)?;
     let mut warnings = Vec::new();

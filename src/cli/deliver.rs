@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::args::{Delivery, Format, Shared};
 use super::{Status, Stop, print, print_bytes, say, warn, write_files};
 use crate::document::BadFile;
-use crate::gradebook::{Book, Policy, Results, Roster, Upload};
+use crate::gradebook::{Book, Filled, Policy, Results, Roster, Upload};
 use crate::judge::Verdict;
 use crate::problem::Course;
 use crate::text::folder_of;
@@ -72,6 +72,7 @@ impl<'a> Outputs<'a> {
         }
         let given =
             [&args.roster, &args.fill, &args.grades].into_iter().flatten().map(PathBuf::as_path);
+        given.clone().try_for_each(super::setup::require_file)?;
         let read: Vec<PathBuf> = given
             .chain(inputs.iter().copied())
             .filter_map(|path| path.canonicalize().ok())
@@ -114,6 +115,11 @@ impl<'a> Outputs<'a> {
     ) -> Result<Option<Policy>, Stop> {
         let own = || text::find_file(&course?.root(), Policy::FILE_NAME);
         self.grades_file = self.args.grades.clone().or_else(own);
+        let misplaced =
+            course.and_then(|course| text::find_file(&course.problems_folder, Policy::FILE_NAME));
+        if let Some(path) = misplaced.filter(|_| self.grades_file.is_none()) {
+            warn(&format!("{} is not read; move it beside that folder", text::escape_path(&path)));
+        }
         Ok(self.grades_file.as_ref().map(|path| Policy::read(path, ids)).transpose()?)
     }
 
@@ -121,7 +127,7 @@ impl<'a> Outputs<'a> {
         let sheets = self.roster.iter().chain(self.upload.iter().map(|upload| &upload.roster));
         sheets.for_each(|sheet| sheet.mark_late(&mut results));
         let source =
-            self.grades_file.as_deref().map_or("the saved grades".to_owned(), text::escape_path);
+            self.grades_file.as_deref().map_or(Policy::FILE_NAME.to_owned(), text::escape_path);
         let book =
             Book::new(&results).map_err(|reason| Stop::Message(format!("{source}: {reason}")))?;
         book.warnings.iter().for_each(|warning| warn(&format!("{source}: {warning}")));
@@ -132,9 +138,12 @@ impl<'a> Outputs<'a> {
                 .as_ref()
                 .filter(|_| format == Format::Csv)
                 .map(|upload| upload.fill(&book));
-            let (filled, notes) =
-                filled.transpose().map_err(|error| Stop::Message(error.to_string()))?.unzip();
-            notes.iter().flatten().for_each(|note| warn(note));
+            let filled = filled.transpose().map_err(|error| Stop::Message(error.to_string()))?;
+            let filled = filled.map(|Filled { bytes, summary, warnings }| {
+                warnings.iter().for_each(|warning| warn(warning));
+                say(&summary);
+                bytes
+            });
             if format == Format::Gradescope && book.rows.len() > 1 {
                 warn(
                     "Gradescope takes one student's results; `leastcase pack --gradescope` writes an autograder",

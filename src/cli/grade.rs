@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Grade, Shared};
 use super::deliver::Outputs;
-use super::setup::require_problem;
+use super::setup::{nearest_file, require_problem};
 use super::{Status, Stop, say, warn};
 use crate::grade::{self, Batch, Event, Graded, Mistake};
 use crate::gradebook::{Exercise, Results};
@@ -38,12 +38,28 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
             text::escape_path(&path)
         ));
     }
+    let is_all_strays = class.platform.is_some()
+        && class.students.len() > 1
+        && in_play.len() > 1
+        && class.attempted().is_empty();
     let problems = exercises(&course, &class, assigned, args.problem.is_empty(), &mut warnings);
     if let Some(roster) = &outputs.roster {
         warnings.extend(roster.enrol(&mut class.students, class.platform));
     }
     args.shard.inspect(|shard| shard.keep(&mut class.students));
+    let is_packed = |problem: &&Exercise| {
+        course.load_definition(&problem.id).is_ok_and(|problem| problem.hidden_points > 0.0)
+    };
+    warnings.extend(problems.iter().filter(is_packed).map(|problem| {
+        format!("`{}` is from a students' pack, which lacks its hidden tests; for real grades, use the course's own folder", problem.id)
+    }));
     warnings.iter().for_each(|warning| warn(warning));
+    if is_all_strays {
+        let ids = in_play.join(", ");
+        return Err(Stop::Message(format!(
+            "no program is named for {ids}; is this the right course? If so, say which they are for with --problem ID"
+        )));
+    }
 
     let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
     let batch = Arc::new(Batch {
@@ -76,7 +92,8 @@ fn locate(args: &Grade, shared: &Shared) -> Result<(Course, PathBuf), Stop> {
         let next = if path.exists() {
             "`leastcase check` takes a single program"
         } else {
-            "name the submissions, as in `leastcase grade week3.zip`"
+            &nearest_file(&path)
+                .unwrap_or("name the submissions, as in `leastcase grade week3.zip`".to_owned())
         };
         return Err(Stop::Message(format!(
             "{} is not a folder or a zip; {next}",

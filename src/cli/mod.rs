@@ -71,7 +71,18 @@ impl From<Vec<BadFile>> for Stop {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
+    let Cli { command, shared } = Cli::try_parse().unwrap_or_else(|error| {
+        let file = std::env::args_os().nth(1).filter(|first| Path::new(first).is_file());
+        if let Some(file) =
+            file.filter(|_| error.kind() == clap::error::ErrorKind::InvalidSubcommand)
+        {
+            say(&format!(
+                "to check that file, run `leastcase check {}`",
+                crate::text::escape_path(file.as_ref())
+            ));
+        }
+        error.exit()
+    });
     let result = match command {
         Command::Grade(args) => grade::run(&args, &shared),
         Command::Report(args) => saved::run(&args, &shared),

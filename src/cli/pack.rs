@@ -1,7 +1,7 @@
 //! `leastcase pack`.
 
-use std::io::Write;
-use std::path::Path;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -17,6 +17,20 @@ use crate::pack::{self, Packed, Packer};
 use crate::problem::{Course, Problem};
 use crate::text::folder_of;
 use crate::{report, text};
+
+struct Stage(PathBuf);
+
+impl Stage {
+    fn clear(&self) {
+        let _ = std::fs::remove_dir_all(&self.0);
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
 
 pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     let (is_json, course) = (shared.is_json()?, shared.course(Path::new("."))?);
@@ -44,11 +58,12 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     // The pack appears whole or not at all.
     let unwritable = |error| BadFile::whole(&args.out, format!("cannot be written: {error}"));
     std::fs::create_dir_all(folder_of(&args.out)).map_err(unwritable)?;
-    let stage = tempfile::Builder::new()
-        .prefix(".pack-")
-        .tempdir_in(folder_of(&args.out))
-        .map_err(unwritable)?;
-    let draft = stage.path().join(if is_zip { "pack.zip" } else { "pack" });
+    // What a run that was stopped left here goes at the next.
+    let stage =
+        Stage(folder_of(&args.out).join(format!(".{}.leastcase-draft", text::name_of(&args.out))));
+    stage.clear();
+    std::fs::create_dir(&stage.0).map_err(unwritable)?;
+    let draft = stage.0.join(if is_zip { "pack.zip" } else { "pack" });
     let mut parcel = Parcel::create(&draft).map_err(unwritable)?;
     let packed = if args.gradescope {
         pack::write_autograder(&mut parcel, &course, &problems, grades.as_deref(), shared.seed)?;
@@ -100,7 +115,11 @@ fn for_students(
     let (toolbox, mut packer) =
         (shared.toolbox_for(course, &args.out)?, Packer::new(course, parcel, ""));
     packer.add_settings(&problems.iter().map(|problem| problem.id.clone()).collect::<Vec<_>>())?;
+    packer.add_instructions()?;
     let write = |problem: Problem| {
+        if std::io::stderr().is_terminal() {
+            super::say(&format!("packing {}…", problem.id));
+        }
         let suite = Suite::new(problem, Arc::clone(&toolbox), shared.seed);
         let packed = pack::write_for_students(
             &mut packer,

@@ -10,6 +10,15 @@ use crate::problem::Course;
 use crate::{report, text};
 
 pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
+    for path in args.results.iter().chain(&args.since) {
+        super::setup::require_file(path)?;
+        if path.is_dir() || crate::archive::stem(path).is_some() {
+            let path = text::escape_path(path);
+            return Err(Stop::Message(format!(
+                "{path} is not saved results; first run `leastcase grade {path} --out results.json`"
+            )));
+        }
+    }
     let runs =
         args.results.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>, _>>()?;
     if runs.iter().any(|run| run.seed != runs[0].seed) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::args::{Format, Level, Shared};
 use super::{Stop, warn};
-use crate::document::Mistake;
+use crate::document::{BadFile, Mistake};
 use crate::grade::Options;
 use crate::language::{BuildLimits, Toolbox, Trouble};
 use crate::problem::Course;
@@ -19,20 +19,41 @@ const AMPLE_STACK: u64 = 1024 * text::MIB;
 impl Shared {
     /// Looks from the current folder upwards, and then from `near`.
     pub(super) fn problems_folder(&self, near: &Path) -> Option<PathBuf> {
+        // The course's own folder is easily given for the one in it.
+        let meant = |folder: &PathBuf| {
+            Some(folder.join("problems"))
+                .filter(|inner| inner.is_dir() && !inner.join("problem.toml").exists())
+                .unwrap_or(folder.clone())
+        };
         self.problems
-            .clone()
+            .as_ref()
+            .map(meant)
             .or_else(|| Course::find(Path::new(".")))
             .or_else(|| Course::find(near))
     }
 
     pub(super) fn course(&self, near: &Path) -> Result<Course, Stop> {
-        let missing = || {
-            Stop::Message(
-                "there is no `problems/` folder here or above; name one with --problems DIR, or start a course with `leastcase init DIR`"
-                    .to_owned(),
-            )
+        let Some(folder) = self.problems_folder(near) else {
+            let below = text::entries(Path::new("."))
+                .into_iter()
+                .find(|folder| folder.join("problems").is_dir());
+            let next = below.map_or(
+                "go to your course's folder, or start one with `leastcase init DIR`".to_owned(),
+                |folder| format!("there is one in {}", text::escape_path(&folder)),
+            );
+            return Err(Stop::Message(format!(
+                "there is no `problems/` folder here or above, and none was named with --problems DIR; {next}"
+            )));
         };
-        Ok(Course::open(&self.problems_folder(near).ok_or_else(missing)?)?)
+        require_file(&folder)?;
+        if !folder.is_dir() {
+            return Err(BadFile::whole(
+                &folder,
+                "--problems needs a folder; if this is a zip, unpack it first",
+            )
+            .into());
+        }
+        Ok(Course::open(&folder)?)
     }
 
     /// For a command that has no other formats than text and JSON.
@@ -128,4 +149,20 @@ pub fn require_problem(course: &Course, id: &str) -> Result<(), Stop> {
         text::escape(id),
         text::escape_path(&course.problems_folder)
     )))
+}
+
+/// A question to ask, if a file beside one that does not exist has a name like it.
+pub fn nearest_file(path: &Path) -> Option<String> {
+    let names: Vec<String> =
+        text::entries(text::folder_of(path)).iter().map(|file| text::name_of(file)).collect();
+    let nearest = text::nearest(&text::name_of(path), names.iter().map(String::as_str))?;
+    Some(format!("did you mean {}?", text::escape_path(&path.with_file_name(nearest))))
+}
+
+pub fn require_file(path: &Path) -> Result<(), Stop> {
+    path.metadata().map(drop).map_err(|error| {
+        let next = nearest_file(path)
+            .unwrap_or("check the name, and the folder that you are in".to_owned());
+        Stop::Message(format!("{}: {error}; {next}", text::escape_path(path)))
+    })
 }

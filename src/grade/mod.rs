@@ -100,9 +100,9 @@ impl Graded {
         let submission = Submission {
             student: student.to_owned(),
             problem: problem.to_owned(),
-            work: Work::Missing,
+            work: Work::Missing(Vec::new()),
         };
-        Self { max_score, ..Self::new(&submission, None, nothing_handed_in()) }
+        Self { max_score, ..Self::new(&submission, None, nothing_handed_in(&[])) }
     }
 
     /// The best account there is of the verdict.
@@ -219,7 +219,7 @@ pub fn grade_one(
     let effort =
         Effort { explain: options.explain, lanes, cancel: &Cancel::default(), watcher: None };
     let assessment = match (&submission.work, suite) {
-        (Work::Missing, _) => nothing_handed_in(),
+        (Work::Missing(strays), _) => nothing_handed_in(strays),
         (Work::Lost(reason), _) => Trouble(reason.clone()).into(),
         (Work::Found(_), Err(trouble)) => trouble.clone().into(),
         (Work::Found(handed), Ok(suite)) => {
@@ -235,8 +235,15 @@ pub fn grade_one(
     Graded { evidence, ..Graded::new(submission, suite.ok(), assessment) }
 }
 
-fn nothing_handed_in() -> Assessment {
-    Judgement::untested(Verdict::Missing, Verdict::Missing.names().1.to_owned()).into()
+fn nothing_handed_in(strays: &[String]) -> Assessment {
+    let judgement = Judgement::untested(Verdict::Missing, Verdict::Missing.names().1.to_owned());
+    let names = text::clip(&text::escape(strays.join(", ")), 120);
+    let hint =
+        (!strays.is_empty()).then(|| format!("not a program, or not named for a problem: {names}"));
+    Assessment {
+        judgement,
+        explanation: Explanation { hints: hint.into_iter().collect(), ..Explanation::default() },
+    }
 }
 
 pub fn broken_problem(broken: &Broken) -> Trouble {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::{self, Explanation};
-use crate::judge::{self, FirstFailure, Judgement, Ledger, Mark, Pace, Suite, Verdict};
+use crate::judge::{self, FirstFailure, Judgement, Ledger, Mark, Origin, Pace, Suite, Verdict};
 use crate::language::{Flavour, Program, Runner, Source, Trouble, Unbuilt};
-use crate::sandbox::Cancel;
+use crate::sandbox::{Blob, Cancel};
 use crate::store::Key;
 use crate::submission::Handed;
 
@@ -168,7 +168,14 @@ fn judge_and_explain(
 pub fn try_input(suite: &Suite, handed: &Handed) -> Assessment {
     let attempt = || {
         let program = build(suite, &load(suite, handed)?)?;
-        let test = suite.test(0)?.expect("a given input exists");
+        let test = match (suite.test(0), &suite.planned(0).origin) {
+            (Err(_), Origin::Given(input))
+                if suite.problem.ladder.is_some() && suite.problem.checker.is_none() =>
+            {
+                return Ok(show_output(suite, &program, input)?);
+            }
+            (test, _) => test?.expect("a given input exists"),
+        };
         let trial = judge::judge_one(suite, &mut Runner::new(program.clone()), &test)?;
         let result = Mark::new(&trial).named(&suite.planned(0).name);
         let exhibit = trial.exhibit(&suite.problem, &program.source, &test);
@@ -183,4 +190,21 @@ pub fn try_input(suite: &Suite, handed: &Handed) -> Assessment {
         })
     };
     settle(attempt(), true)
+}
+
+/// Where no answer is known, a crash is still a crash, but an output can only be shown.
+fn show_output(suite: &Suite, program: &Arc<Program>, input: &Blob) -> Result<Assessment, Trouble> {
+    let test = judge::Test::new(input.clone(), Blob::default(), 0);
+    let trial = judge::judge_one(suite, &mut Runner::new(Arc::clone(program)), &test)?;
+    let exhibit = trial.exhibit(&suite.problem, &program.source, &test);
+    let untested = match trial.outcome.succeeded() {
+        true => {
+            Trouble("this pack has no answer to that input, so the output is only shown".to_owned())
+                .into()
+        }
+        false => Judgement::untested(trial.verdict, exhibit.message.clone()),
+    };
+    let expected = judge::Excerpt::new("⟨unknown⟩".as_bytes());
+    let failure = Some(judge::Exhibit { expected, diff: Vec::new(), hint: None, ..exhibit });
+    Ok(Judgement { failure, ..untested }.into())
 }

@@ -84,6 +84,13 @@ impl<'a> Book<'a> {
                 .map(|(graded, problem)| policy.apply(graded, problem, &rules));
             rows.push(Row { student, cells: cells.collect::<Result<_, _>>()? });
         }
+        let late = rows.iter().filter(|row| row.cells.iter().any(|cell| cell.is_late)).count();
+        if late > 0 && policy.late_percent.is_none() {
+            warnings.push(format!(
+                "{} handed in late, and no `late.percent` is set",
+                text::count(late, "student")
+            ));
+        }
         let max_total = problems
             .iter()
             .map(|problem| policy.weigh(problem, problem.max_score))
@@ -143,7 +150,7 @@ impl Policy {
             }
         }
         let times = if self.late_per_day { days } else { days.min(1) };
-        let percent = (self.late_percent * f64::from(times)).min(100.0);
+        let percent = (self.late_percent.unwrap_or(0.0) * f64::from(times)).min(100.0);
         if days > 0 {
             let penalty = (percent > 0.0 && given.is_none())
                 .then(|| format!(", less {}%", show_points(percent)));

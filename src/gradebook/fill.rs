@@ -14,6 +14,12 @@ pub struct Upload {
     headings: Vec<String>,
 }
 
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    pub summary: String,
+    pub warnings: Vec<String>,
+}
+
 /// The title in Canvas's `Title (123)` or Blackboard's `Title [Total Pts: 10 Score] |456`.
 fn assignment(heading: &str) -> Option<&str> {
     let is_id = |id: &str| id.trim().parse::<u64>().is_ok();
@@ -98,6 +104,8 @@ impl Upload {
                         takes_grades(heading) || !headings.iter().any(|other| takes_grades(other))
                     })
                     .collect();
+                let fault =
+                    wanted.map_or(String::new(), |wanted| format!("no one column is `{wanted}`; "));
                 let choice = if likely.is_empty() {
                     "a title for a new one".to_owned()
                 } else {
@@ -105,7 +113,7 @@ impl Upload {
                 };
                 return Err(BadFile::whole(
                     path,
-                    format!("say which column gets the grades, with --column and {choice}"),
+                    format!("{fault}say which column gets the grades, with --column and {choice}"),
                 ));
             }
         };
@@ -132,11 +140,11 @@ impl Upload {
         canvas().or_else(moodle).or_else(blackboard)
     }
 
-    /// The file, and what its user should be told of it.
-    pub fn fill(&self, book: &Book) -> io::Result<(Vec<u8>, Vec<String>)> {
+    pub fn fill(&self, book: &Book) -> io::Result<Filled> {
         let (mut sheet, results, scale) = (self.roster.sheet.clone(), book.results, self.scale());
         let found = self.roster.find(&results.students, results.platform);
-        let (mut filled, mut untouched, mut notes) = (vec![false; book.rows.len()], 0, Vec::new());
+        let (mut filled, mut notes) = (vec![false; book.rows.len()], Vec::new());
+        let (mut untouched, mut replaced) = (0, 0);
         for (person, found) in self.roster.people.iter().zip(found) {
             let row = &mut sheet.rows[person.row];
             row.resize(row.len().max(self.headings.len()), String::new());
@@ -158,6 +166,8 @@ impl Upload {
                 .filter(|(_, most)| *most > 0.0)
                 .map_or(1.0, |(scale, most)| scale.points / most);
             let grade = book.rows[student].total().map(|total| show_points(total * ratio));
+            let earlier = row[self.column].trim().replace(',', ".").parse().map(show_points).ok();
+            replaced += usize::from(earlier.is_some() && earlier != grade);
             match grade {
                 _ if row[self.column].trim().eq_ignore_ascii_case("EX") => {
                     notes.push(format!("{name} is excused, and stays so"))
@@ -176,20 +186,34 @@ impl Upload {
         notes.extend(absent.map(|(student, _)| {
             format!("no one row is that of {}, whose grade is left out", text::escape(&student.key))
         }));
-        if let Some(most) = book.max_total.filter(|_| scale.is_none()) {
-            notes.push(format!(
-                "it does not say how many points that column has, so the grades are out of {}",
-                show_points(most)
-            ));
-        }
         if untouched > 0 {
             notes.push(format!(
                 "{} with no results left unchanged; give the same file to --roster for zeros",
                 text::count(untouched, "row")
             ));
         }
-        let path = text::escape_path(&sheet.path);
-        Ok((sheet.to_bytes()?, notes.into_iter().map(|note| format!("{path}: {note}")).collect()))
+        if replaced > 0 {
+            notes.push(format!(
+                "the copy replaces {} in that column",
+                text::count(replaced, "earlier grade")
+            ));
+        }
+        let most = scale
+            .map(|scale| scale.points)
+            .or(book.max_total)
+            .map_or(String::new(), |most| format!(", out of {}", show_points(most)));
+        let (rows, path) = (
+            text::count(self.roster.people.len() - untouched, "row"),
+            text::escape_path(&sheet.path),
+        );
+        Ok(Filled {
+            bytes: sheet.to_bytes()?,
+            summary: format!(
+                "filled `{}` in {rows}{most}",
+                text::escape(&self.headings[self.column])
+            ),
+            warnings: notes.into_iter().map(|note| format!("{path}: {note}")).collect(),
+        })
     }
 }
 

@@ -21,7 +21,7 @@ use crate::submission::{Platform, Student};
 use crate::text::{self, MIB};
 
 pub use book::{Book, Cell, Row};
-pub use fill::Upload;
+pub use fill::{Filled, Upload};
 pub use merge::{Change, Shard};
 pub use policy::Policy;
 pub use roster::Roster;

@@ -17,7 +17,7 @@ pub struct Policy {
     pub assigned: Option<Vec<String>>,
     pub(super) weights: BTreeMap<String, f64>,
     pub(super) due: Option<String>,
-    pub(super) late_percent: f64,
+    pub(super) late_percent: Option<f64>,
     pub(super) late_per_day: bool,
     pub(super) overrides: Vec<Override>,
 }
@@ -79,7 +79,7 @@ impl Policy {
                     .filter_map(|entry| weight(&entry))
                     .collect(),
                 due,
-                late_percent: percent.unwrap_or(0.0),
+                late_percent: percent,
                 late_per_day,
                 overrides: root
                     .tables("overrides")

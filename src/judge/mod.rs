@@ -113,6 +113,12 @@ pub fn judge(
     if failure.is_none() && score < rounded(suite.problem.max_score()) {
         judgement.message += ", for part of the points";
     }
+    if failure.is_none() && suite.problem.hidden_points > 0.0 {
+        let points = text::show_points(suite.problem.hidden_points);
+        judgement.group_hint = Some(format!(
+            "{points} more points are on hidden tests, which this pack does not hold"
+        ));
+    }
     let tests = marks.iter().map(|&(index, mark)| mark.named(suite.shown_name(index))).collect();
     Ok((Judgement { score: Some(score), tests, ..judgement }, failure))
 }

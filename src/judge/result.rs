@@ -58,7 +58,7 @@ pub struct Judgement {
     /// The first failing test, unless it is hidden.
     pub failure: Option<Exhibit>,
     pub rejection: Option<Rejection>,
-    /// What the author wrote for the group of the first failing test.
+    /// What the author wrote for the group of the first failing test, or a word on absent groups.
     pub group_hint: Option<String>,
 }
 

@@ -2,6 +2,7 @@
 
 use super::dialogue::{self, Dialogue};
 use super::referee::Ruling;
+use super::standby::Standby;
 use super::{Suite, Test, Verdict};
 use crate::language::{Allowance, Runner, Source, Trouble};
 use crate::sandbox::{End, Outcome, Streams};
@@ -126,6 +127,18 @@ impl Suite {
             End::NotStarted(_) | End::Stopped => Verdict::JudgeError,
         };
         Ok(Trial { verdict, outcome, transcript, ruling, allowance })
+    }
+
+    /// Whether the reference runs, and gets a wrong answer.
+    pub fn fails_reference(&self, test: &Test) -> bool {
+        let run = |reference: &Standby| {
+            reference.lend(&self.toolbox, |runner| {
+                self.attempt(runner, test, self.reference_allowance())
+            })
+        };
+        self.reference.as_ref().is_some_and(|reference| {
+            run(reference).is_ok_and(|trial| trial.verdict == Verdict::WrongAnswer)
+        })
     }
 
     /// Fails if the checker or the interactor does not accept the reference on this test.

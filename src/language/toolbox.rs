@@ -18,6 +18,12 @@ fn tool_name(command: &[String]) -> Option<&String> {
 }
 
 impl Language {
+    /// Whether its tools seem to be there, found without running anything.
+    pub fn is_installed(&self) -> bool {
+        self.tool_names()
+            .all(|name| toolchain::names_of(name).any(|name| which::which(name).is_ok()))
+    }
+
     pub fn tool_names(&self) -> impl Iterator<Item = &String> {
         [&self.build, &self.run].into_iter().filter_map(|command| tool_name(command))
     }
@@ -70,7 +76,7 @@ impl Toolbox {
         };
         let missing = || {
             Trouble(format!(
-                "{} needs `{}`, which is not installed or not on the PATH",
+                "{} needs `{}`, which is not installed or not on the PATH; install it, and try again",
                 language.name,
                 text::escape(name)
             ))

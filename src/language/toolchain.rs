@@ -34,17 +34,18 @@ pub struct Tool {
     pub identity: String,
 }
 
+/// The usual name first.
+pub fn names_of(name: &str) -> impl Iterator<Item = &str> {
+    let others = OTHER_NAMES.iter().filter(move |(usual, _)| *usual == name);
+    [name].into_iter().chain(others.flat_map(|(_, others)| others.iter().copied()))
+}
+
 /// `name` is looked up on the `PATH`, unless it is a full path.
 pub fn find(name: &str, store: &Store) -> Option<Tool> {
     let found = match Path::new(name) {
         path if path.is_absolute() => which::which(path).ok()?,
         _ if name.contains(std::path::is_separator) => return None,
-        _ => {
-            let others = OTHER_NAMES.iter().filter(|(usual, _)| *usual == name);
-            let mut others = others.flat_map(|(_, others)| *others);
-            on_the_path(name, false, store)
-                .or_else(|| others.find_map(|other| on_the_path(other, true, store)))?
-        }
+        _ => names_of(name).find_map(|other| on_the_path(other, other != name, store))?,
     };
     let real = canonicalize(&found).ok()?;
     // Some tools act by the name that they are called by, so a link is kept where it will work.

@@ -5,16 +5,23 @@ use toml::{Table, Value};
 pub const LADDER_FILE: &str = "ladder.json";
 
 pub struct Kept {
-    pub reference: bool,
+    /// Its path in the problem's folder.
+    pub reference: Option<String>,
+    pub hidden_points: f64,
     /// The declared tests are still generated, and are not files.
     pub generating: bool,
     pub ladder: bool,
 }
 
 pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
-    let secrets = ["brute_force", "generators", "ladder"];
-    let unless_kept = ["reference", "validator"].into_iter().filter(|_| !kept.reference);
+    let secrets = ["brute_force", "generators", "ladder", "spare_references"];
+    let unless_kept = ["reference", "validator"].into_iter().filter(|_| kept.reference.is_none());
     secrets.into_iter().chain(unless_kept).for_each(|key| drop(definition.remove(key)));
+    // It may be a spare one.
+    definition.extend(kept.reference.clone().map(|path| ("reference".to_owned(), path.into())));
+    if kept.hidden_points > 0.0 {
+        definition.insert("hidden_points".to_owned(), kept.hidden_points.into());
+    }
     if kept.ladder {
         definition.insert("ladder".to_owned(), LADDER_FILE.into());
     }

@@ -26,6 +26,13 @@ pub fn build(
     let Some(format) = problem.generating_format() else {
         return Ok(None);
     };
+    let (store, key) = (
+        &suite.toolbox.store,
+        suite.rules_key().and(problem.key).and(format!("ladder {}", suite.seed)),
+    );
+    if let Some(ladder) = store.get_json(key) {
+        return Ok(Some(ladder));
+    }
     let runs = problem.programs().map(|source| source.language.explain_runs).min().unwrap_or(0);
     let most = (runs * RUNGS_PER_RUN).min(MAX_RUNGS);
     let mut cases = Ladder::new(format, (most / 4).div_ceil(format.cases_per_input())).all();
@@ -41,10 +48,12 @@ pub fn build(
     let mut rungs: Vec<Rung> =
         answered.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
     rungs.retain(|rung| rung.answer.len() <= MAX_ANSWER_BYTES);
-    Ok(Some(SavedLadder::new(
+    let ladder = SavedLadder::new(
         problem.interactor.is_none() && answers_join(suite, format, &rungs)?,
         rungs,
-    )))
+    );
+    store.put_json(key, &ladder);
+    Ok(Some(ladder))
 }
 
 fn answer(suite: &Suite, input: &str) -> Result<Option<String>, Trouble> {

@@ -93,6 +93,10 @@ impl<'a> Packer<'a> {
         self.add("leastcase.toml", settings.to_string().as_bytes())
     }
 
+    pub fn add_instructions(&mut self) -> Result<(), Trouble> {
+        self.add("README.md", include_bytes!("README.md"))
+    }
+
     /// With all its secrets.
     pub fn add_whole(&mut self, problem: &Problem) -> Result<(), Trouble> {
         self.copy(&problem.folder)?;

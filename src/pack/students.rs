@@ -38,6 +38,15 @@ pub fn write_for_students(
             continue;
         }
         tests += 1;
+        if let Origin::Fixed(fixed) = planned.origin
+            && let Some(answer) =
+                problem.fixed[fixed].answer.as_ref().filter(|_| suite.fails_reference(&test))
+        {
+            return Err(Trouble(format!(
+                "the reference disagrees with {}; run `leastcase verify`",
+                text::escape_path(answer)
+            )));
+        }
         let is_member = match planned.origin {
             Origin::Declared(_) if generating => continue,
             Origin::Fixed(fixed) => problem.fixed[fixed].obeys_group,
@@ -66,11 +75,25 @@ pub fn write_for_students(
     if let Some(ladder) = &ladder {
         packer.add(&place(LADDER_FILE), &serde_json::to_vec(ladder).expect("it is only text"))?;
     }
-    let kept = Kept { reference: with_reference, generating, ladder: ladder.is_some() };
-    let original = text::find_file(&problem.folder, "problem.toml").unwrap_or_default();
+    let original =
+        read_toml(&text::find_file(&problem.folder, "problem.toml").unwrap_or_default())?;
+    let reference = problem.reference.as_ref().filter(|_| with_reference).map(|source| {
+        let named = original.get("reference").and_then(|name| name.as_str()).unwrap_or("");
+        let start = text::slashed(
+            source.paths[0].strip_prefix(&problem.folder).unwrap_or(&source.paths[0]),
+        );
+        if source.paths[0].starts_with(problem.folder.join(named)) {
+            named.to_owned()
+        } else {
+            start
+        }
+    });
+    let hidden_points =
+        problem.groups.iter().filter(|group| group.hidden).map(|group| group.points).sum();
+    let kept = Kept { reference, hidden_points, generating, ladder: ladder.is_some() };
     packer.add(
         &place("problem.toml"),
-        definition::for_students(read_toml(&original)?, &kept).to_string().as_bytes(),
+        definition::for_students(original, &kept).to_string().as_bytes(),
     )?;
     for name in ["statement.md", "statement", "attachments"] {
         text::find_file(&problem.folder, name).map_or(Ok(()), |path| packer.copy(&path))?;

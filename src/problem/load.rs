@@ -101,6 +101,12 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
     };
     let [reference, brute_force] =
         [reference, root.get("brute_force")].map(|entry| programs.source(&entry?, Some(&supplied)));
+    let spares = root.get("spare_references").map_or(Vec::new(), |entry| entry.items());
+    let can_run = |source: &Source| spares.is_empty() || source.language.is_installed();
+    let spare =
+        || spares.iter().filter_map(|entry| programs.source(entry, Some(&supplied))).find(can_run);
+    let reference = reference.map(|own| if can_run(&own) { own } else { spare().unwrap_or(own) });
+    let hidden_points = root.get("hidden_points").and_then(|entry| entry.number(0.0..=1e8));
     let [checker, interactor] =
         ["checker", "interactor"].map(|key| programs.referee(&root.get(key)?));
     if checker.is_some()
@@ -134,6 +140,7 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         input,
         generates,
         ladder,
+        hidden_points: hidden_points.unwrap_or(0.0),
         groups,
         fixed: Vec::new(),
         generators,

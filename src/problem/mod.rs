@@ -44,6 +44,8 @@ pub struct Problem {
     pub generates: bool,
     /// Tiny inputs with their answers, where there is no reference to ask.
     pub ladder: Option<SavedLadder>,
+    /// In a student pack, what the groups that were left out are worth.
+    pub hidden_points: f64,
     /// There is at least one. Tests that name no group count towards the last.
     pub groups: Vec<Group>,
     pub fixed: Vec<FixedTest>,

@@ -101,8 +101,8 @@ pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
     ) {
         reasons.push(graded.message().to_owned());
         reasons.extend(inline_input(graded).map(|input| format!("input: {input}")));
-        reasons.extend(graded.hints().take(1).map(text::escape));
     }
+    reasons.extend(graded.hints().take(1).map(text::escape));
     reasons.extend(cell.notes.iter().filter(|note| *note != "late").map(text::escape));
     reasons
 }
@@ -160,6 +160,6 @@ pub fn tally(book: &Book, problem: &str) -> (String, Option<String>) {
     let mean = scores.iter().sum::<f64>() / scores.len() as f64;
     (
         counts.join(", "),
-        (!scores.is_empty()).then(|| format!("mean {mean:.1} over {} graded", scores.len())),
+        (!scores.is_empty()).then(|| format!("mean score {mean:.1} over {} graded", scores.len())),
     )
 }

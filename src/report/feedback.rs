@@ -14,7 +14,9 @@ pub fn account(cell: &Cell) -> String {
     let result = match graded.judgement.verdict {
         // The reason may quote the problem's files, or another student's folder.
         Verdict::JudgeError => format!("{}\nYour instructor can see why.\n", headline(graded)),
-        Verdict::Missing => format!("{}\n", headline(graded)),
+        Verdict::Missing => graded
+            .hints()
+            .fold(format!("{}\n", headline(graded)), |all, hint| format!("{all}{hint}\n")),
         _ => unstyled(graded),
     };
     cell.notes.iter().fold(result, |account, note| format!("{account}note: {note}\n"))

@@ -1,6 +1,6 @@
 //! Turns a folder or a platform's download into one submission for each student and problem.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::choose::{Candidates, NOT_A_PROGRAM, choose};
@@ -29,6 +29,8 @@ pub struct Class {
     pub warnings: Vec<String>,
     programs: BTreeMap<(String, String), Handed>,
     losses: Vec<Loss>,
+    /// By student, the names of files that are no program.
+    strays: HashMap<String, Vec<String>>,
     /// The programs' files may be in it.
     _stage: Stage,
 }
@@ -144,6 +146,16 @@ fn plain(
     Ok((names.map(|name| Student::named(&name)).collect(), trees))
 }
 
+/// The problem of a download in which every file that is named for one is named for the same.
+fn only_one_named(course: &Course, trees: &[Tree]) -> Option<String> {
+    let uploads = trees.iter().filter(|tree| matches!(tree.root, Root::Student(_)));
+    let claims = uploads.flat_map(|tree| {
+        tree.files.iter().filter_map(|file| tree.root.claim(course, &tree.folder, file))
+    });
+    let mut named: BTreeSet<String> = claims.map(|claim| claim.problem).collect();
+    named.pop_first().filter(|_| named.is_empty())
+}
+
 /// The class, less its students.
 fn sort_out(
     course: &Course,
@@ -151,6 +163,7 @@ fn sort_out(
     sole_problem: Option<&str>,
     mut stage: Stage,
 ) -> Class {
+    let sole_problem = sole_problem.map(str::to_owned).or_else(|| only_one_named(course, trees));
     let mut units: BTreeMap<(String, String), Candidates> = BTreeMap::new();
     let mut spare = BTreeSet::new();
     for Tree { folder, root, files } in trees {
@@ -164,7 +177,7 @@ fn sort_out(
             let candidates = units.entry((claim.student, claim.problem)).or_default();
             candidates.entry((claim.unit, claim.copy)).or_default().push(file);
         }
-        match (root, sole_problem) {
+        match (root, &sole_problem) {
             (Root::Student(student), Some(problem)) if !has_named_program => {
                 let candidates = units.entry((student.clone(), problem.to_owned())).or_default();
                 candidates.insert((folder.clone(), 0), unnamed);
@@ -183,6 +196,18 @@ fn sort_out(
     }
     spare.difference(&adopted).for_each(|file| stage.warn(file, NOT_A_PROGRAM));
 
+    let used: BTreeSet<&PathBuf> = programs.values().flat_map(|handed| &handed.files).collect();
+    let mut strays: HashMap<String, Vec<String>> = HashMap::new();
+    for Tree { folder, root, files } in trees {
+        for file in files.iter().filter(|file| !used.contains(file)) {
+            if let (Some(student), problem) = root.owners(course, folder, file)
+                && (problem.is_none() || course.languages.identify(file).is_none())
+            {
+                strays.entry(student).or_default().push(name_of(file));
+            }
+        }
+    }
+
     let loss = |(path, reason): &(PathBuf, String)| {
         let tree = trees.iter().find(|tree| path.starts_with(&tree.folder))?;
         let (student, problem) = tree.root.owners(course, &tree.folder, path);
@@ -196,7 +221,15 @@ fn sort_out(
     };
     let losses = stage.losses.iter().filter_map(loss).collect();
     let warnings = std::mem::take(&mut stage.warnings);
-    Class { platform: None, students: Vec::new(), warnings, programs, losses, _stage: stage }
+    Class {
+        platform: None,
+        students: Vec::new(),
+        warnings,
+        programs,
+        losses,
+        strays,
+        _stage: stage,
+    }
 }
 
 impl Class {
@@ -219,7 +252,10 @@ impl Class {
                 };
                 let work = match (self.losses.iter().find(hides_it), handed) {
                     (Some(loss), _) => Work::Lost(loss.reason.clone()),
-                    (None, handed) => handed.map_or(Work::Missing, Work::Found),
+                    (None, handed) => handed.map_or_else(
+                        || Work::Missing(self.strays.get(student).cloned().unwrap_or_default()),
+                        Work::Found,
+                    ),
                 };
                 submissions.push(Submission {
                     student: student.clone(),

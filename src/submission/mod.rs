@@ -49,7 +49,8 @@ pub struct Submission {
 
 pub enum Work {
     Found(Handed),
-    Missing,
+    /// With the names of the student's files that are no program for any problem.
+    Missing(Vec<String>),
     /// It may be in a folder or an archive that could not be read, as this says.
     Lost(String),
 }

@@ -56,6 +56,17 @@ impl Proof {
     }
 }
 
+/// The statement that `new` wrote, beside another reference than its own.
+fn stale_statement(suite: &Suite) -> Option<Finding> {
+    let is_as_written = |name: &str| {
+        let content = std::fs::read(suite.problem.folder.join(name)).unwrap_or_default();
+        crate::starter::problem(&suite.problem.id).contains(&(name.to_owned(), content))
+    };
+    (is_as_written("statement.md") && !is_as_written("reference.py")).then(|| {
+        Finding::new("statement", Status::Warning, "statement.md is still the one that `new` wrote")
+    })
+}
+
 /// `suite` must be of a revealed problem.
 pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
     let problem = &suite.problem;
@@ -74,8 +85,11 @@ pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
         return proof;
     }
     let (findings, reference) = solutions::check_reference(suite, jobs);
+    // A given answer that is wrong would look like a disagreement.
+    let is_sound = findings.iter().all(|finding| finding.status < Status::Fault);
     proof.findings.extend(findings);
-    proof.findings.extend(brute::check(suite));
+    proof.findings.extend(is_sound.then(|| brute::check(suite)).flatten());
+    proof.findings.extend(stale_statement(suite));
     let (findings, mut tried) = solutions::check_labelled(suite, languages, jobs);
     proof.findings.extend(findings);
     tried.extend(reference);

@@ -100,13 +100,22 @@ pub fn check_reference(suite: &Suite, jobs: usize) -> (Vec<Finding>, Option<Trie
     let tried = try_program(suite, "the reference", source, jobs, true);
     let failed = tried.judgement.tests.iter().filter(|test| test.verdict != Verdict::Accepted);
     let others: Vec<&str> = failed.skip(1).map(|test| &*test.name).collect();
+    let first = tried.judgement.tests.iter().find(|test| test.verdict != Verdict::Accepted);
+    let first = first
+        .filter(|test| test.verdict == Verdict::WrongAnswer)
+        .and_then(|test| suite.problem.fixed.iter().find(|fixed| *fixed.name == *test.name));
+    let advice = first.and_then(|test| test.answer.as_ref()).map_or(String::new(), |answer| {
+        format!("; if the reference is right, correct or delete {}", shown(suite, answer))
+    });
     let findings = match tried.judgement.verdict {
         Verdict::Accepted => finding(Status::Holds, tried.judgement.message.clone()),
-        _ if others.is_empty() => finding(Status::Fault, format!("it gets {}", tried.outcome())),
+        _ if others.is_empty() => {
+            finding(Status::Fault, format!("it gets {}{advice}", tried.outcome()))
+        }
         _ => finding(
             Status::Fault,
             format!(
-                "it gets {}; it also fails {}",
+                "it gets {}{advice}; it also fails {}",
                 tried.outcome(),
                 text::clip(&others.join(", "), 200)
             ),

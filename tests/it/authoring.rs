@@ -20,6 +20,8 @@ fn a_new_problem_works_and_overwrites_nothing() {
     let course = Course::empty();
     course.ok(&["new", "pairs"]);
     assert_has(course.ok(&["verify"]).stdout, "pairs holds");
+    course.edit("problems/pairs/reference.py", "input()\n", "input()  # n\n");
+    assert_has(course.ok(&["verify", "problems/pairs/"]).stdout, "still the one that `new` wrote");
     course.refused(&["new", "Pairs"], "never overwritten");
     course.refused(&["new", "../up"], "cannot be a problem's id");
 }
@@ -33,7 +35,12 @@ fn each_kind_of_fault_is_found() {
     let unreached = DECLARED.replace("[input]", "[input]\ngenerate = false");
     let brute = format!("brute_force = 'brute.c'\n{DECLARED}");
     let faults = [
-        ("", "tests/1.ans", "6", "reference: it gets WA on test test/1"),
+        (
+            "",
+            "tests/1.ans",
+            "6",
+            "got `5`; if the reference is right, correct or delete tests/1.ans",
+        ),
         (DECLARED, "tests/2.in", "1 100", "more than its maximum of 99"),
         (&brute, "brute.c", &wrong, "1 5  ← a = 1, b = 5"),
         ("", "solutions/WA/right.c", SUM_C, "it should get WA, but gets AC"),

@@ -51,7 +51,11 @@ fn exit_codes_follow_the_outcome() {
     course.write("right.c", SUM_C);
     course.write("submissions/s001/sum.c", SUM_C.replace('+', "-"));
     course.write("bad.in", "1 100\n");
-    let cases: [(&[&str], i32, &str); 11] = [
+    let cases: [(&[&str], i32, &str); 15] = [
+        (&["check", "rigth.c"], 2, "did you mean right.c?"),
+        (&["right.c"], 2, "run `leastcase check right.c`"),
+        (&["check", "right.c", "--problems", "."], 0, "AC sum"),
+        (&["report", "submissions"], 2, "first run `leastcase grade submissions --out"),
         (&["grade"], 0, "s001     WA"),
         (&["check", "right.c", "--problem", "sum"], 0, "AC sum"),
         (&["check", "submissions/s001/sum.c"], 1, "WA sum"),

@@ -44,3 +44,12 @@ fn every_command_has_an_example_a_completion_and_a_man_page() {
     let complete = "source completions.bash; COMP_WORDS=(leastcase grade --ros); COMP_CWORD=2; _leastcase leastcase --ros grade; echo ${COMPREPLY[@]}";
     assert_eq!(run(course.program("bash").args(["-c", complete])).stdout, "--roster\n");
 }
+
+#[test]
+fn the_starter_course_works_with_only_python() {
+    need!(SYSTEM_PYTHON);
+    let course = Course::empty();
+    course.ok(&["init", "."]);
+    let mut check = course.command(&["check", "submissions/s001/gameia.py", "--no-explain"]);
+    assert_has(run(check.env("PATH", course.path("first-on-path"))).stdout, "WA gameia");
+}

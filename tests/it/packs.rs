@@ -60,6 +60,13 @@ fn it_holds_no_secret_and_still_gives_a_six_node_counterexample() {
         "{}",
         wrong["counterexample"]
     );
+    student.write(
+        "submissions/s001/courses.py",
+        course.read("problems/courses/solutions/AC/ready_stack.py"),
+    );
+    let graded = student.ok(&["grade", "--problem=courses", "--format=json"]);
+    assert_has(&graded.stderr, "a students' pack");
+    assert_has(&graded.json()["results"][0]["hints"], "60 more points are on hidden tests");
     for (id, right, score) in [
         ("courses", "ready_stack", 40),
         ("coin", "from_both_ends", 100),
@@ -80,7 +87,8 @@ fn the_reference_goes_in_only_when_asked_for() {
     need!("gcc");
     let course = Course::sum(DECLARED);
     course.ok(&["pack", "--with-reference", "--out=pack.zip"]);
-    let names: Vec<String> = course.read_zip("pack.zip").into_keys().collect();
+    let names: Vec<String> =
+        course.read_zip("pack.zip").into_keys().filter(|name| name != "README.md").collect();
     assert_eq!(
         names,
         ["problem.toml", "reference.c", "tests/001-1.ans", "tests/001-1.in"]
@@ -88,6 +96,10 @@ fn the_reference_goes_in_only_when_asked_for() {
     );
     course.refused(&["pack", "--out=problems"], "it is not empty");
 
+    course.refused(&["pack", "--out=pack.zip"], "never overwritten");
+    course.write("problems/sum/tests/1.ans", "6");
+    course
+        .refused(&["pack", "--out=pack"], "the reference disagrees with problems/sum/tests/1.ans");
     course.edit("problems/sum/problem.toml", "[input]", "checker = 'check.c'\n[input]");
     course.write(
         "problems/sum/check.c",
@@ -111,4 +123,10 @@ fn a_pack_of_every_version_still_explains() {
         course.run(&["check", "sum.py", "--input=problems/sum/samples/1.in"]).stdout,
         "expected `10`, got `11`",
     );
+    course.write(
+        "problems/sum/ladder.json",
+        course.read("problems/sum/ladder.json").replace("4 4", "4 3"),
+    );
+    course.write("own.in", "4 4");
+    assert_has(course.run(&["check", "sum.py", "--input=own.in"]).stdout, "⟨unknown⟩  9");
 }

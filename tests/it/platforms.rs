@@ -266,11 +266,19 @@ fn an_unpacked_download_is_graded_on_what_was_handed_in() {
     course.write("problems/next-week/problem.toml", course.read("problems/sum/problem.toml"));
     course.write("download/s001_4711_90210_sum.py", "import helper\nprint(helper.FIVE)");
     course.write("download/s001_4711_90211_helper-2.py", "FIVE = 5");
+    course.write("download/s002_4712_90212_homework.py", RIGHT);
     let report = course.json(&["grade", "download"]);
-    assert_eq!(
-        (verdicts(&report), &report["warnings"]),
-        (vec!["s001 sum AC".to_owned()], &json!([]))
+    assert_eq!(verdicts(&report), ["s001 sum AC", "s002 sum AC"]);
+    assert_eq!(report["warnings"], json!([]));
+
+    course.write("download/s003_4713_90213_sum.docx", "words");
+    course.ok(&["grade", "download", "--feedback=feedback"]);
+    assert_has(
+        course.read("feedback/s003_4713_90213_feedback.txt"),
+        "not named for a problem: sum.docx",
     );
+    std::fs::rename(course.path("problems/sum"), course.path("problems/other")).unwrap();
+    course.refused(&["grade", "download"], "is this the right course?");
 }
 
 #[test]
