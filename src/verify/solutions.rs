@@ -75,6 +75,10 @@ pub fn try_solution(
             let tried = try_program(suite, &name, &source, lanes, false);
             if tried.judgement.verdict == Verdict::JudgeError {
                 suite.toolbox.prove(&source.language)?;
+                // It was built for another system.
+                if source.language.is_executable() {
+                    return Err(Trouble(tried.judgement.message));
+                }
             }
             Ok(Tried { label, ..tried })
         }

@@ -103,6 +103,10 @@ fn allowed() -> Result<BpfProgram, BackendError> {
         SYS_socketpair,
         one_of(1, MaskedEq(0xF), &[SOCK_STREAM as u64, SOCK_SEQPACKET as u64])?,
     );
+    // Go's linker needs this. Other modes could take room past the limit on a file's size.
+    rules.insert(SYS_fallocate, one_of(1, Eq, &[0])?);
+    // Mono needs this, and asks only for the ordinary policy.
+    rules.insert(SYS_sched_setscheduler, one_of(1, Eq, &[SCHED_OTHER as u64])?);
     // Only its own limits, not init's.
     rules.insert(SYS_prlimit64, one_of(0, Eq, &[0])?);
     rules.insert(
