@@ -1,5 +1,6 @@
 """Prints the licences of leastcase and of what is linked into it for a target: copyright.py TRIPLE"""
 
+import io
 import json
 import subprocess
 import sys
@@ -12,11 +13,11 @@ with another version of that library, build leastcase from its source package.
 """
 
 
-def cargo(*arguments):
+def cargo(*arguments: str) -> str:
     return subprocess.check_output(["cargo", *arguments, "--locked"], encoding="utf-8")
 
 
-def main(target):
+def main(target: str) -> None:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", f"--target={target}")
     # The first line is leastcase itself.
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
@@ -25,9 +26,8 @@ def main(target):
     print(Path("LICENSE").read_text(encoding="utf-8"))
     if target.endswith("linux-gnu"):
         print(GLIBC)
-    print("It holds Rust's standard library (MIT OR Apache-2.0) and these crates, whose source is")
-    print("on crates.io:\n")
-    crates_by_text = {}
+    print("It holds Rust's standard library (MIT OR Apache-2.0) and these crates:\n")
+    crates_by_text: dict[str, list[str]] = {}
     for crate in metadata["packages"]:
         if (crate["name"], "v" + crate["version"]) not in linked:
             continue
@@ -41,5 +41,6 @@ def main(target):
 
 
 if __name__ == "__main__":
-    sys.stdout.reconfigure(encoding="utf-8")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     main(sys.argv[1])

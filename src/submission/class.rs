@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::choose::{Candidates, NOT_A_PROGRAM, choose};
-use super::claim::Root;
+use super::claim::{Claim, Root};
 use super::names::problem_named;
 use super::platform::{self, Platform};
 use super::stage::Stage;
@@ -169,7 +169,10 @@ fn sort_out(
     for Tree { folder, root, files } in trees {
         let (mut unnamed, mut has_named_program) = (Vec::new(), false);
         for file in files.iter().cloned() {
-            let Some(claim) = root.claim(course, folder, &file) else {
+            // A header is no program of its own, even if it is named for a problem.
+            let is_program =
+                |claim: &Claim| claim.unit != file || !course.languages.is_companion(&file);
+            let Some(claim) = root.claim(course, folder, &file).filter(is_program) else {
                 unnamed.push(file);
                 continue;
             };

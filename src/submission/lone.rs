@@ -70,7 +70,8 @@ fn adopt_neighbours(course: &Course, handed: &mut Handed, file: &Path) {
         other != file
             && handed.language.takes(other)
             && !other.is_symlink()
-            && problem_named(&course.names, &names::stem(other)).is_none()
+            && (course.languages.is_companion(other)
+                || problem_named(&course.names, &names::stem(other)).is_none())
     };
     let beside =
         crate::text::entries(folder).into_iter().map(|other| file.with_file_name(name_of(&other)));

@@ -22,6 +22,10 @@ export default [
     },
   },
   {
+    files: ["problems/*/drivers/*.js"],
+    languageOptions: { sourceType: "commonjs", globals: { console: "readonly", __dirname: "readonly" } },
+  },
+  {
     files: ["tests/browser/*.mjs"],
     languageOptions: {
       globals: Object.fromEntries(testGlobals.map((name) => [name, "readonly"])),

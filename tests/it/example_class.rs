@@ -46,7 +46,7 @@ fn with_only_rust_installed_it_still_gives_a_useful_table() {
     for part in [
         "s004     AC       AC       AC",
         "s005     TLE      RE       WA",
-        "CE   line",
+        "line 16: mismatched types",
         "C++ needs `g++`",
         "Python needs `python3`",
         "not graded",

@@ -128,6 +128,7 @@ fn a_program_brings_the_files_that_it_imports() {
         json!(["submissions/s003/Old.java: not a program for any problem"])
     );
     course.ok(&["check", "submissions/s001/sum.py"]);
+    course.ok(&["check", "submissions/s004/sum.c"]);
 }
 
 #[test]
