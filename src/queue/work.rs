@@ -1,6 +1,7 @@
 //! The worker's side: takes the jobs that this machine can do, and answers them.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -81,13 +82,10 @@ impl Worker {
         kinds: &mut BTreeMap<String, Option<PullConsumer>>,
     ) -> Result<(), async_nats::Error> {
         for needs in self.link.announced().await? {
-            if !kinds.contains_key(&needs.token()) {
+            if let Entry::Vacant(place) = kinds.entry(needs.token()) {
                 let (workshop, wanted) = (Arc::clone(&self.workshop), needs.clone());
                 let is_able = blocking(move || workshop.meets(&wanted)).await?;
-                kinds.insert(
-                    needs.token(),
-                    if is_able { Some(self.link.consumer(&needs).await?) } else { None },
-                );
+                place.insert(if is_able { Some(self.link.consumer(&needs).await?) } else { None });
                 (self.log)(&format!(
                     "{} jobs that need {needs}",
                     if is_able { "taking" } else { "leaving" }
