@@ -106,7 +106,7 @@ impl Toolbox {
             let stored = cached
                 .then(|| self.store.get(key))
                 .flatten()
-                .and_then(|bytes| Files::from_bytes(&bytes).ok());
+                .and_then(|bytes| Files::from_bytes(bytes).ok());
             files.extend(match stored {
                 Some(built) => built,
                 None => self

@@ -161,6 +161,6 @@ impl Worker {
             }
         };
         let (source, job) = (fetch(&job.source).await?, job.clone());
-        blocking(move || bench?.judge(&job, &source)).await
+        blocking(move || bench?.judge(&job, source)).await
     }
 }

@@ -113,7 +113,7 @@ impl Workshop {
 }
 
 impl Bench {
-    pub(super) fn judge(&self, job: &Job, source: &[u8]) -> Result<Graded, Trouble> {
+    pub(super) fn judge(&self, job: &Job, source: Vec<u8>) -> Result<Graded, Trouble> {
         let (folder, sent) = (
             tempfile::tempdir().map_err(unwritable)?,
             Files::from_bytes(source).map_err(unwritable)?,

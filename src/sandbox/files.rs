@@ -56,22 +56,31 @@ impl Files {
         bytes
     }
 
-    pub fn from_bytes(mut bytes: &[u8]) -> io::Result<Files> {
-        fn field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-            let (length, rest) = bytes.split_first_chunk()?;
-            let field;
-            (field, *bytes) =
-                rest.split_at_checked(usize::try_from(u64::from_le_bytes(*length)).ok()?)?;
-            Some(field)
-        }
-        let mut files = Files::default();
-        while !bytes.is_empty() {
-            let name = field(&mut bytes).and_then(|name| str::from_utf8(name).ok());
-            let name = name.filter(|name| {
-                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+    pub fn from_bytes(mut bytes: Vec<u8>) -> io::Result<Files> {
+        let field = |bytes: &[u8], at: usize| {
+            let length =
+                usize::try_from(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?)).ok()?;
+            Some(at + 8..(at + 8).checked_add(length)?).filter(|range| range.end <= bytes.len())
+        };
+        let is_inside = |name: &&str| {
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        let (mut files, mut at) = (Files::default(), 0);
+        while at < bytes.len() {
+            let entry = field(&bytes, at).and_then(|name| {
+                let content = field(&bytes, name.end)?;
+                Some((str::from_utf8(&bytes[name]).ok().filter(is_inside)?.to_owned(), content))
             });
-            let (name, content) = name.zip(field(&mut bytes)).ok_or(io::ErrorKind::InvalidData)?;
-            files.insert(name.to_owned(), content.to_vec());
+            let (name, content) = entry.ok_or(io::ErrorKind::InvalidData)?;
+            at = content.end;
+            // The last keeps the buffer, since a precompiled header is too large to copy.
+            if at == bytes.len() {
+                bytes.drain(..content.start);
+                bytes.shrink_to_fit();
+                files.insert(name, bytes);
+                break;
+            }
+            files.insert(name, bytes[content].to_vec());
         }
         Ok(files)
     }
@@ -88,9 +97,9 @@ mod tests {
     #[test]
     fn only_whole_bundles_with_safe_names_are_read() {
         let bytes = one_file("hw/Sum.class").to_bytes();
-        assert_eq!(Files::from_bytes(&bytes).unwrap(), one_file("hw/Sum.class"));
-        assert!(Files::from_bytes(&bytes[..bytes.len() - 1]).is_err());
-        assert!(Files::from_bytes(&one_file("../escape").to_bytes()).is_err());
-        assert!(Files::from_bytes(&one_file("/absolute").to_bytes()).is_err());
+        assert_eq!(Files::from_bytes(bytes.clone()).unwrap(), one_file("hw/Sum.class"));
+        assert!(Files::from_bytes(bytes[..bytes.len() - 1].to_vec()).is_err());
+        assert!(Files::from_bytes(one_file("../escape").to_bytes()).is_err());
+        assert!(Files::from_bytes(one_file("/absolute").to_bytes()).is_err());
     }
 }

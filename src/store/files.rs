@@ -11,23 +11,34 @@ impl Store {
         self.path(key.and("folder"))
     }
 
-    /// The full path of a folder that holds only the file `name`, if that is there and undamaged.
+    /// The full path of a folder that holds only the file `name`, if that is as it was written.
     pub fn folder_with(&self, key: Key, name: &str) -> Option<PathBuf> {
-        let (folder, seal) = (self.file_folder(key)?, self.get(key)?);
+        let folder = self.file_folder(key)?;
         let file = folder.join(name);
-        let hash =
-            blake3::Hasher::new().update_reader(fs::File::open(&file).ok()?).ok()?.finalize();
+        let stamp = stamp(&file).filter(|stamp| self.get_json(key).as_ref() == Some(stamp))?;
         cap::mark_used(&file);
-        dunce::canonicalize(folder).ok().filter(|_| hash == *seal)
+        self::stamp(&file).filter(|now| *now != stamp).inspect(|now| self.put_json(key, now));
+        dunce::canonicalize(folder).ok()
     }
 
     pub fn put_file(&self, key: Key, name: &str, bytes: &[u8]) {
         let Some(folder) = self.file_folder(key) else { return };
         let file = folder.join(name);
-        if self.write(&file, &[bytes]) && open_to_all(&file, &folder).is_ok() {
-            self.put(key, Key::of(bytes).as_ref());
+        // On disk before it is stamped, so that a crash cannot leave a stamped file with holes.
+        let settle = || {
+            open_to_all(&file, &folder)
+                .and_then(|()| fs::File::options().append(true).open(&file)?.sync_all())
+        };
+        if self.write(&file, &[bytes]) && settle().is_ok() {
+            self.put_json(key, &stamp(&file));
         }
     }
+}
+
+/// Such a file is too large to hash for each use.
+fn stamp(file: &std::path::Path) -> Option<(u64, std::time::SystemTime)> {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 /// The tool may run as another user.

@@ -142,6 +142,18 @@ pub fn growable() -> io::Result<File> {
     Ok(memfd_create("data", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }
 
+/// All of a file, which is emptied as it is read, so that its bytes are never held twice.
+pub fn drain(file: &File) -> io::Result<Vec<u8>> {
+    let mut end = file.metadata()?.len() as usize;
+    let mut bytes = vec![0; end];
+    for start in pieces(end) {
+        file.read_exact_at(&mut bytes[start..end], start as u64)?;
+        let _ = file.set_len(start as u64);
+        end = start;
+    }
+    Ok(bytes)
+}
+
 /// At most the first `most` bytes, wherever the file's position is.
 pub fn read(file: &File, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; file.metadata()?.len().min(most) as usize];

@@ -84,7 +84,7 @@ pub fn unshare(flags: UnshareFlags) -> rustix::io::Result<()> {
 
 fn install(files: File, folder: &Path) -> std::io::Result<()> {
     fs::create_dir(folder)?;
-    for (name, content) in Files::from_bytes(&blob::read(&files, u64::MAX)?)?.iter() {
+    for (name, content) in Files::from_bytes(blob::read(&files, u64::MAX)?)?.iter() {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         File::options().write(true).create_new(true).mode(0o555).open(path)?.write_all(content)?;

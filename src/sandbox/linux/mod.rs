@@ -174,7 +174,7 @@ impl Sandbox {
         };
         let most = if end == End::OutputLimit { OUTPUT_SAMPLE } else { command.limits.output };
         let stdout = kept.map(|output| Blob::take(&output, most)).transpose();
-        let files = bundle.map(|bundle| Files::from_bytes(&blob::read(&bundle, u64::MAX)?));
+        let files = bundle.map(|bundle| Files::from_bytes(blob::drain(&bundle)?));
         Ok(Outcome {
             end,
             cpu,
