@@ -21,6 +21,14 @@ pub fn stem(path: &Path) -> Option<String> {
     })
 }
 
+/// A temporary folder that is closed to other users, since what is unpacked may be secret.
+pub fn scratch() -> io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("leastcase-").tempdir()
+}
+
 /// Where a set of files goes: into a folder, or into a zip if the name ends so.
 pub enum Parcel {
     Folder(PathBuf),
@@ -60,5 +68,16 @@ impl Parcel {
             Parcel::Zip(zip) => Ok(zip.finish().map(drop)?),
             Parcel::Folder(_) => Ok(()),
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    #[test]
+    fn no_other_user_can_enter_a_scratch_folder() {
+        let folder = super::scratch().unwrap();
+        assert_eq!(folder.path().metadata().unwrap().permissions().mode() & 0o077, 0);
     }
 }

@@ -116,7 +116,7 @@ pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {
 pub fn import(args: &Import, shared: &Shared) -> Result<Status, Stop> {
     let is_json = shared.is_json()?;
     let scratch =
-        tempfile::tempdir().map_err(|error| BadFile::whole(&std::env::temp_dir(), error))?;
+        crate::archive::scratch().map_err(|error| BadFile::whole(&std::env::temp_dir(), error))?;
     let packages = import::find(&args.package, scratch.path())?;
     if args.id.is_some() && packages.len() > 1 {
         return Err(Stop::Message(

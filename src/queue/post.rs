@@ -257,7 +257,7 @@ async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, T
         Trouble(format!("the problem cannot be packed: {error}; set TMPDIR to use another folder"))
     };
     let zip = move || {
-        let scratch = tempfile::tempdir().map_err(unwritable)?;
+        let scratch = crate::archive::scratch().map_err(unwritable)?;
         let path = scratch.path().join("course.zip");
         let mut parcel = Parcel::create(&path).map_err(unwritable)?;
         let mut packer = Packer::new(&batch.course, &mut parcel, "");

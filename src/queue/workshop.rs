@@ -71,7 +71,7 @@ impl Workshop {
     }
 
     pub(super) fn set_up(&self, job: &Job, zip: &[u8]) -> Result<Arc<Bench>, Trouble> {
-        let (folder, mut budget) = (tempfile::tempdir().map_err(unwritable)?, Budget::WHOLE);
+        let (folder, mut budget) = (archive::scratch().map_err(unwritable)?, Budget::WHOLE);
         let (file, root) = (folder.path().join("course.zip"), folder.path().join("course"));
         let unpacked = fs::write(&file, zip)
             .and_then(|()| archive::unpack(&file, &root, &mut budget))
@@ -115,7 +115,7 @@ impl Workshop {
 impl Bench {
     pub(super) fn judge(&self, job: &Job, source: Vec<u8>) -> Result<Graded, Trouble> {
         let (folder, sent) = (
-            tempfile::tempdir().map_err(unwritable)?,
+            archive::scratch().map_err(unwritable)?,
             Files::from_bytes(source).map_err(unwritable)?,
         );
         let write = |name: &String| {

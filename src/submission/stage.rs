@@ -36,7 +36,7 @@ impl Stage {
                 format!("{error}; set TMPDIR to use another folder"),
             )
         };
-        let scratch = self.scratch.take().map_or_else(tempfile::tempdir, Ok).map_err(unwritable)?;
+        let scratch = self.scratch.take().map_or_else(archive::scratch, Ok).map_err(unwritable)?;
         self.folders_made += 1;
         let folder = self.scratch.insert(scratch).path().join(self.folders_made.to_string());
         fs::create_dir(&folder).map_err(unwritable).map(|()| folder)
