@@ -309,6 +309,7 @@ impl Results {
                 statement: None,
             }));
         }
+        self.mistakes.retain(|mistake| problems.contains(&mistake.problem));
         match problems.iter().find(|id| text::escape(id) != **id) {
             Some(id) => Err(format!("`{id}` is no problem's id")),
             None => Ok(()),

@@ -2,6 +2,7 @@
 //! copy of a solution cannot slip through.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use super::definition::{self, Kept, LADDER_FILE};
 use super::{Packer, ladder, read_toml};
@@ -95,8 +96,17 @@ pub fn write_for_students(
         &place("problem.toml"),
         definition::for_students(original, &kept).to_string().as_bytes(),
     )?;
-    for name in ["statement.md", "statement", "attachments"] {
-        text::find_file(&problem.folder, name).map_or(Ok(()), |path| packer.copy(&path))?;
+    let found = |name| text::find_file(&problem.folder, name);
+    // Some contests keep their editorial among the statement's files.
+    let is_editorial = |file: &PathBuf| {
+        ["solution", "editorial"]
+            .iter()
+            .any(|word| text::name_of(file).to_lowercase().contains(word))
+    };
+    let figures = found("statement").map_or(Vec::new(), |folder| text::entries(&folder));
+    let figures = figures.into_iter().filter(|file| !is_editorial(file));
+    for path in ["statement.md", "attachments"].into_iter().filter_map(found).chain(figures) {
+        packer.copy(&path)?;
     }
     let programs = copy_programs(packer, suite, with_reference)?;
     Ok(Packed {

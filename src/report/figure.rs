@@ -13,7 +13,11 @@ pub fn draw(figure: &Figure) -> String {
                 ""
             };
             let mut drawing = format!("  {DIM}{}{weights}:{DIM:#}\n  {root}\n", text::escape(name));
-            branches(edges, *root, "  ", &mut drawing);
+            // Saved results may have been edited, and a cycle would never end.
+            let mut reached = std::collections::HashSet::from([*root]);
+            let edges: Vec<TreeEdge> =
+                edges.iter().filter(|edge| reached.insert(edge.child)).cloned().collect();
+            branches(&edges, *root, "  ", &mut drawing);
             drawing
         }
         Figure::Graph { name, directed, edges, .. } => {

@@ -10,6 +10,7 @@ fn it_holds_no_secret_and_still_gives_a_six_node_counterexample() {
         course.copy_in(&format!("problems/{id}"), &format!("problems/{id}"));
     }
     course.write("problems/courses/tests/large/own.in", "4321 1\n1234 2345\n");
+    course.write("problems/courses/statement/solution.en.tex", "slides");
     course.write("problems/courses/reference.c.bak", "a stray copy of something secret");
     course.edit(
         "problems/courses/problem.toml",
@@ -20,7 +21,7 @@ fn it_holds_no_secret_and_still_gives_a_six_node_counterexample() {
     course.ok(&["tests", "courses", "--out=all-tests"]);
 
     let is_secret = |name: &str| {
-        ["reference", "brute", "editorial", "solutions/", "tests/large"]
+        ["reference", "brute", "editorial", "solution", "tests/large"]
             .iter()
             .any(|part| name.contains(part))
     };

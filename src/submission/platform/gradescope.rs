@@ -59,6 +59,9 @@ pub fn read(entries: &[Entry]) -> Reading {
         let submitters = about.iter().flat_map(|about| &about.submitters);
         let mut students: Vec<Student> = submitters.filter_map(Submitter::student).collect();
         if students.is_empty() {
+            reading
+                .warnings
+                .push((entry.path.clone(), format!("{METADATA} does not say whose it is")));
             students.push(Student::named(&entry.name));
         }
         // Each member of a group gets the group's work.
