@@ -86,6 +86,10 @@ fn plain_names(name: &str) -> Vec<String> {
     (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat()).collect()
 }
 
+fn names_of(student: &Student) -> Vec<String> {
+    plain_names(student.name.as_ref().unwrap_or(&student.key))
+}
+
 /// Pairs each student and person that share a mark with each other and with no one else.
 fn pair_off(students: &[Vec<String>], people: &[Vec<String>], found: &mut [Option<usize>]) {
     let taken: HashSet<usize> = found.iter().flatten().copied().collect();
@@ -197,7 +201,7 @@ impl Roster {
         pass(
             &|student| match goes_by_id(student) {
                 true => Vec::new(),
-                false => plain_names(student.name.as_ref().unwrap_or(&student.key)),
+                false => names_of(student),
             },
             &|person| person.label().map_or(Vec::new(), |name| plain_names(name)),
         );
@@ -216,20 +220,20 @@ impl Roster {
     pub fn enrol(&self, students: &mut Vec<Student>, platform: Option<Platform>) -> Vec<String> {
         let found = self.find(students, platform);
         let listed: HashSet<usize> = found.iter().flatten().copied().collect();
-        let strangers = students.iter().enumerate().filter(|(index, _)| !listed.contains(index));
+        let unplaced: Vec<&Student> = students
+            .iter()
+            .enumerate()
+            .filter_map(|(index, student)| (!listed.contains(&index)).then_some(student))
+            .collect();
         let path = text::escape_path(&self.sheet.path);
-        let warnings = strangers
-            .map(|(_, student)| {
-                format!("{path}: no one row is that of {}", text::escape(&student.key))
-            })
+        let warnings = unplaced
+            .iter()
+            .map(|student| format!("{path}: no one row is that of {}", text::escape(&student.key)))
             .collect();
         let mut keys: HashSet<String> =
             students.iter().map(|student| student.key.clone()).collect();
         // A row that may be theirs must not get a zero.
-        let unplaced = students.iter().enumerate().filter(|(index, _)| !listed.contains(index));
-        let doubtful: HashSet<String> = unplaced
-            .flat_map(|(_, student)| plain_names(student.name.as_ref().unwrap_or(&student.key)))
-            .collect();
+        let doubtful: HashSet<String> = unplaced.into_iter().flat_map(names_of).collect();
         let is_doubtful = |person: &Person| {
             person
                 .label()

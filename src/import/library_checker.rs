@@ -70,7 +70,8 @@ pub fn read(draft: &mut Draft) -> Outcome {
     let define = |(name, value): (&String, &Value)| {
         format!("#define {name} {}{value}\n", if value.is_integer() { "(long long)" } else { "" })
     };
-    draft.write("params.h", &info.params.iter().map(define).collect::<String>())?;
+    let params: String = info.params.iter().map(define).collect();
+    draft.write("params.h", &params)?;
     draft.include_folders = vec![dunce::canonicalize(&common).unwrap_or(common)];
     draft.pass_over(&package.join("hash.json"));
 
@@ -104,7 +105,7 @@ pub fn read(draft: &mut Draft) -> Outcome {
     if draft.files(&draft.package.join("sol")).iter().any(|file| {
         std::fs::read_to_string(file).is_ok_and(|content| content.contains("../params.h"))
     }) {
-        draft.write("solutions/params.h", &info.params.iter().map(define).collect::<String>())?;
+        draft.write("solutions/params.h", &params)?;
     }
     statement(draft, &info)
 }

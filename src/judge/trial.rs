@@ -129,15 +129,16 @@ impl Suite {
         Ok(Trial { verdict, outcome, transcript, ruling, allowance })
     }
 
+    fn attempt_reference(&self, reference: &Standby, test: &Test) -> Result<Trial, Trouble> {
+        reference
+            .lend(&self.toolbox, |runner| self.attempt(runner, test, self.reference_allowance()))
+    }
+
     /// Whether the reference runs, and gets a wrong answer.
     pub fn fails_reference(&self, test: &Test) -> bool {
-        let run = |reference: &Standby| {
-            reference.lend(&self.toolbox, |runner| {
-                self.attempt(runner, test, self.reference_allowance())
-            })
-        };
         self.reference.as_ref().is_some_and(|reference| {
-            run(reference).is_ok_and(|trial| trial.verdict == Verdict::WrongAnswer)
+            self.attempt_reference(reference, test)
+                .is_ok_and(|trial| trial.verdict == Verdict::WrongAnswer)
         })
     }
 
@@ -148,9 +149,7 @@ impl Suite {
             return Ok(());
         };
         let ask = || {
-            let trial = reference.lend(&self.toolbox, |runner| {
-                self.attempt(runner, test, self.reference_allowance())
-            })?;
+            let trial = self.attempt_reference(reference, test)?;
             let said = || trial.exhibit(&self.problem, &reference.source, test).message;
             match trial.verdict {
                 Verdict::Accepted => Ok(()),

@@ -39,8 +39,7 @@ pub fn choose(
     let mut programs = programs.into_iter().map(|(handed, _)| handed);
     let chosen = programs.next()?;
     for other in programs {
-        let order = |handed: &Handed| (handed.receipt.attempt, handed.receipt.serial);
-        let rule = if order(&other) < order(&chosen) {
+        let rule = if other.receipt.order() < chosen.receipt.order() {
             "the later upload wins"
         } else {
             "a source wins, then the highest copy number, then the first name"

@@ -48,8 +48,7 @@ impl Loss {
     /// Whether it may be a later version of this program, or a part of it.
     fn spoils(&self, handed: &Handed) -> bool {
         let (own, other) = (&self.receipt, &handed.receipt);
-        let is_later_file =
-            self.problem.is_some() && (own.attempt, own.serial) > (other.attempt, other.serial);
+        let is_later_file = self.problem.is_some() && own.order() > other.order();
         let is_beside = self.place.starts_with(handed.files[0].with_file_name(""));
         own.attempt > other.attempt
             || is_later_file

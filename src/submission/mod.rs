@@ -78,3 +78,10 @@ pub struct Receipt {
     #[serde(skip)]
     serial: u64,
 }
+
+impl Receipt {
+    /// A later upload is greater.
+    fn order(&self) -> (u64, u64) {
+        (self.attempt, self.serial)
+    }
+}

@@ -139,9 +139,7 @@ impl Download {
             student.key = format!("{} ({})", student.key, student.id.as_ref().unwrap_or(account));
         }
 
-        uploads.sort_by_key(|upload| {
-            (upload.account.clone(), Reverse((upload.receipt.attempt, upload.receipt.serial)))
-        });
+        uploads.sort_by_key(|upload| (upload.account.clone(), Reverse(upload.receipt.order())));
         let is_one_attempt = |a: &Upload, b: &Upload| {
             (&a.account, a.receipt.attempt) == (&b.account, b.receipt.attempt)
         };
