@@ -125,14 +125,14 @@ impl Unpacker<'_> {
         let most = self.budget.bytes + 1024 * self.budget.entries;
         for entry in tar::Archive::new(stream.take(most)).entries()? {
             let mut entry = entry?;
-            let (name, kind) = (text::decode(&entry.path_bytes()), entry.header().entry_type());
+            let (name, kind) = (text::decode(&entry.path_bytes())?, entry.header().entry_type());
             self.budget.spend(entry.size(), 1, self.whole)?;
             if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 self.entry(&name, Content::File(entry.size(), &mut entry));
             } else if kind.is_symlink() || kind.is_hard_link() {
                 self.entry(
                     &name,
-                    Content::Link(text::decode(&entry.link_name_bytes().unwrap_or_default())),
+                    Content::Link(text::decode(&entry.link_name_bytes().unwrap_or_default())?),
                 );
             }
         }

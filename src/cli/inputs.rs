@@ -27,7 +27,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, BadFile> {
             path,
             format!("larger than the limit of {}", text::show_size(input::MAX_BYTES)),
         )),
-        Ok(_) => Ok(text::tidy_data(bytes)),
+        Ok(_) => text::tidy_data(bytes).map_err(|error| BadFile::whole(path, error)),
         Err(error) => Err(BadFile::whole(path, error)),
     }
 }

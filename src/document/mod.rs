@@ -55,7 +55,7 @@ pub fn read_file<T>(
     reader: impl FnOnce(&Table) -> Option<T>,
 ) -> Result<T, BadFile> {
     let source = match draft.filter(|draft| draft.len() as u64 <= MAX_BYTES) {
-        Some(draft) => text::decode(draft.as_bytes()),
+        Some(draft) => text::tidy_lines(draft),
         None => text::read_text(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?,
     };
     let read_known_version = |root: &Table| {

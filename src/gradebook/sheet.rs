@@ -89,7 +89,7 @@ impl Sheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(BadFile::whole(path, "this is a workbook; save or download it as CSV"));
         }
-        let content = text::decode(&bytes);
+        let content = text::decode(&bytes).map_err(|error| BadFile::whole(path, error))?;
         let (stated, content) = match content.split_once('\n') {
             Some((first, rest)) if first.len() == 5 && first.starts_with("sep=") => {
                 (Some(first.as_bytes()[4]), rest)

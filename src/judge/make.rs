@@ -136,7 +136,7 @@ impl Suite {
                 GENERATOR_ALLOWANCE.describe(&outcome, &generator.source.language),
             ));
         }
-        Ok(text::tidy_data(outcome.stdout.to_vec()))
+        text::tidy_data(outcome.stdout.to_vec()).map_err(|error| Trouble(error.to_string()))
     }
 
     /// What the first validator to reject the input says. Those that accept it are remembered.

@@ -24,7 +24,7 @@ impl Languages {
         candidates.dedup_by_key(|language| &language.id);
         if let [likeliest, others @ ..] = &candidates[..] {
             let content = if !others.is_empty() && read_head(MAX_SOURCE_BYTES) {
-                text::decode(&head)
+                text::decode(&head).unwrap_or_default()
             } else {
                 String::new()
             };
@@ -42,7 +42,7 @@ impl Languages {
         if is_binary || (path.extension().is_none() && (!is_readable || head.is_empty())) {
             return Some(Arc::new(Language::plain(EXECUTABLE, vec!["{source}".to_owned()])));
         }
-        self.for_shebang(text::decode(&head).lines().next()?.strip_prefix("#!")?)
+        self.for_shebang(text::decode(&head).ok()?.lines().next()?.strip_prefix("#!")?)
     }
 
     /// Only the interpreter's name counts, since its path is that of the author's machine.

@@ -73,7 +73,9 @@ pub fn relative_names(paths: &[PathBuf]) -> Vec<String> {
 
 fn decode_all(paths: &[PathBuf]) -> Result<Vec<Text>, Unbuilt> {
     let decode = |(path, name): (&PathBuf, String)| {
-        Ok(Text { name, content: text::decode(&read(path, MAX_SOURCE_BYTES)?) })
+        let content = text::decode(&read(path, MAX_SOURCE_BYTES)?)
+            .map_err(|error| Trouble(format!("{}: {error}", text::escape(&name))))?;
+        Ok(Text { name, content })
     };
     paths.iter().zip(relative_names(paths)).map(decode).collect()
 }

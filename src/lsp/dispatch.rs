@@ -76,7 +76,7 @@ impl Server {
                 self.close(uri);
                 self.documents.insert(
                     uri.to_owned(),
-                    Open::new(uri.to_owned(), path, text::decode(content.as_bytes())),
+                    Open::new(uri.to_owned(), path, text::tidy_lines(content)),
                 );
                 self.restart(uri);
             }
@@ -120,7 +120,7 @@ impl Server {
     fn edit(&mut self, uri: &str, changes: &Value) {
         let Some(open) = self.documents.get_mut(uri) else { return };
         for change in changes.as_array().into_iter().flatten() {
-            let Some(new) = change["text"].as_str().map(|new| text::decode(new.as_bytes())) else {
+            let Some(new) = change["text"].as_str().map(text::tidy_lines) else {
                 continue;
             };
             // We ask for whole texts, but some clients send ranges all the same.

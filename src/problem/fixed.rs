@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 8;
 /// A test's input or answer, cleaned of what an editor added.
 pub fn read_data(path: &Path) -> Result<Vec<u8>, BadFile> {
     text::read_limited(path, input::MAX_BYTES)
-        .map(text::tidy_data)
+        .and_then(text::tidy_data)
         .map_err(|error| BadFile::whole(path, error))
 }
 

@@ -45,8 +45,8 @@ impl SavedLadder {
 
     pub(super) fn read(path: &Path) -> Result<(Self, Key), String> {
         let bytes = text::read_limited(path, MAX_BYTES).map_err(|error| error.to_string())?;
-        let ladder: Self =
-            serde_json::from_str(&text::decode(&bytes)).map_err(|error| error.to_string())?;
+        let json = text::decode(&bytes).map_err(|error| error.to_string())?;
+        let ladder: Self = serde_json::from_str(&json).map_err(|error| error.to_string())?;
         if ladder.version > VERSION {
             return Err("it was written for a newer leastcase; upgrade to read it".to_owned());
         }

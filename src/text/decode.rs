@@ -1,12 +1,10 @@
 //! Turns a file in any common encoding and line ending into UTF-8 with `\n`.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::show_size;
 
@@ -28,16 +26,37 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 /// As [`read_limited`], and then [`decode`].
 pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
-    read_limited(path, limit).map(|bytes| decode(&bytes))
+    decode(&read_limited(path, limit)?)
 }
 
 pub fn strip_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)
 }
 
-/// Decodes a source or a configuration file. Lines keep their numbers.
-pub fn decode(bytes: &[u8]) -> String {
-    let text = to_utf8(bytes);
+/// Decodes a file that a person saved. Lines keep their numbers.
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if is_misread_utf16(&text) {
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidData,
+            "it seems to be UTF-16 with no byte-order mark; save it as UTF-8, or convert it with `iconv -f UTF-16LE -t UTF-8`",
+        ));
+    }
+    Ok(tidy_lines(&text))
+}
+
+/// The library takes such a file for ASCII with zeros in it. A zero elsewhere may be meant.
+fn is_misread_utf16(text: &str) -> bool {
+    text.contains('\0')
+        && (text.chars().take(2).any(|letter| letter == '\0')
+            || text.contains("\n\0")
+            || text.ends_with("\0\n"))
+}
+
+/// Ends each line with `\n`, and drops the marks that editors put around a text.
+pub fn tidy_lines(text: &str) -> String {
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
     if text.contains('\r') {
@@ -49,41 +68,12 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// Cleans a test's input or answer: UTF-8, `\n` line ends and a final newline.
-pub fn tidy_data(bytes: Vec<u8>) -> Vec<u8> {
-    let already_clean = bytes.is_ascii() && !bytes.iter().any(|byte| b"\r\0\x1A".contains(byte));
-    let mut bytes = if already_clean { bytes } else { decode(&bytes).into_bytes() };
+pub fn tidy_data(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    let mut bytes = decode(&bytes)?.into_bytes();
     if bytes.last().is_some_and(|&last| last != b'\n') {
         bytes.push(b'\n');
     }
-    bytes
-}
-
-fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    if let Some(encoding) = encoding.or_else(|| unmarked_utf16(bytes)) {
-        return encoding.decode(bytes).0;
-    }
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny).decode(bytes).0
-}
-
-/// Mostly-ASCII text in UTF-16 has a zero in every other byte.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = &bytes[..bytes.len().min(512)];
-    let mostly = |test: fn(&[u8]) -> bool| {
-        head.chunks_exact(2).filter(|pair| test(pair)).count() * 4 > head.len()
-    };
-    if mostly(|pair| pair[0] != 0 && pair[1] == 0) {
-        Some(UTF_16LE)
-    } else if mostly(|pair| pair[0] == 0 && pair[1] != 0) {
-        Some(UTF_16BE)
-    } else {
-        None
-    }
+    Ok(bytes)
 }
 
 #[cfg(test)]
@@ -102,16 +92,25 @@ mod tests {
             encoding_rs::GBK.encode(&windows).0.into_owned(),
         ];
         for bytes in saved {
-            assert_eq!(decode(&bytes), clean);
+            assert_eq!(decode(&bytes).unwrap(), clean);
         }
-        assert_eq!(decode(b"# caf\xE9 cr\xE8me\r\n"), "# café crème\n");
-        assert_eq!(decode(b"1\0 \x002\0\n\0"), "1 2\n");
-        assert_eq!(decode(b"\x001\0 \x002\0\n"), "1 2\n");
+        assert_eq!(decode(b"# caf\xE9 cr\xE8me\r\n").unwrap(), "# café crème\n");
+    }
+
+    #[test]
+    fn utf16_with_no_mark_is_named_and_a_lone_zero_is_kept() {
+        for text in ["1 2", "1 2\n", "Да\n", "Да\r\nНет\r\n"] {
+            for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+                let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
+                assert!(decode(&bytes).unwrap_err().to_string().contains("UTF-16"), "{text}");
+            }
+        }
+        assert_eq!(decode(b"// a\0b\n").unwrap(), "// a\0b\n");
     }
 
     #[test]
     fn data_gains_a_final_newline_unless_it_is_empty() {
-        assert_eq!(tidy_data(b"1 2\r\n3".to_vec()), b"1 2\n3\n");
-        assert_eq!(tidy_data(Vec::new()), b"");
+        assert_eq!(tidy_data(b"1 2\r\n3".to_vec()).unwrap(), b"1 2\n3\n");
+        assert_eq!(tidy_data(Vec::new()).unwrap(), b"");
     }
 }

@@ -5,7 +5,7 @@ mod names;
 mod show;
 mod units;
 
-pub use decode::{decode, read_limited, read_text, strip_bom, tidy_data};
+pub use decode::{decode, read_limited, read_text, strip_bom, tidy_data, tidy_lines};
 pub use names::{
     entries, find_file, folder_of, has_extension, is_litter, name_of, natural_key, normal,
     portable_name, slashed,
