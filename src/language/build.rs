@@ -14,6 +14,11 @@ use crate::text::{self, MIB};
 
 const MAX_BUILT_BYTES: u64 = 256 * MIB;
 
+/// A large array is in an object file and again in the executable, and Go fills a cache of
+/// thousands of files.
+const SCRATCH_BYTES: u64 = 4 * MAX_BUILT_BYTES;
+const SCRATCH_ENTRIES: u64 = 16384;
+
 #[derive(Clone, Copy, Debug)]
 pub struct BuildLimits {
     pub time: Duration,
@@ -134,9 +139,12 @@ impl Toolbox {
             memory,
             stack: 64 * MIB,
             output: MAX_BUILT_BYTES,
-            scratch: MAX_BUILT_BYTES,
+            scratch: SCRATCH_BYTES,
+            entries: SCRATCH_ENTRIES,
         };
-        let mut shell = Shell::start(self, source, &source.files, command, limits, headers)?;
+        // Tools such as `make` write beside the sources.
+        let names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
+        let mut shell = Shell::start(self, source, &source.files, &names, command, limits, headers)?;
         let command = shell.command(source, limits, memory, Purpose::Build);
         Ok(self.take_turn(false, || {
             shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])

@@ -9,6 +9,7 @@ use crate::sandbox::{self, Blob, End, Limits, Outcome, Purpose, Streams};
 use crate::text::{self, MIB};
 
 const SCRATCH_BYTES: u64 = 64 * MIB;
+const SCRATCH_ENTRIES: u64 = 512;
 
 /// Sanitizers need this much besides the program's own memory.
 const DEBUG_MEMORY: u64 = 1024 * MIB;
@@ -48,6 +49,7 @@ impl Allowance {
             stack,
             output: self.output,
             scratch: SCRATCH_BYTES,
+            entries: SCRATCH_ENTRIES,
         }
     }
 
@@ -82,7 +84,8 @@ impl Allowance {
                 text::show_size(self.output)
             ),
             End::ScratchLimit => {
-                format!("it wrote more than {} of files", text::show_size(SCRATCH_BYTES))
+                let bytes = text::show_size(SCRATCH_BYTES);
+                format!("it wrote more than {bytes} of files, or more than {SCRATCH_ENTRIES} files")
             }
             End::TaskLimit => {
                 format!("it started more than {} processes and threads", sandbox::MAX_TASKS)
@@ -167,6 +170,7 @@ impl Runner {
                 toolbox,
                 source,
                 files,
+                &[],
                 words,
                 Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
                 None,

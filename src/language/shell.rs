@@ -20,6 +20,7 @@ impl Shell {
         toolbox: &Toolbox,
         source: &Source,
         files: &Files,
+        working_files: &[String],
         command: &[String],
         limits: Limits,
         also_readable: Option<&std::path::Path>,
@@ -40,7 +41,7 @@ impl Shell {
         Ok(Shell {
             sandbox: Sandbox::start(
                 &toolbox.policy,
-                &Contents { files, toolchain: &toolchain, limits, cancel: &source.cancel },
+                &Contents { files, working_files, toolchain: &toolchain, limits, cancel: &source.cancel },
             )?,
             words,
             search_path,

@@ -15,6 +15,7 @@ mod signals;
 mod stderr;
 #[cfg(target_os = "linux")]
 mod visible;
+mod working;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 compile_error!("leastcase runs on Linux, macOS and Windows");
@@ -37,9 +38,6 @@ pub use {
 
 /// The most processes and threads that one run may have.
 pub const MAX_TASKS: u64 = 256;
-
-/// The most files and folders in the scratch folder.
-const MAX_ENTRIES: u64 = 512;
 
 /// The folder, inside the scratch folder, whose files a command can hand back.
 pub const OUT_FOLDER: &str = "out";
@@ -143,6 +141,8 @@ impl Policy {
 pub struct Contents<'a> {
     /// They appear, read-only, in the program's folder.
     pub files: &'a Files,
+    /// The names of those that each command also finds in its working folder, as fresh copies.
+    pub working_files: &'a [String],
     /// Folders that may be read besides the system's own.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux hides files"))]
     pub toolchain: &'a [PathBuf],
@@ -165,6 +165,8 @@ pub struct Limits {
     pub output: u64,
     /// Of all files in the scratch folder.
     pub scratch: u64,
+    /// The number of files and folders there.
+    pub entries: u64,
 }
 
 #[cfg(unix)]
@@ -193,7 +195,7 @@ pub enum Purpose {
     Run,
     /// As `Run`, and it hands back files with any exit code.
     Review,
-    /// It starts in the program's folder, and hands back files if it succeeds.
+    /// It starts in a folder inside the scratch folder, and hands back files if it succeeds.
     Build,
 }
 

@@ -16,6 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::sandbox::working::WorkingFiles;
 use crate::sandbox::{Command, End, Guards, Limits, Pulse};
 
 const MAX_MESSAGE: usize = 128 << 10;
@@ -27,6 +28,7 @@ pub struct Setup {
     pub guards: Guards,
     pub readable: Vec<PathBuf>,
     pub limits: Limits,
+    pub working_files: WorkingFiles,
     /// Where to keep files if there is no mount namespace.
     pub temp: PathBuf,
 }

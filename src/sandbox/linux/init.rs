@@ -16,7 +16,8 @@ use super::scratch::Scratch;
 use super::spawn::Spawner;
 use super::watch::Watch;
 use super::{Context, Error};
-use crate::sandbox::{Command, End, Purpose};
+use crate::sandbox::working::WorkingFiles;
+use crate::sandbox::{Command, End};
 
 /// Exits rather than returns, so that what the keeper owns is dropped by the keeper alone.
 pub fn main(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> ! {
@@ -40,6 +41,7 @@ fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Re
     let mut init = Init {
         spawner: Spawner::new(restraints),
         program_folder,
+        working_files: &setup.working_files,
         scratch,
         cgroup: place.cgroup,
         kills: 0,
@@ -55,6 +57,7 @@ fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Re
 struct Init<'a> {
     spawner: Spawner,
     program_folder: PathBuf,
+    working_files: &'a WorkingFiles,
     scratch: Scratch,
     cgroup: Option<&'a Cgroup>,
     /// How many processes the cgroup had killed before this run.
@@ -81,15 +84,15 @@ impl Init<'_> {
         fcntl_setfl(stdout, OFlags::APPEND).context("preparing the output")?;
         let (stderr_reader, stderr) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
         fcntl_setfl(&stderr_reader, OFlags::NONBLOCK).context("making a pipe")?;
-        if command.purpose != Purpose::Run {
-            self.scratch.make_out_folder().context("making a folder for results")?;
-        }
-        let is_build = command.purpose == Purpose::Build;
-        let folder = if is_build { &self.program_folder } else { &self.scratch.folder };
+        command.limits = self.working_files.make_room(command.limits);
+        let folder = self
+            .working_files
+            .set_out(&self.program_folder, &self.scratch.folder, command.purpose)
+            .context("preparing the working folder")?;
 
         let (child, refusal) = self.spawner.spawn(
             &command,
-            folder,
+            &folder,
             [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
         )?;
         let watch = Watch {

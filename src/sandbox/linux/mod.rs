@@ -27,6 +27,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::meter::OUTPUT_SAMPLE;
 use super::posix::check;
+use super::working::WorkingFiles;
 use super::{
     Command, Contents, Context, End, Error, Files, Guards, Limits, Outcome, Policy, Purpose,
     Streams, visible,
@@ -73,11 +74,13 @@ impl Sandbox {
             stack: 0,
             output: 0,
             scratch: 4096,
+            entries: 1,
         };
         Ok(Self::launch(
             policy,
             &Contents {
                 files: &Files::default(),
+                working_files: &[],
                 toolchain: &[],
                 limits,
                 cancel: &Cancel::default(),
@@ -100,10 +103,12 @@ impl Sandbox {
             .spawn()
             .context("starting its keeper")?;
         let mut sandbox = Sandbox { channel, keeper, ready: None };
+        let working_files = WorkingFiles::of(contents);
         let setup = Setup {
             guards: policy.guards,
             readable: visible::readable(contents.toolchain, &policy.secrets),
-            limits: contents.limits,
+            limits: working_files.make_room(contents.limits),
+            working_files,
             temp: std::path::absolute(std::env::temp_dir())
                 .context("finding the temporary folder")?,
         };

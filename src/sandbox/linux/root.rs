@@ -13,7 +13,6 @@ use rustix::thread::UnshareFlags;
 
 use super::channel::Setup;
 use super::{Context, Error, confine};
-use crate::sandbox::MAX_ENTRIES;
 
 pub const PROGRAM: &str = "program";
 pub const SCRATCH: &str = "scratch";
@@ -55,7 +54,7 @@ pub fn enter(
         let _ = symlink(target, staged(path));
     }
     install_files(&staged(PROGRAM))?;
-    let scratch = format!("mode=0777,size={},nr_inodes={MAX_ENTRIES}", setup.limits.scratch);
+    let scratch = format!("mode=0777,size={},nr_inodes={}", setup.limits.scratch, setup.limits.entries);
     mount_new("tmpfs", SCRATCH, plain, &scratch).context("mounting the scratch folder")?;
     mount_new("proc", "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, "hidepid=2")
         .context("mounting /proc")?;

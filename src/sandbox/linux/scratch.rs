@@ -1,6 +1,5 @@
 //! The one folder that a test may write to.
 
-use std::fs;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 
@@ -11,7 +10,7 @@ use rustix::io::Errno;
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
-use crate::sandbox::{Files, MAX_ENTRIES, OUT_FOLDER};
+use crate::sandbox::{Files, Limits, OUT_FOLDER};
 
 pub struct Scratch {
     pub folder: PathBuf,
@@ -20,7 +19,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn is_overfull(&self, limit: u64) -> bool {
+    pub fn is_overfull(&self, limits: Limits) -> bool {
         if self.is_capped {
             return false;
         }
@@ -30,12 +29,8 @@ impl Scratch {
                 .and_then(|entry| entry.metadata())
                 .map_or(0, |metadata| metadata.blocks() * 512);
             entries += 1;
-            bytes > limit || entries > MAX_ENTRIES
+            bytes > limits.scratch || entries > limits.entries
         })
-    }
-
-    pub fn make_out_folder(&self) -> io::Result<()> {
-        fs::create_dir(self.folder.join(OUT_FOLDER))
     }
 
     pub fn collect_out_folder(&self, limit: u64) -> io::Result<Files> {

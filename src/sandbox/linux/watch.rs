@@ -93,7 +93,7 @@ impl Watch<'_> {
                 .send(&Ok::<_, Error>(Reply::Pulse(pulse)), &[], &[])
                 .context("reporting")?;
         }
-        let scratch_is_overfull = self.scratch.is_overfull(self.limits.scratch);
+        let scratch_is_overfull = self.scratch.is_overfull(self.limits);
         tally.meter.passed_limit(self.limits, self.output_is_too_long(), scratch_is_overfull)
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::patiently;
-use crate::sandbox::{Files, MAX_ENTRIES, OUT_FOLDER};
+use crate::sandbox::{Files, Limits, OUT_FOLDER};
 
 /// Paths use `/` on every platform, as the commands that they go into do.
 pub struct Folders {
@@ -56,13 +56,13 @@ impl Folders {
         Ok((File::options().write(true).append(cfg!(unix)).open(&path)?, File::open(&path)?))
     }
 
-    pub fn scratch_is_overfull(&self, limit: u64) -> bool {
+    pub fn scratch_is_overfull(&self, limits: Limits) -> bool {
         let (mut bytes, mut entries) = (0, 0);
         WalkDir::new(&self.scratch).into_iter().any(|entry| {
             let file = entry.ok().filter(|entry| entry.file_type().is_file());
             bytes += file.and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
             entries += 1;
-            bytes > limit || entries > MAX_ENTRIES
+            bytes > limits.scratch || entries > limits.entries
         })
     }
 

@@ -29,10 +29,11 @@ use unix as platform;
 use windows as platform;
 
 use super::meter::{Meter, OUTPUT_SAMPLE};
+use super::working::WorkingFiles;
 #[cfg(target_os = "linux")]
 use super::{Blob, Cancel};
 use super::{
-    Command, Contents, Context, End, Error, Files, Guards, Outcome, Policy, Purpose, Streams,
+    Command, Contents, Context, End, Error, Files, Guards, Outcome, Policy, Streams,
 };
 use folders::Folders;
 use keeper::Keeper;
@@ -70,6 +71,7 @@ struct Launch<'a> {
 
 pub struct Sandbox {
     folders: Folders,
+    working_files: WorkingFiles,
     cancel: Cancel,
     #[cfg_attr(windows, expect(dead_code, reason = "it is only dropped"))]
     keeper: Keeper,
@@ -79,7 +81,8 @@ impl Sandbox {
     pub fn start(_: &Policy, contents: &Contents) -> Result<Sandbox, Error> {
         let (keeper, root) = Keeper::start()?;
         let folders = Folders::make(&root, contents.files).context("copying the program")?;
-        Ok(Sandbox { folders, cancel: contents.cancel.clone(), keeper })
+        let working_files = WorkingFiles::of(contents);
+        Ok(Sandbox { folders, working_files, cancel: contents.cancel.clone(), keeper })
     }
 
     /// There are no guards to find, but a runner that cannot start should fail early.
@@ -125,14 +128,16 @@ impl Sandbox {
         streams: Streams,
         attachments: &[&Blob],
     ) -> Result<Outcome, Error> {
+        command.limits = self.working_files.make_room(command.limits);
         let (folders, limits) = (&self.folders, command.limits);
         for (&place, blob) in command.attached_at.iter().zip(attachments) {
             command.argv[place] =
                 folders.put(&format!("attachment-{place}"), blob).context("attaching a file")?;
         }
-        if command.purpose != Purpose::Run {
-            std::fs::create_dir(folders.out()).context("making a folder for results")?;
-        }
+        let folder = self
+            .working_files
+            .set_out(Path::new(&folders.program), Path::new(&folders.scratch), command.purpose)
+            .context("preparing the working folder")?;
         let (stdin, stdout, kept, go_on) = match streams {
             Streams::Data(input) => {
                 let input = folders.put("input", input).and_then(File::open);
@@ -144,10 +149,9 @@ impl Sandbox {
             }
         };
         let (listener, stderr) = Listener::start().context("making a pipe")?;
-        let is_build = command.purpose == Purpose::Build;
         let launch = Launch {
             command: &command,
-            folder: Path::new(if is_build { &folders.program } else { &folders.scratch }),
+            folder: &folder,
             stdio: [stdin, stdout, stderr.into()],
             #[cfg(unix)]
             keeper: &self.keeper,

@@ -66,7 +66,7 @@ impl Watch<'_, '_> {
     }
 
     fn scratch_is_overfull(&self) -> bool {
-        self.folders.scratch_is_overfull(self.limits.scratch)
+        self.folders.scratch_is_overfull(self.limits)
     }
 }
 

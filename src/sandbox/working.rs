@@ -1,0 +1,72 @@
+//! Sets out the files that a command finds in its working folder.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Contents, Limits, OUT_FOLDER, Purpose};
+
+/// Where a build works, inside the scratch folder. It has the name of the program's own folder,
+/// by which a path in an error message is known.
+const BUILD_FOLDER: &str = "program";
+
+/// A file takes whole pages, which are at most this large.
+const PAGE: u64 = 64 << 10;
+
+/// Files of the program of which each command gets copies, to change as it likes.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct WorkingFiles {
+    names: Vec<String>,
+    bytes: u64,
+    entries: u64,
+}
+
+impl WorkingFiles {
+    pub fn of(contents: &Contents) -> Self {
+        let mut working = Self::default();
+        for name in contents.working_files {
+            let Some(content) = contents.files.get(name) else { continue };
+            working.names.push(name.clone());
+            working.bytes += (content.len() as u64).next_multiple_of(PAGE);
+            working.entries += name.split('/').count() as u64;
+        }
+        working
+    }
+
+    /// The copies count against none of the program's limits.
+    pub fn make_room(&self, limits: Limits) -> Limits {
+        Limits {
+            scratch: limits.scratch + self.bytes,
+            entries: limits.entries + self.entries,
+            ..limits
+        }
+    }
+
+    /// Fills the empty scratch folder, and returns the folder that the command starts in.
+    pub fn set_out(&self, program: &Path, scratch: &Path, purpose: Purpose) -> io::Result<PathBuf> {
+        let mut folder = scratch.to_owned();
+        if purpose != Purpose::Run {
+            fs::create_dir(scratch.join(OUT_FOLDER))?;
+        }
+        if purpose == Purpose::Build {
+            folder.push(BUILD_FOLDER);
+            fs::create_dir(&folder)?;
+        }
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+        for name in &self.names {
+            // What is there would be handed back as the command's own result.
+            if purpose == Purpose::Review && Path::new(name).starts_with(OUT_FOLDER) {
+                continue;
+            }
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(&folder))?;
+            io::copy(&mut File::open(program.join(name))?, &mut options.open(copy)?)?;
+        }
+        Ok(folder)
+    }
+}
