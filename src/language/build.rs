@@ -144,7 +144,8 @@ impl Toolbox {
         };
         // Tools such as `make` write beside the sources.
         let names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
-        let mut shell = Shell::start(self, source, &source.files, &names, command, limits, headers)?;
+        let mut shell =
+            Shell::start(self, source, &source.files, &names, command, limits, headers)?;
         let command = shell.command(source, limits, memory, Purpose::Build);
         Ok(self.take_turn(false, || {
             shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])
@@ -161,7 +162,7 @@ impl Toolbox {
         }
         let log =
             [&outcome.stderr[..], &outcome.stdout[..outcome.stdout.len().min(1 << 16)]].concat();
-        let raw_log = String::from_utf8_lossy(&log);
+        let raw_log = source.language.errors().without_noise(&String::from_utf8_lossy(&log));
         let too_large = || {
             format!("the build passed its limit of {} of files", text::show_size(MAX_BUILT_BYTES))
         };
@@ -218,7 +219,7 @@ impl Toolbox {
         };
         Err(Unbuilt::Rejected(Rejection {
             message,
-            log: text::clip(&source.in_own_names(&log), 4000),
+            log: text::clip(&source.in_own_names(raw_log.as_bytes()), 4000),
             location,
         }))
     }

@@ -8,13 +8,14 @@ use super::errors::{FAMILIES, Family};
 use crate::document::{Entry, Mistake, Table};
 use crate::text::MIB;
 
-const PLACEHOLDERS: [&str; 9] = [
+const PLACEHOLDERS: [&str; 10] = [
     "{source}",
     "{sources}",
     "{own_source}",
     "{class}",
     "{out}",
     "{folder}",
+    "{scratch}",
     "{memory_mib}",
     "{memory_mib+32}",
     "{stack_kib}",

@@ -18,6 +18,8 @@ pub static FAMILIES: LazyLock<BTreeMap<String, Family>> = LazyLock::new(|| {
 #[serde(default, deny_unknown_fields)]
 pub struct Family {
     compile: Vec<String>,
+    /// A compiler's remarks on our own flags, which would only puzzle a student.
+    noise: Option<String>,
     frame: Option<String>,
     innermost_last: bool,
     out_of_memory: Option<String>,
@@ -67,6 +69,13 @@ pub(super) fn one_line(words: &str) -> String {
 }
 
 impl Family {
+    pub fn without_noise(&self, log: &str) -> String {
+        match &self.noise {
+            Some(noise) => compiled(noise).replace_all(log, "").into_owned(),
+            None => log.to_owned(),
+        }
+    }
+
     /// The first error's message, and the student's line that led to it.
     pub fn compile_error(&self, log: &str, source: &Source) -> Option<(String, Option<Location>)> {
         let first = self.compile.iter().find_map(|pattern| compiled(pattern).captures(log))?;

@@ -41,7 +41,13 @@ impl Shell {
         Ok(Shell {
             sandbox: Sandbox::start(
                 &toolbox.policy,
-                &Contents { files, working_files, toolchain: &toolchain, limits, cancel: &source.cancel },
+                &Contents {
+                    files,
+                    working_files,
+                    toolchain: &toolchain,
+                    limits,
+                    cancel: &source.cancel,
+                },
             )?,
             words,
             search_path,
@@ -71,6 +77,7 @@ impl Shell {
             "{class}" => Some(source.class.clone()),
             "{out}" if is_build => Some(self.out_folder()),
             "{folder}" | "{out}" => Some(folder.to_owned()),
+            "{scratch}" => Some(scratch.to_owned()),
             "{memory_mib}" => Some((memory / MIB).to_string()),
             "{memory_mib+32}" => Some((memory / MIB + 32).to_string()),
             "{stack_kib}" => Some(

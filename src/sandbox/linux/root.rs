@@ -54,7 +54,8 @@ pub fn enter(
         let _ = symlink(target, staged(path));
     }
     install_files(&staged(PROGRAM))?;
-    let scratch = format!("mode=0777,size={},nr_inodes={}", setup.limits.scratch, setup.limits.entries);
+    let scratch =
+        format!("mode=0777,size={},nr_inodes={}", setup.limits.scratch, setup.limits.entries);
     mount_new("tmpfs", SCRATCH, plain, &scratch).context("mounting the scratch folder")?;
     mount_new("proc", "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, "hidepid=2")
         .context("mounting /proc")?;

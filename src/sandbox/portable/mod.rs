@@ -32,9 +32,7 @@ use super::meter::{Meter, OUTPUT_SAMPLE};
 use super::working::WorkingFiles;
 #[cfg(target_os = "linux")]
 use super::{Blob, Cancel};
-use super::{
-    Command, Contents, Context, End, Error, Files, Guards, Outcome, Policy, Streams,
-};
+use super::{Command, Contents, Context, End, Error, Files, Guards, Outcome, Policy, Streams};
 use folders::Folders;
 use keeper::Keeper;
 use platform::Tree;
