@@ -65,6 +65,7 @@ pub fn unpack(archive: &Path, folder: &Path, budget: &mut Budget) -> io::Result<
     let (mut file, mut head) = (BufReader::new(File::open(archive)?), Vec::new());
     file.by_ref().take(262).read_to_end(&mut head)?;
     file.rewind()?;
+    super::halt_if_interrupted();
     fs::create_dir_all(folder)?;
     let mut unpacker = Unpacker { folder, whole: *budget, budget, unpacked: Unpacked::default() };
     match &head[..] {
@@ -187,7 +188,7 @@ fn listed_names(mut file: impl Read + Seek, directory: u64) -> io::Result<Vec<St
 }
 
 fn write(path: &Path, size: u64, bytes: &mut dyn Read) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    super::make_room_for(path)?;
     let mut file = File::create_new(path)?;
     let copied = io::copy(&mut bytes.take(size + 1), &mut file);
     let whole = copied.and_then(|copied| {

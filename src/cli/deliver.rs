@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::args::{Delivery, Format, Shared};
-use super::{Status, Stop, print, print_bytes, say, warn, write_files};
+use super::{Status, Stop, print, print_bytes, say, unwritable, warn, write_files};
 use crate::document::BadFile;
 use crate::gradebook::{Book, Filled, Policy, Results, Roster, Upload};
 use crate::judge::Verdict;
 use crate::problem::Course;
 use crate::text::folder_of;
-use crate::{report, text};
+use crate::{archive, report, text};
 
 const EXTENSIONS: [(&str, Format); 7] = [
     ("json", Format::Json),
@@ -212,19 +212,7 @@ fn save(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<std::fs::File>) -> io::Result<()>,
 ) -> Result<(), BadFile> {
-    let attempt = || {
-        // A device or a link is written through, not replaced.
-        let is_special = path.symlink_metadata().is_ok_and(|file| !file.is_file());
-        let stage = (!is_special)
-            .then(|| tempfile::Builder::new().prefix(".leastcase-").tempdir_in(folder_of(path)))
-            .transpose()?;
-        let draft = stage.as_ref().map_or(path.to_owned(), |stage| stage.path().join("draft"));
-        let mut out = BufWriter::new(std::fs::File::create(&draft)?);
-        write(&mut out).and_then(|()| out.flush())?;
-        drop(out);
-        stage.map_or(Ok(()), |_stage| std::fs::rename(&draft, path))
-    };
-    attempt().map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))?;
+    archive::write_whole(path, write).map_err(|error| unwritable(path, error))?;
     say(&format!("wrote {}", text::escape_path(path)));
     Ok(())
 }

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::args::{Shared, Tests, Validate};
 use super::setup::require_problem;
-use super::{Status, Stop, print};
+use super::{Status, Stop, print, unwritable};
+use crate::archive::{self, Parcel};
 use crate::document::BadFile;
 use crate::judge::Suite;
 use crate::{input, problem, report, text};
@@ -33,8 +34,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, BadFile> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), BadFile> {
-    std::fs::write(path, bytes)
-        .map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))
+    archive::write_whole(path, |out| out.write_all(bytes)).map_err(|error| unwritable(path, error))
 }
 
 pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
@@ -43,8 +43,8 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
     require_problem(&course, &args.id)?;
     let suite =
         Suite::new(course.load(&args.id)?, shared.toolbox_for(&course, &args.out)?, shared.seed);
-    std::fs::create_dir_all(&args.out)
-        .map_err(|error| BadFile::whole(&args.out, format!("cannot be made: {error}")))?;
+    let unwritable = |error| unwritable(&args.out, error);
+    let mut parcel = Parcel::create(&args.out).map_err(unwritable)?;
 
     let mut written = Vec::new();
     for index in 0..suite.len() {
@@ -52,10 +52,11 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         let planned = suite.planned(index);
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
-        write(&args.out.join(&input), &test.input)?;
-        write(&args.out.join(&answer), &test.answer)?;
+        parcel.add(&input, &test.input).map_err(unwritable)?;
+        parcel.add(&answer, &test.answer).map_err(unwritable)?;
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }
+    parcel.finish().map_err(unwritable)?;
     print(|out| match is_json {
         false => writeln!(
             out,

@@ -7,7 +7,8 @@ use clap::CommandFactory;
 use serde_json::json;
 
 use super::args::{CacheAction, Cli, Shared};
-use super::{Status, Stop, print, print_bytes, write_files};
+use super::{Status, Stop, print, print_bytes, unwritable, write_files};
+use crate::archive::Pending;
 use crate::document::BadFile;
 use crate::store::Store;
 use crate::{report, starter, text};
@@ -74,9 +75,12 @@ pub fn completions(shell: clap_complete::Shell) -> Result<Status, Stop> {
 pub fn man(folder: Option<&Path>) -> Result<Status, Stop> {
     match folder {
         None => print_bytes(|out| clap_mangen::Man::new(Cli::command()).render(out))?,
-        Some(folder) => std::fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-            .map_err(|error| BadFile::whole(folder, format!("cannot be written: {error}")))?,
+        Some(folder) => Pending::folder(folder)
+            .and_then(|pages| {
+                clap_mangen::generate_to(Cli::command(), pages.path())?;
+                pages.commit()
+            })
+            .map_err(|error| unwritable(folder, error))?,
     }
     Ok(Status::Success)
 }

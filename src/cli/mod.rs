@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::archive::Parcel;
+use crate::archive::{self, Parcel};
 use crate::document::BadFile;
 use crate::language::Trouble;
 use crate::report::{ERROR, WARNING};
@@ -107,6 +107,7 @@ pub fn main() -> ExitCode {
         stop.say();
         Status::Incomplete
     });
+    archive::halt_if_interrupted();
     ExitCode::from(status as u8)
 }
 
@@ -146,11 +147,16 @@ fn write_files(
         }
         parcel.finish().map(|()| count)
     };
-    write().map_err(|error| BadFile::whole(path, format!("cannot be written: {error}")))
+    write().map_err(|error| unwritable(path, error))
+}
+
+fn unwritable(path: &Path, error: io::Error) -> BadFile {
+    BadFile::whole(path, format!("cannot be written: {error}"))
 }
 
 /// Nothing can be done if standard error is closed, so that is not an error.
 fn say(line: &str) {
+    archive::halt_if_interrupted();
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 
@@ -176,6 +182,7 @@ fn print_to<W: Write>(
     out: W,
     write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>,
 ) -> Result<(), Stop> {
+    archive::halt_if_interrupted();
     let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -1,7 +1,7 @@
 //! `leastcase pack`.
 
 use std::io::{IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -9,33 +9,18 @@ use serde_json::json;
 use super::args::{Pack, Shared};
 use super::setup::require_problem;
 use super::{Status, Stop, print};
-use crate::archive::Parcel;
+use crate::archive::{self, Parcel};
 use crate::document::BadFile;
 use crate::gradebook::Policy;
 use crate::judge::Suite;
 use crate::pack::{self, Packed, Packer};
 use crate::problem::{Course, Problem};
-use crate::text::folder_of;
 use crate::{report, text};
-
-struct Stage(PathBuf);
-
-impl Stage {
-    fn clear(&self) {
-        let _ = std::fs::remove_dir_all(&self.0);
-    }
-}
-
-impl Drop for Stage {
-    fn drop(&mut self) {
-        self.clear();
-    }
-}
 
 pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     let (is_json, course) = (shared.is_json()?, shared.course(Path::new("."))?);
     args.problem.iter().try_for_each(|id| require_problem(&course, id))?;
-    let is_zip = text::has_extension(&args.out, "zip");
+    archive::remove_abandoned(&args.out);
     if args.out.read_dir().map_or(args.out.exists(), |mut entries| entries.next().is_some()) {
         return Err(BadFile::whole(
             &args.out,
@@ -55,24 +40,16 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     }
     let problems = ids.iter().map(|id| course.load(id)).collect::<Result<Vec<_>, _>>()?;
 
-    // The pack appears whole or not at all.
-    let unwritable = |error| BadFile::whole(&args.out, format!("cannot be written: {error}"));
-    std::fs::create_dir_all(folder_of(&args.out)).map_err(unwritable)?;
-    // What a run that was stopped left here goes at the next.
-    let stage =
-        Stage(folder_of(&args.out).join(format!(".{}.leastcase-draft", text::name_of(&args.out))));
-    stage.clear();
-    std::fs::create_dir(&stage.0).map_err(unwritable)?;
-    let draft = stage.0.join(if is_zip { "pack.zip" } else { "pack" });
-    let mut parcel = Parcel::create(&draft).map_err(unwritable)?;
+    let unwritable = |error| super::unwritable(&args.out, error);
+    archive::make_room_for(&args.out).map_err(unwritable)?;
+    let mut parcel = Parcel::create(&args.out).map_err(unwritable)?;
     let packed = if args.gradescope {
         pack::write_autograder(&mut parcel, &course, &problems, grades.as_deref(), shared.seed)?;
         Vec::new()
     } else {
         for_students(args, shared, &course, problems, &mut parcel)?
     };
-    let _ = std::fs::remove_dir(&args.out);
-    parcel.finish().and_then(|()| std::fs::rename(&draft, &args.out)).map_err(unwritable)?;
+    parcel.finish().map_err(unwritable)?;
 
     let place = text::escape_path(&args.out);
     print(|out| {

@@ -146,8 +146,7 @@ impl Draft {
                 format!("the name `{to}` leaves the problem's folder"),
             ));
         }
-        fs::create_dir_all(path.parent().unwrap_or(&self.out))
-            .map_err(|error| BadFile::whole(&path, error))?;
+        crate::archive::make_room_for(&path).map_err(|error| BadFile::whole(&path, error))?;
         Ok(path)
     }
 

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::archive::{self, Budget};
+use crate::archive::{self, Budget, Pending};
 use crate::document::BadFile;
 use crate::language::Toolbox;
 use crate::problem::Course;
@@ -87,7 +87,7 @@ fn unpack(archive: &Path, folder: &Path) -> std::io::Result<Vec<String>> {
                     .components()
                     .chain(file.path().components().skip(target.components().count()))
                     .collect();
-                fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+                archive::make_room_for(&copy)?;
                 fs::hard_link(file.path(), &copy)
                     .or_else(|_| fs::copy(file.path(), &copy).map(drop))?;
             }
@@ -113,11 +113,8 @@ pub fn import(
 ) -> Result<Imported, Vec<BadFile>> {
     let folder = course.problems_folder.join(id);
     let unwritable = |error| vec![BadFile::whole(&folder, format!("cannot be written: {error}"))];
-    let stage = tempfile::Builder::new()
-        .prefix(".import-")
-        .tempdir_in(&course.problems_folder)
-        .map_err(unwritable)?;
-    let mut draft = Draft::new(&package.folder, stage.path().join(id), id, package.notes);
+    let pending = Pending::folder(&folder).map_err(unwritable)?;
+    let mut draft = Draft::new(&package.folder, pending.path(), id, package.notes);
     let kind = if library_checker::is_package(&package.folder) {
         library_checker::read(&mut draft).map(|()| "Library Checker problem")
     } else if kattis::is_package(&package.folder) {
@@ -127,6 +124,6 @@ pub fn import(
     };
     let kind = kind.map_err(|bad| vec![bad])?;
     let time_limit = calibrate::finish(&mut draft, id, course, toolbox, jobs)?;
-    fs::rename(&draft.out, &folder).map_err(unwritable)?;
+    pending.commit().map_err(unwritable)?;
     Ok(Imported { id: id.to_owned(), kind, folder, time_limit, notes: draft.into_notes() })
 }

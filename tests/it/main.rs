@@ -17,6 +17,7 @@ mod loading;
 mod lsp;
 mod manual;
 mod neovim;
+mod outputs;
 mod packs;
 mod pitfalls;
 mod platforms;
