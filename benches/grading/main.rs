@@ -11,6 +11,7 @@ mod header;
 mod latency;
 mod measure;
 mod mix;
+mod results;
 mod scaling;
 mod steady;
 mod sum;
@@ -23,13 +24,14 @@ use measure::Size;
 /// Prints its raw figures, and returns the goals that they bear on.
 type Part = fn(Size) -> Vec<Goal>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("spawn", latency::cost_per_test),
     ("first", latency::first_verdict),
     ("header", header::cpp_build),
     ("jobs", scaling::two_jobs),
     ("class", class::grade_and_regrade),
     ("scale", scaling::many_submissions),
+    ("results", results::many_files),
     ("explain", explain::wrong_programs),
     ("lsp", editing::lsp),
     ("steady", steady::under_load),

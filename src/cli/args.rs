@@ -155,7 +155,7 @@ pub struct Report {
     /// Report only this problem; may be repeated
     #[arg(long, value_name = "ID")]
     pub problem: Vec<String>,
-    /// List whose verdicts changed since these results
+    /// List whose verdicts or scores changed since these results
     #[arg(long, value_name = "OLD.json", conflicts_with = "Delivery")]
     pub since: Option<PathBuf>,
     #[command(flatten)]
@@ -180,12 +180,20 @@ pub struct Delivery {
     /// The column to fill, where several take grades
     #[arg(long, value_name = "TITLE", requires = "fill")]
     pub column: Option<String>,
+    /// The column's maximum points, where the file's own cannot be read
+    #[arg(long, value_name = "POINTS", requires = "fill", value_parser = positive_number)]
+    pub out_of: Option<f64>,
     /// Write a feedback file for each student, into a folder or a zip
     #[arg(long, value_name = "DIR|ZIP")]
     pub feedback: Option<PathBuf>,
     /// Write the sources as PROBLEM/LANGUAGE/STUDENT/, for JPlag or Dolos
     #[arg(long, value_name = "DIR|ZIP")]
     pub sources: Option<PathBuf>,
+}
+
+fn positive_number(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number.ok_or("write a number above 0, as in 24 or 7.5")
 }
 
 #[derive(Args)]

@@ -101,7 +101,7 @@ impl<'a> Outputs<'a> {
             upload: args
                 .fill
                 .as_deref()
-                .map(|path| Upload::read(path, args.column.as_deref()))
+                .map(|path| Upload::read(path, args.column.as_deref(), args.out_of))
                 .transpose()?,
             grades_file: None,
         })
@@ -123,22 +123,35 @@ impl<'a> Outputs<'a> {
         Ok(self.grades_file.as_ref().map(|path| Policy::read(path, ids)).transpose()?)
     }
 
+    pub fn policy_name(&self) -> String {
+        self.grades_file.as_deref().map_or(Policy::FILE_NAME.to_owned(), text::escape_path)
+    }
+
+    /// Applies the results' policy, and says what is odd about it.
+    pub fn book<'r>(&self, results: &'r Results) -> Result<Book<'r>, Stop> {
+        let name = self.policy_name();
+        let book =
+            Book::new(results).map_err(|reason| Stop::Message(format!("{name}: {reason}")))?;
+        book.warnings.iter().for_each(|warning| warn(&format!("{name}: {warning}")));
+        Ok(book)
+    }
+
     pub fn deliver(&self, mut results: Results) -> Result<Status, Stop> {
         let sheets = self.roster.iter().chain(self.upload.iter().map(|upload| &upload.roster));
         sheets.for_each(|sheet| sheet.mark_late(&mut results));
-        let source =
-            self.grades_file.as_deref().map_or(Policy::FILE_NAME.to_owned(), text::escape_path);
-        let book =
-            Book::new(&results).map_err(|reason| Stop::Message(format!("{source}: {reason}")))?;
-        book.warnings.iter().for_each(|warning| warn(&format!("{source}: {warning}")));
+        let book = self.book(&results)?;
+        let ends_with_table = !self.args.out.is_empty() && io::stdout().is_terminal();
+        if !ends_with_table && self.targets != [(None, Format::Text)] {
+            book.alarms.iter().for_each(|alarm| say(&report::alarm_line(alarm)));
+            // Filling says which of its rows are in doubt.
+            if self.upload.is_none() {
+                report::doubt_lines(&book).iter().for_each(|line| warn(line));
+            }
+        }
 
         for &(path, format) in &self.targets {
-            let filled = self
-                .upload
-                .as_ref()
-                .filter(|_| format == Format::Csv)
-                .map(|upload| upload.fill(&book));
-            let filled = filled.transpose().map_err(|error| Stop::Message(error.to_string()))?;
+            let upload = self.upload.as_ref().filter(|_| format == Format::Csv);
+            let filled = upload.map(|upload| upload.fill(&book)).transpose()?;
             let filled = filled.map(|Filled { bytes, summary, warnings }| {
                 warnings.iter().for_each(|warning| warn(warning));
                 say(&summary);
@@ -162,7 +175,7 @@ impl<'a> Outputs<'a> {
         if let Some(path) = &self.args.sources {
             say_written(write_files(path, report::source_files(&book))?, "source file", path);
         }
-        if !self.args.out.is_empty() && io::stdout().is_terminal() {
+        if ends_with_table {
             print_book(&book, Format::Text)?;
         }
         let ungraded = results

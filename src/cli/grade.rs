@@ -10,11 +10,11 @@ use super::deliver::Outputs;
 use super::setup::{nearest_file, require_problem};
 use super::{Status, Stop, say, warn};
 use crate::grade::{self, Batch, Event, Graded, Mistake};
-use crate::gradebook::{Exercise, Results};
+use crate::gradebook::{Download, Exercise, Results};
 use crate::judge::Suite;
 use crate::language::Toolbox;
 use crate::problem::{Broken, Course};
-use crate::submission::{self, Class, Intake};
+use crate::submission::{self, Class, Intake, Work};
 use crate::{archive, text};
 
 pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
@@ -43,10 +43,13 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         && in_play.len() > 1
         && class.attempted().is_empty();
     let problems = exercises(&course, &class, assigned, args.problem.is_empty(), &mut warnings);
+    let (doubts, download) = download(args, &class);
+    let mut enrolment = Default::default();
     if let Some(roster) = &outputs.roster {
-        warnings.extend(roster.enrol(&mut class.students, class.platform));
+        enrolment = roster.enrol(&mut class.students, &download);
+        warnings.append(&mut enrolment.warnings);
     }
-    args.shard.inspect(|shard| shard.keep(&mut class.students));
+    let shard = args.shard.as_ref().map(|shard| shard.keep(&mut class.students));
     let is_packed = |problem: &&Exercise| {
         course.load_definition(&problem.id).is_ok_and(|problem| problem.hidden_points > 0.0)
     };
@@ -70,16 +73,50 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     });
     let mut results = Results {
         platform: class.platform,
-        shard: args.shard,
+        shard,
         students: std::mem::take(&mut class.students),
         problems,
         policy,
         warnings,
+        doubts,
         ..Results::empty(batch.toolbox.policy.guards.isolation(), shared.seed)
     };
     let gathered = gather(args, shared, &batch, &mut results)?;
+    results.score_absences(&enrolment, &download);
+    doubt_unnamed_programs(&batch, &mut results);
     warn_of_cache(&batch.toolbox, &mut results.warnings);
     Ok(outputs.deliver(results)?.max(gathered))
+}
+
+/// The doubts that stay with the results, and all that a roster must know of the class.
+fn download(args: &Grade, class: &Class) -> (Vec<String>, Download) {
+    let unclaimed = class
+        .unclaimed
+        .first()
+        .map(|name| format!("{} was not graded, and may be anyone's work", text::escape(name)));
+    // This one is not kept, since the runs of all students may be merged.
+    let alone = args.student.as_ref().map(|_| "only one student's work was graded".to_owned());
+    let download = Download {
+        platform: class.platform,
+        uploaders: class.students.iter().map(|student| student.key.clone()).collect(),
+        doubts: unclaimed.iter().cloned().chain(alone).collect(),
+    };
+    (Vec::from_iter(unclaimed), download)
+}
+
+/// An uploaded program that is named for no problem may be the one that is missing.
+fn doubt_unnamed_programs(batch: &Batch, results: &mut Results) {
+    if results.platform.is_none() {
+        return;
+    }
+    let is_program = |name: &String| submission::is_source_name(&batch.course, name);
+    for (index, submission) in batch.submissions.iter().enumerate() {
+        if let Work::Missing(strays) = &submission.work
+            && strays.iter().any(is_program)
+        {
+            results.withhold_zero(index, "a program that was handed in is named for no problem");
+        }
+    }
 }
 
 fn locate(args: &Grade, shared: &Shared) -> Result<(Course, PathBuf), Stop> {

@@ -5,7 +5,8 @@ use std::path::Path;
 use super::args::{Report, Shared};
 use super::deliver::Outputs;
 use super::{Status, Stop, print, warn};
-use crate::gradebook::Results;
+use crate::document::BadFile;
+use crate::gradebook::{Book, Results};
 use crate::problem::Course;
 use crate::{report, text};
 
@@ -35,7 +36,7 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     }
     if !absent.is_empty() {
         warn(&format!(
-            "the class is not whole without these shards: {}",
+            "the class is not whole without these shards: {} (every shard needs the same submissions, roster and problems)",
             text::clip(&absent.join(", "), 200)
         ));
     }
@@ -47,18 +48,6 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     };
     narrow(&mut results);
 
-    if let Some(path) = &args.since {
-        let (is_json, mut earlier) = (shared.is_json()?, Results::read(path)?);
-        narrow(&mut earlier);
-        earlier.use_names_of(&results);
-        let changes = results.changes_since(&earlier);
-        print(|out| match is_json {
-            true => report::write_json(out, &report::changes_json(&changes)),
-            false => report::write_changes(out, &changes),
-        })?;
-        return Ok(whole);
-    }
-
     let inputs: Vec<&Path> = args.results.iter().map(AsRef::as_ref).collect();
     let mut outputs = Outputs::prepare(&args.delivery, shared, &inputs)?;
     // Another course's grades.toml says nothing of these results.
@@ -68,17 +57,27 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     ids.extend(course.iter().flat_map(|course| course.names.keys().cloned()));
     ids.sort();
     ids.dedup();
-    if let Some(policy) =
-        outputs.read_policy(course.as_ref(), &ids.iter().map(String::as_str).collect::<Vec<_>>())?
+    let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+    if let Some(policy) = outputs.read_policy(course.as_ref(), &ids)?
+        && let Some(warning) = results.apply_policy(policy, !args.problem.is_empty())
     {
-        if policy.assigned != results.policy.assigned && args.problem.is_empty() {
-            results.problems.iter_mut().for_each(|problem| {
-                problem.assigned =
-                    policy.assigned.as_ref().is_none_or(|ids| ids.contains(&problem.id))
-            });
-        }
-        results.policy = policy;
+        warn(&format!("{}: {warning}", outputs.policy_name()));
     }
+
+    if let Some(path) = &args.since {
+        let (is_json, mut earlier) = (shared.is_json()?, Results::read(path)?);
+        narrow(&mut earlier);
+        earlier.use_names_of(&results);
+        let (book, earlier) = (outputs.book(&results)?, Book::new(&earlier));
+        let earlier = earlier.map_err(|reason| BadFile::whole(path, reason))?;
+        let changes = book.changes_since(&earlier);
+        print(|out| match is_json {
+            true => report::write_json(out, &report::changes_json(&changes)),
+            false => report::write_changes(out, &changes),
+        })?;
+        return Ok(whole);
+    }
+
     if let Some(roster) = &outputs.roster {
         if !absent.is_empty() {
             return Err(Stop::Message("the students of those shards would get zeros; add the shards, or leave out --roster".to_owned()));

@@ -1,8 +1,10 @@
 //! Results with the weights, the late penalty and the overrides applied.
 
+use std::collections::BTreeMap;
+
 use super::moment::Moment;
 use super::policy::Override;
-use super::{Exercise, Policy, Results};
+use super::{Alarm, Exercise, Policy, Results};
 use crate::grade::Graded;
 use crate::judge::{Verdict, rounded};
 use crate::submission::Student;
@@ -15,6 +17,9 @@ pub struct Book<'a> {
     pub max_total: Option<f64>,
     /// Of the policy, against these results.
     pub warnings: Vec<String>,
+    pub alarms: Vec<Alarm>,
+    /// Nobody has a program for any problem that counts.
+    pub(super) has_no_program: bool,
 }
 
 pub struct Row<'a> {
@@ -29,11 +34,44 @@ pub struct Cell<'a> {
     pub points: Option<f64>,
     pub max_points: Option<f64>,
     pub is_late: bool,
+    /// What an override puts in place of the score.
+    pub given_score: Option<f64>,
+    /// What lateness took from the score.
+    pub penalty_percent: f64,
+    /// Why absent work has no points.
+    pub doubt: Option<String>,
     /// Why the points differ from the score, besides the weight.
     pub notes: Vec<String>,
 }
 
-impl Row<'_> {
+impl Cell<'_> {
+    /// Before the weight and any penalty.
+    pub fn score(&self) -> Option<f64> {
+        match (self.given_score, &self.doubt) {
+            (None, None) => self.graded.judgement.score,
+            (given, _) => given,
+        }
+    }
+
+    fn counts(&self) -> bool {
+        self.max_points != Some(0.0)
+    }
+
+    fn is_missing(&self) -> bool {
+        self.graded.judgement.verdict == Verdict::Missing
+    }
+}
+
+impl<'a> Row<'a> {
+    pub(super) fn counted(&self) -> impl Iterator<Item = &Cell<'a>> {
+        self.cells.iter().filter(|cell| cell.counts())
+    }
+
+    /// No program and no override stands behind the total.
+    pub(super) fn rests_on_absence(&self) -> bool {
+        self.counted().all(|cell| cell.is_missing() && cell.given_score.is_none())
+    }
+
     pub fn total(&self) -> Option<f64> {
         // What counts for nothing cannot hold a total up.
         let counted = |cell: &Cell| cell.points.or(cell.max_points.filter(|&most| most == 0.0));
@@ -42,7 +80,9 @@ impl Row<'_> {
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.cells.iter().flat_map(|cell| {
-            cell.notes.iter().map(|note| format!("{}: {note}", cell.graded.problem))
+            let doubt = cell.doubt.iter().map(|doubt| format!("no score, since {doubt}"));
+            let notes = cell.notes.iter().cloned().chain(doubt);
+            notes.map(|note| format!("{}: {note}", cell.graded.problem))
         })
     }
 }
@@ -65,6 +105,7 @@ impl<'a> Book<'a> {
                 }
             }
         }
+        warnings.extend(policy.overrides.iter().filter_map(|rule| rule.excess(problems)));
         let is_undated =
             |graded: &Graded| graded.receipt.marked_late && graded.receipt.time.is_none();
         if policy.late_per_day && results.graded.iter().any(is_undated) {
@@ -95,11 +136,62 @@ impl<'a> Book<'a> {
             .iter()
             .map(|problem| policy.weigh(problem, problem.max_score))
             .sum::<Option<f64>>();
-        Ok(Self { results, rows, max_total: max_total.map(rounded), warnings })
+        let max_total = max_total.map(rounded);
+        let has_no_program = rows.iter().all(|row| row.counted().all(Cell::is_missing));
+        let alarms = results.alarms();
+        let mut book = Self { results, rows, max_total, warnings, alarms, has_no_program };
+        // To upload is to hand in, while a student's folder may hold anything.
+        if results.platform.is_some() {
+            book.withhold_doubtful_zeros();
+        }
+        Ok(book)
+    }
+
+    fn withhold_doubtful_zeros(&mut self) {
+        for index in 0..self.rows.len() {
+            if !self.rows[index].rests_on_absence() {
+                continue;
+            }
+            let Some(doubt) = self.doubt_of_zero(&self.rows[index]) else { continue };
+            for cell in self.rows[index].cells.iter_mut().filter(|cell| cell.counts()) {
+                cell.points = None;
+                cell.doubt.get_or_insert_with(|| doubt.clone());
+            }
+        }
+    }
+
+    /// Each reason why absent work has no score, with the keys of the students that it is for.
+    pub fn doubts(&self) -> BTreeMap<&str, Vec<&str>> {
+        let mut doubts: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for cell in self.cells().filter(|cell| cell.counts()) {
+            if let Some(doubt) = &cell.doubt {
+                doubts.entry(doubt).or_default().push(&cell.graded.student);
+            }
+        }
+        doubts.values_mut().for_each(Vec::dedup);
+        doubts
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell<'a>> {
         self.rows.iter().flat_map(|row| &row.cells)
+    }
+}
+
+impl Override {
+    /// A warning, if it gives more than the problem has. That may be a bonus, or a slip.
+    fn excess(&self, problems: &[Exercise]) -> Option<String> {
+        let problem = problems.iter().find(|problem| self.problem.as_ref() == Some(&problem.id))?;
+        let (score, most) = (self.score?, problem.max_score?);
+        if score <= rounded(most) {
+            return None;
+        }
+        Some(format!(
+            "an override gives `{}` {} out of {} for `{}`, which is above the maximum",
+            text::escape(&self.student),
+            show_points(score),
+            show_points(most),
+            problem.id
+        ))
     }
 }
 
@@ -157,11 +249,15 @@ impl Policy {
             notes.insert(0, format!("late{}", penalty.unwrap_or_default()));
         }
         let score = given.or(graded.judgement.score.map(|score| score * (1.0 - percent / 100.0)));
+        let is_in_doubt = graded.judgement.verdict == Verdict::Missing && score.is_none();
         Ok(Cell {
             graded,
             points: score.and(self.weigh(problem, score)),
             max_points: self.weigh(problem, problem.max_score),
             is_late: days > 0,
+            given_score: given,
+            penalty_percent: if given.is_none() { percent } else { 0.0 },
+            doubt: if is_in_doubt { Some(graded.message().to_owned()) } else { None },
             notes,
         })
     }

@@ -1,17 +1,26 @@
 //! Writes the totals into a platform's own gradebook export, so that it uploads as it is.
 
-use std::io;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::sheet::{Role, as_text, is_points_row, squashed};
-use super::{Book, Roster};
+use super::cells::Edit;
+use super::points::{Maximum, Scale};
+use super::sheet::{Sheet, as_text, squashed};
+use super::{Book, Roster, Row};
 use crate::document::BadFile;
 use crate::text::{self, show_points};
 
+/// In the words of Moodle's form for uploading.
+const MOODLE_ADVICE: &str = "Moodle skips each row that was graded after the worksheet was downloaded; to replace those grades too, tick \"Allow updating records that have been modified more recently in Moodle than in the spreadsheet\" when you upload";
+
 pub struct Upload {
     pub roster: Roster,
+    header: usize,
+    /// One past the header's last, if it is new.
     column: usize,
-    headings: Vec<String>,
+    heading: String,
+    /// `None` if the totals are written as they are.
+    scale: Option<Scale>,
 }
 
 pub struct Filled {
@@ -23,221 +32,247 @@ pub struct Filled {
 /// The title in Canvas's `Title (123)` or Blackboard's `Title [Total Pts: 10 Score] |456`.
 fn assignment(heading: &str) -> Option<&str> {
     let is_id = |id: &str| id.trim().parse::<u64>().is_ok();
-    let canvas = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    let (title, _) = canvas.or(heading.rsplit_once('|')).filter(|(_, id)| is_id(id))?;
-    Some(
-        title
-            .rsplit_once('[')
-            .filter(|_| canvas.is_none())
-            .map_or(title, |(title, _)| title)
-            .trim(),
-    )
+    if let Some((title, id)) = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        return Some(title.trim()).filter(|_| is_id(id));
+    }
+    let (title, _) = heading.rsplit_once('|').filter(|(_, id)| is_id(id))?;
+    Some(title.rsplit_once('[').map_or(title, |(title, _)| title).trim())
 }
 
-/// The most points that a column has.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Scale {
-    points: f64,
-    has_decimal_comma: bool,
-}
-
-impl Scale {
-    /// Where digits `may_group`, a lone comma before three of them is no decimal point.
-    fn read(cell: &str, may_group: bool) -> Option<Scale> {
-        let cell = cell.trim();
-        let (mark, after) =
-            cell.rfind([',', '.']).map_or(("", 0), |at| (&cell[at..=at], cell.len() - at - 1));
-        let has_decimal_comma = mark == "," && (cell.contains('.') || after != 3 || !may_group);
-        let plain = if has_decimal_comma {
-            cell.replace('.', "").replace(',', ".")
-        } else {
-            cell.replace(',', "")
-        };
-        let points =
-            plain.parse().ok().filter(|points: &f64| points.is_finite() && *points > 0.0)?;
-        Some(Scale { points, has_decimal_comma })
+fn takes_grades(heading: &str) -> bool {
+    match assignment(heading) {
+        Some(title) => !["Total", "Weighted Total"].contains(&title),
+        None => ["grade", "score"].contains(&&*squashed(heading)),
     }
 }
 
+/// The column that gets the grades, and its heading.
+fn choose_column(
+    sheet: &Sheet,
+    header: usize,
+    wanted: Option<&str>,
+) -> Result<(usize, String), BadFile> {
+    let heading = |column: usize| sheet.cell(header, column);
+    let open: Vec<usize> = (0..sheet.roles.len()).filter(|&at| sheet.roles[at].is_none()).collect();
+    let likely: Vec<usize> = match &sheet.worksheet {
+        Some(worksheet) => Vec::from_iter(worksheet.grade),
+        None => open.iter().copied().filter(|&column| takes_grades(heading(column))).collect(),
+    };
+    let is_titled = |column: usize, wanted: &str| {
+        let mut titles = [Some(heading(column)), assignment(heading(column))].into_iter().flatten();
+        titles.any(|title| title.to_lowercase() == wanted.trim().to_lowercase())
+    };
+    let fitting: Vec<usize> = match wanted {
+        Some(wanted) => open.iter().copied().filter(|&column| is_titled(column, wanted)).collect(),
+        None => likely.clone(),
+    };
+    if let [column] = fitting[..] {
+        return Ok((column, heading(column).to_owned()));
+    }
+    if let Some(title) = wanted
+        && fitting.is_empty()
+        && likely.is_empty()
+        && sheet.worksheet.is_none()
+    {
+        if !title.is_ascii() && !sheet.takes_any_letter() {
+            let reason = "the new column's title cannot be written in this file's encoding; save the file as UTF-8";
+            return Err(BadFile::whole(&sheet.path, reason));
+        }
+        return Ok((sheet.roles.len(), as_text(title)));
+    }
+    let offered = if likely.is_empty() { &open } else { &likely };
+    let titles: Vec<&str> = offered.iter().map(|&column| heading(column)).collect();
+    let choice = match &titles[..] {
+        [] => "a title for a new one".to_owned(),
+        titles => format!("one of `{}`", titles.join("`, `")),
+    };
+    let fault = match wanted {
+        Some(wanted) => format!("`{wanted}` is the title of no single column; "),
+        None if sheet.worksheet.is_some() => {
+            "its maximum points cannot be read, so give them with --out-of (a Moodle scale takes no points); ".to_owned()
+        }
+        None => String::new(),
+    };
+    let advice = format!("say which column gets the grades, with --column and {choice}");
+    Err(BadFile::whole(&sheet.path, fault + &advice))
+}
+
 impl Upload {
-    /// `wanted` names the column, which is needed unless only one takes grades.
-    pub fn read(path: &Path, wanted: Option<&str>) -> Result<Self, BadFile> {
-        let mut roster = Roster::read(path)?;
-        let sheet = &mut roster.sheet;
+    /// `wanted` names the column, which is needed unless only one takes grades. `out_of` stands in
+    /// for the maximum that the file states.
+    pub fn read(path: &Path, wanted: Option<&str>, out_of: Option<f64>) -> Result<Self, BadFile> {
+        let roster = Roster::read(path)?;
+        let sheet = &roster.sheet;
         let Some(header) = sheet.header else {
             return Err(BadFile::whole(
                 path,
                 "it has no header with a column such as ID, Username, Email or Name; export it again",
             ));
         };
-        let mut headings: Vec<String> =
-            sheet.rows[header].iter().map(|heading| heading.trim().to_owned()).collect();
-        let is_total = |title: &str| ["Total", "Weighted Total"].contains(&title);
-        let takes_grades = |heading: &str| {
-            assignment(heading)
-                .map_or(["grade", "score"].contains(&&*squashed(heading)), |title| !is_total(title))
-        };
-        let is_wanted = |heading: &str| match wanted {
-            Some(wanted) => [Some(heading), assignment(heading)]
-                .into_iter()
-                .flatten()
-                .any(|title| title.to_lowercase() == wanted.trim().to_lowercase()),
-            None => takes_grades(heading),
-        };
-        let open =
-            || headings.iter().enumerate().filter(|(column, _)| sheet.roles[*column].is_none());
-        let fitting: Vec<usize> =
-            open().filter(|(_, heading)| is_wanted(heading)).map(|(column, _)| column).collect();
-        let has_none = !headings.iter().any(|heading| takes_grades(heading))
-            && !sheet.roles.contains(&Some(Role::Participant));
-        let column = match (&fitting[..], wanted) {
-            ([column], _) => *column,
-            ([], Some(wanted)) if has_none => {
-                headings.push(wanted.to_owned());
-                sheet.rows[header].push(as_text(wanted));
-                headings.len() - 1
+        // Some programs end every row but the header with a delimiter.
+        let rows = || roster.people.iter().map(|person| person.row);
+        let width = rows().map(|row| sheet.rows[row].len()).min().unwrap_or(0);
+        let width = width.max(sheet.roles.len());
+        if let Some(row) = rows().find(|&row| sheet.rows[row].len() > width) {
+            let reason = "this row has more cells than the others, so its grade's place is not known; put a name that has a comma in quotes";
+            return Err(sheet.fault(row, reason));
+        }
+        let (column, heading) = choose_column(sheet, header, wanted)?;
+        let scale = match (Maximum::of(&roster, header, column), out_of) {
+            (Maximum::Stated(scale), _) => {
+                Some(Scale { points: out_of.unwrap_or(scale.points), ..scale })
             }
-            _ => {
-                let likely: Vec<&str> = open()
-                    .map(|(_, heading)| &**heading)
-                    .filter(|heading| {
-                        takes_grades(heading) || !headings.iter().any(|other| takes_grades(other))
-                    })
-                    .collect();
-                let fault =
-                    wanted.map_or(String::new(), |wanted| format!("no one column is `{wanted}`; "));
-                let choice = if likely.is_empty() {
-                    "a title for a new one".to_owned()
-                } else {
-                    format!("one of `{}`", likely.join("`, `"))
-                };
-                return Err(BadFile::whole(
-                    path,
-                    format!("{fault}say which column gets the grades, with --column and {choice}"),
-                ));
+            (_, Some(points)) => Some(Scale { points, has_decimal_comma: false }),
+            (Maximum::Unstated, None) => None,
+            (Maximum::Unreadable(row, cell), None) => {
+                let cell = text::clip(&cell, 40);
+                let reason = format!(
+                    "the maximum points of `{heading}` cannot be read from `{cell}`; give them with --out-of POINTS, if that column takes points"
+                );
+                return Err(sheet.fault(row, reason));
             }
         };
-        Ok(Self { roster, column, headings })
+        Ok(Self { roster, header, column, heading, scale })
     }
 
-    fn scale(&self) -> Option<Scale> {
-        let (sheet, people) = (&self.roster.sheet, &self.roster.people);
-        let canvas = || {
-            let row = sheet.rows.iter().take(people[0].row).find(|row| is_points_row(row))?;
-            Scale::read(row.get(self.column)?, true)
-        };
-        // The maximum is beside each grade.
-        let moodle = || {
-            let beside = |row: usize| sheet.rows[row].get(self.column + 1);
-            let is_stated = sheet.roles.contains(&Some(Role::Participant))
-                && people.iter().all(|person| beside(person.row) == beside(people[0].row));
-            Scale::read(beside(people[0].row).filter(|_| is_stated)?, false)
-        };
-        let blackboard = || {
-            let (_, inside) = self.headings[self.column].rsplit_once('[')?;
-            inside.split([' ', ']']).find_map(|word| Scale::read(word, true))
-        };
-        canvas().or_else(moodle).or_else(blackboard)
-    }
+    pub fn fill(&self, book: &Book) -> Result<Filled, BadFile> {
+        let (sheet, results) = (&self.roster.sheet, book.results);
+        if book.max_total == Some(0.0) {
+            let reason = "it is not filled, since none of these problems counts; see `assigned` and `weights` in grades.toml, or name the problems with --problem";
+            return Err(BadFile::whole(&sheet.path, reason));
+        }
+        let download = results.download();
+        let matches = self.roster.find(&results.students, results.platform);
+        let doubts = self.roster.doubts(&results.students, &download, &matches);
+        let is_new = self.column == sheet.roles.len();
+        let edit = |row: usize, text: String| Edit { row, column: self.column, text };
+        let mut edits = Vec::new();
+        if is_new {
+            edits.push(edit(self.header, self.heading.clone()));
+        }
 
-    pub fn fill(&self, book: &Book) -> io::Result<Filled> {
-        let (mut sheet, results, scale) = (self.roster.sheet.clone(), book.results, self.scale());
-        let found = self.roster.find(&results.students, results.platform);
-        let (mut filled, mut notes) = (vec![false; book.rows.len()], Vec::new());
-        let (mut untouched, mut replaced) = (0, 0);
-        for (person, found) in self.roster.people.iter().zip(found) {
-            let row = &mut sheet.rows[person.row];
-            row.resize(row.len().max(self.headings.len()), String::new());
-            for (cell, role) in row.iter_mut().zip(&sheet.roles) {
-                if matches!(role, Some(Role::Name | Role::FirstName | Role::LastName))
-                    && cell.len() > 1
-                {
-                    *cell = as_text(cell);
+        let (mut filled, mut tally) = (0, Tally::default());
+        for ((person, found), doubt) in self.roster.people.iter().zip(&matches.students).zip(doubts)
+        {
+            let (name, earlier) = (person.label(), sheet.cell(person.row, self.column));
+            let name = text::escape(name.map_or("", String::as_str));
+            let grade = match found.map(|index| &book.rows[index]) {
+                Some(row) => {
+                    let has_work = download.uploaders.contains(&row.student.key);
+                    self.grade(book, row, earlier, if has_work { None } else { doubt })
                 }
-            }
-            let Some(student) = found else {
-                untouched += 1;
-                continue;
+                None => Err(doubt.unwrap_or_else(|| {
+                    "there are no results; for zeros, give the same file to --roster".to_owned()
+                })),
             };
-            filled[student] = true;
-            let name = text::escape(&results.students[student].key);
-            let ratio = scale
-                .zip(book.max_total)
-                .filter(|(_, most)| *most > 0.0)
-                .map_or(1.0, |(scale, most)| scale.points / most);
-            let grade = book.rows[student].total().map(|total| show_points(total * ratio));
-            let earlier = row[self.column].trim().replace(',', ".").parse().map(show_points).ok();
-            replaced += usize::from(earlier.is_some() && earlier != grade);
             match grade {
-                _ if row[self.column].trim().eq_ignore_ascii_case("EX") => {
-                    notes.push(format!("{name} is excused, and stays so"))
+                Ok(grade) => {
+                    filled += 1;
+                    tally.note(name, earlier, grade, self.scale);
+                    let shown = self.scale.map_or(show_points(grade), |scale| scale.show(grade));
+                    edits.push(edit(person.row, shown));
                 }
-                Some(grade) if scale.is_some_and(|scale| scale.has_decimal_comma) => {
-                    row[self.column] = grade.replace('.', ",")
-                }
-                Some(grade) => row[self.column] = grade,
-                None => {
-                    row[self.column].clear();
-                    notes.push(format!("{name} could not be graded, so that cell is empty"));
+                Err(reason) => {
+                    tally.left.entry(reason).or_default().push(name);
+                    if is_new && sheet.rows[person.row].len() <= self.column {
+                        edits.push(edit(person.row, String::new()));
+                    }
                 }
             }
         }
-        let absent = results.students.iter().zip(filled).filter(|(_, is_filled)| !is_filled);
-        notes.extend(absent.map(|(student, _)| {
-            format!("no one row is that of {}, whose grade is left out", text::escape(&student.key))
-        }));
-        if untouched > 0 {
-            notes.push(format!(
-                "{} with no results left unchanged; give the same file to --roster for zeros",
-                text::count(untouched, "row")
-            ));
-        }
-        if replaced > 0 {
-            notes.push(format!(
-                "the copy replaces {} in that column",
-                text::count(replaced, "earlier grade")
-            ));
-        }
-        let most = scale
-            .map(|scale| scale.points)
-            .or(book.max_total)
-            .map_or(String::new(), |most| format!(", out of {}", show_points(most)));
-        let (rows, path) = (
-            text::count(self.roster.people.len() - untouched, "row"),
-            text::escape_path(&sheet.path),
-        );
+
+        let path = text::escape_path(&sheet.path);
+        let unmatched = matches.unmatched(&results.students).map(|index| {
+            let name = text::escape(&results.students[index].key);
+            format!("{name} matches no row of {path}, so that grade is left out")
+        });
+        let notes = tally.notes().map(|note| format!("{path}: {note}"));
         Ok(Filled {
-            bytes: sheet.to_bytes()?,
-            summary: format!(
-                "filled `{}` in {rows}{most}",
-                text::escape(&self.headings[self.column])
-            ),
-            warnings: notes.into_iter().map(|note| format!("{path}: {note}")).collect(),
+            bytes: sheet.edited(&edits)?,
+            summary: self.summary(book, filled),
+            warnings: unmatched.chain(notes).collect(),
         })
+    }
+
+    /// On the column's scale; or why the cell stays as it is.
+    fn grade(
+        &self,
+        book: &Book,
+        row: &Row,
+        earlier: &str,
+        doubt: Option<String>,
+    ) -> Result<f64, String> {
+        if earlier.eq_ignore_ascii_case("EX") {
+            return Err("`EX` means excused".to_owned());
+        }
+        if row.rests_on_absence() {
+            if let Some(doubt) = doubt.or_else(|| book.doubt_of_zero(row)) {
+                return Err(doubt);
+            }
+            if earlier == "N/A" {
+                return Err("`N/A` means that the work may not have been assigned".to_owned());
+            }
+        }
+        let Some((total, most)) = row.total().zip(book.max_total) else {
+            let doubt = row.cells.iter().find_map(|cell| cell.doubt.clone());
+            return Err(doubt.unwrap_or_else(|| "the work could not be graded".to_owned()));
+        };
+        Ok(self.scale.map_or(total, |scale| total * scale.points / most))
+    }
+
+    fn summary(&self, book: &Book, filled: usize) -> String {
+        let (heading, rows) = (text::escape(&self.heading), text::count(filled, "row"));
+        let most = match (self.scale, book.max_total) {
+            (Some(scale), _) => format!(", out of {}", show_points(scale.points)),
+            (None, Some(most)) => format!(
+                ", out of {}; the file states no maximum, and --out-of sets one",
+                show_points(most)
+            ),
+            (None, None) => String::new(),
+        };
+        match self.roster.sheet.worksheet {
+            Some(_) => format!("filled `{heading}` in {rows}{most}\n{MOODLE_ADVICE}"),
+            None => format!("filled `{heading}` in {rows}{most}"),
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Scale;
+/// The names of the rows that the instructor should look at.
+#[derive(Default)]
+struct Tally {
+    /// By the reason.
+    left: BTreeMap<String, Vec<String>>,
+    replaced: Vec<String>,
+    above_maximum: Vec<String>,
+}
 
-    #[test]
-    fn points_are_read_in_any_locale() {
-        let cases = [
-            ("10", true, 10.0, false),
-            ("1,000", true, 1000.0, false),
-            ("1,000.50", true, 1000.5, false),
-            ("1.000,50", true, 1000.5, true),
-            ("7,50", true, 7.5, true),
-            ("10,000", false, 10.0, true),
-        ];
-        for (cell, may_group, points, has_decimal_comma) in cases {
-            assert_eq!(
-                Scale::read(cell, may_group),
-                Some(Scale { points, has_decimal_comma }),
-                "{cell}"
-            );
+impl Tally {
+    fn note(&mut self, name: String, earlier: &str, grade: f64, scale: Option<Scale>) {
+        let earlier = earlier.replace(',', ".").parse().map(show_points);
+        if earlier.is_ok_and(|earlier| earlier != show_points(grade)) {
+            self.replaced.push(name.clone());
         }
-        assert_eq!(["(read only)", "NaN", "0", ""].map(|cell| Scale::read(cell, true)), [None; 4]);
+        if scale.is_some_and(|scale| grade > scale.points + 0.005) {
+            self.above_maximum.push(name);
+        }
+    }
+
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let some = |names: &[String], noun: &str| {
+            format!("{} ({})", text::count(names.len(), noun), text::clip(&names.join("; "), 200))
+        };
+        let mut notes: Vec<String> = self
+            .left
+            .iter()
+            .map(|(reason, names)| format!("{} left unchanged, since {reason}", some(names, "row")))
+            .collect();
+        if !self.replaced.is_empty() {
+            notes.push(format!("the copy replaces {}", some(&self.replaced, "earlier grade")));
+        }
+        if !self.above_maximum.is_empty() {
+            let grades = some(&self.above_maximum, "grade");
+            notes.push(format!("{grades} above the maximum, which Moodle would skip"));
+        }
+        notes.into_iter()
     }
 }

@@ -1,14 +1,22 @@
 //! A class's results, as they are saved and merged, and the grades that follow from them. Nothing
 //! here runs a program.
 
+mod absence;
+mod alarm;
 mod book;
+mod cells;
+mod changes;
 mod fill;
+mod matching;
 mod merge;
 mod moment;
+mod points;
 mod policy;
 mod roster;
 mod saved;
+mod shard;
 mod sheet;
+mod worksheet;
 
 use std::collections::HashSet;
 
@@ -20,11 +28,14 @@ use crate::sandbox::Isolation;
 use crate::submission::{Platform, Student};
 use crate::text::{self, MIB};
 
+pub use absence::Download;
+pub use alarm::Alarm;
 pub use book::{Book, Cell, Row};
+pub use changes::Change;
 pub use fill::{Filled, Upload};
-pub use merge::{Change, Shard};
 pub use policy::Policy;
 pub use roster::Roster;
+pub use shard::Shard;
 pub use sheet::as_text;
 
 pub struct Results {
@@ -39,6 +50,8 @@ pub struct Results {
     pub mistakes: Vec<Mistake>,
     pub policy: Policy,
     pub warnings: Vec<String>,
+    /// Why a student who is not in these results may have handed work in.
+    pub doubts: Vec<String>,
 }
 
 /// What reports need of a problem. A part of saved results.
@@ -82,10 +95,12 @@ impl Results {
             mistakes: Vec::new(),
             policy: Policy::default(),
             warnings: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 
-    /// Gives every student a result for every problem, and puts them in that order.
+    /// Gives every student a result for every problem, and puts them in that order. What no run
+    /// has looked for has no score.
     fn complete(&mut self) {
         self.students.sort_by_cached_key(|student| text::natural_key(&student.key));
         self.problems.sort_by(|a, b| a.id.cmp(&b.id));
@@ -97,8 +112,11 @@ impl Results {
             .flat_map(|student| self.problems.iter().map(move |problem| (student, problem)));
         let absent =
             all.filter(|(student, problem)| !present.contains(&(&student.key, &problem.id)));
-        let absent = absent.map(|(student, problem)| {
-            Graded::missing(&student.key, &problem.id, problem.max_score)
+        let doubt =
+            "no run looked for this work; if these runs are of the whole class, add --roster";
+        let absent = absent.map(|(student, problem)| Graded {
+            judgement: absence::judgement(Some(doubt)),
+            ..Graded::missing(&student.key, &problem.id, problem.max_score)
         });
         self.graded.extend(absent.collect::<Vec<_>>());
         self.graded.sort_by_cached_key(|graded| {

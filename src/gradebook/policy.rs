@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::Results;
 use super::moment::Moment;
 use crate::document::{self, BadFile, Entry, Mistake, Table};
 use crate::submission::Student;
@@ -22,7 +23,7 @@ pub struct Policy {
     pub(super) overrides: Vec<Override>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Override {
     pub student: String,
     /// `None` for every problem.
@@ -88,6 +89,52 @@ impl Policy {
                     .collect(),
             })
         })
+    }
+}
+
+impl Results {
+    /// Puts `grades.toml` as it is now in place of the saved copy. Returns a warning if the file
+    /// has moved on to other problems. With `is_chosen`, the user has named those that count.
+    pub fn apply_policy(&mut self, policy: Policy, is_chosen: bool) -> Option<String> {
+        if policy.assigned == self.policy.assigned {
+            self.policy = policy;
+            return None;
+        }
+        let is_assigned = |id: &String| policy.assigned.as_ref().is_none_or(|ids| ids.contains(id));
+        let is_graded = |id: &String| self.problems.iter().any(|problem| problem.id == *id);
+        let counted = self.problems.iter().filter(|problem| problem.assigned);
+        let (kept, dropped): (Vec<&String>, Vec<&String>) =
+            counted.map(|problem| &problem.id).partition(|id| is_assigned(id));
+        let assigned = policy.assigned.as_deref().unwrap_or(&[]);
+        let ungraded: Vec<&str> =
+            assigned.iter().filter(|id| !is_graded(id)).map(String::as_str).collect();
+
+        let has_moved_on = !assigned.is_empty()
+            && !dropped.is_empty()
+            && (kept.is_empty() || !ungraded.is_empty());
+        if has_moved_on {
+            let warning = format!(
+                "`assigned` is now {}, so these results keep the problems, weights and deadline that they were graded with; only overrides that name one of their problems are added",
+                assigned.join(", ")
+            );
+            let is_ours = |rule: &Override| rule.problem.as_ref().is_some_and(is_graded);
+            let is_new = |rule: &Override| is_ours(rule) && !self.policy.overrides.contains(rule);
+            let new: Vec<Override> = policy.overrides.into_iter().filter(is_new).collect();
+            self.policy.overrides.extend(new);
+            return Some(warning);
+        }
+        let mut warning = None;
+        if !is_chosen {
+            if !ungraded.is_empty() {
+                let ids = ungraded.join(", ");
+                warning = Some(format!("these results lack {ids}, which no total includes"));
+            }
+            for problem in &mut self.problems {
+                problem.assigned = is_assigned(&problem.id);
+            }
+        }
+        self.policy = policy;
+        warning
     }
 }
 

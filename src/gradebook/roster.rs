@@ -1,12 +1,12 @@
-//! Finds the students of a class among the rows of a sheet.
+//! A class list, and the students that it adds to a download's.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::Results;
-use super::sheet::{Role, Sheet, is_points_row, squashed, tidy};
+use super::absence::{self, Download, shows_work};
+use super::sheet::{Role, Sheet, squashed, tidy};
+use super::worksheet::{participant, says_late};
 use crate::document::BadFile;
 use crate::judge::Verdict;
 use crate::submission::{Platform, Student};
@@ -18,15 +18,13 @@ pub struct Roster {
 }
 
 /// One row.
-#[derive(Default)]
 pub(super) struct Person {
     pub row: usize,
-    participant: Option<String>,
-    ids: Vec<String>,
-    email: Option<String>,
-    name: Option<String>,
-    group: Option<String>,
-    is_late: bool,
+    /// Moodle's `Participant 501`, in full.
+    pub participant: Option<String>,
+    pub ids: Vec<String>,
+    pub email: Option<String>,
+    pub name: Option<String>,
 }
 
 impl Person {
@@ -34,14 +32,10 @@ impl Person {
         let first = |role| sheet.cells(row, role).next();
         let mut person = Person {
             row,
-            participant: first(Role::Participant)
-                .and_then(|cell| Some(cell.rsplit(' ').next()?.to_owned())),
+            participant: first(Role::Participant),
             ids: sheet.cells(row, Role::Id).collect(),
             email: first(Role::Email),
             name: first(Role::Name),
-            group: first(Role::Group),
-            is_late: first(Role::Status)
-                .is_some_and(|status| status.split_whitespace().any(|word| word == "late")),
         };
         let parts: Vec<String> =
             [Role::FirstName, Role::LastName].into_iter().filter_map(first).collect();
@@ -49,74 +43,45 @@ impl Person {
             person.ids.extend(person.name.replace(parts.join(" ")));
         }
         if sheet.header.is_none() {
-            person.ids.extend(sheet.rows[row].first().and_then(|cell| tidy(cell)));
-            person.name = sheet.rows[row].get(1).and_then(|cell| tidy(cell));
+            person.ids.extend(tidy(sheet.cell(row, 0)));
+            person.name = tidy(sheet.cell(row, 1));
         }
-        // Canvas has a student of its own, and people add sums.
-        let is_furniture = is_points_row(&sheet.rows[row])
-            || person.label().is_some_and(|label| {
-                ["studenttest", "total", "average", "mean"].contains(&&*squashed(label))
-            });
+        // Canvas has a student of its own, people add sums, and Excel may state its delimiter.
+        let is_furniture = ["studenttest", "total", "average", "mean"]
+            .contains(&&*squashed(person.label()?))
+            || sheet.cell(row, 0).starts_with("sep=")
+            || (sheet.worksheet.is_some() && person.number().is_none());
         let is_heading = sheet.header.is_some_and(|header| sheet.rows[header] == sheet.rows[row]);
-        (!is_furniture && !is_heading && person.label().is_some()).then_some(person)
+        if is_furniture || is_heading { None } else { Some(person) }
     }
 
-    fn label(&self) -> Option<&String> {
+    pub fn label(&self) -> Option<&String> {
         self.name
             .as_ref()
             .or(self.ids.first())
             .or(self.email.as_ref())
             .or(self.participant.as_ref())
     }
-}
 
-/// Spreadsheets drop leading zeros, and letter case differs between systems.
-fn plain_id(id: &str) -> String {
-    id.trim().trim_start_matches('\'').trim_start_matches('0').to_lowercase()
-}
-
-/// The same for `Doe, Jane`, `Jane Doe` and Canvas's `doejane`, with accents or without.
-fn plain_names(name: &str) -> Vec<String> {
-    let words: Vec<String> = name
-        .split([' ', ',', '\u{A0}'])
-        .map(|word| squashed(&word.nfd().collect::<String>()))
-        .filter(|word| !word.is_empty())
-        .take(8)
-        .collect();
-    (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat()).collect()
-}
-
-fn names_of(student: &Student) -> Vec<String> {
-    plain_names(student.name.as_ref().unwrap_or(&student.key))
-}
-
-/// Pairs each student and person that share a mark with each other and with no one else.
-fn pair_off(students: &[Vec<String>], people: &[Vec<String>], found: &mut [Option<usize>]) {
-    let taken: HashSet<usize> = found.iter().flatten().copied().collect();
-    let mut owners: HashMap<&String, HashSet<usize>> = HashMap::new();
-    for (index, marks) in students.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
-        marks.iter().for_each(|mark| owners.entry(mark).or_default().extend([index]));
+    /// Moodle's, which is for one assignment only.
+    pub fn number(&self) -> Option<&str> {
+        Some(participant(self.participant.as_ref()?)?.1)
     }
-    let mut suitors: HashMap<usize, Vec<(usize, usize)>> = HashMap::new();
-    for (person, marks) in people.iter().enumerate().filter(|(person, _)| found[*person].is_none())
-    {
-        let fitting: HashSet<usize> =
-            marks.iter().filter_map(|mark| owners.get(mark)).flatten().copied().collect();
-        fitting
-            .iter()
-            .for_each(|&student| suitors.entry(student).or_default().push((person, fitting.len())));
-    }
-    for (student, suitors) in suitors {
-        if let [(person, 1)] = suitors[..] {
-            found[person] = Some(student);
-        }
-    }
+}
+
+/// What a roster says of a class.
+#[derive(Default)]
+pub struct Enrolment {
+    pub warnings: Vec<String>,
+    /// For each student with a row, why absent work is no sure zero, if it is not.
+    doubts: HashMap<String, Option<String>>,
 }
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self, BadFile> {
         let sheet = Sheet::read(path)?;
-        let rows = sheet.header.map_or(0, |header| header + 1)..sheet.rows.len();
+        let points = sheet.points_row();
+        let rows = sheet.body().filter(|&row| Some(row) != points);
         let people: Vec<Person> = rows.filter_map(|row| Person::read(&sheet, row)).collect();
         if people.is_empty() {
             return Err(BadFile::whole(
@@ -127,162 +92,82 @@ impl Roster {
         Ok(Self { sheet, people })
     }
 
-    /// The one column that holds the students' ids. The others may hold other numbers that are equal.
-    fn id_column(&self, students: &[Student], platform: Option<Platform>) -> Option<usize> {
-        let Some(header) = self.sheet.header else { return Some(0) };
-        let own_heading = match platform {
-            Some(Platform::Canvas) => "ID",
-            Some(Platform::Blackboard) => "Username",
-            _ => "",
-        };
-        let ids: HashSet<String> =
-            students.iter().flat_map(|student| &student.id).map(|id| plain_id(id)).collect();
-        let fit = |&column: &usize| {
-            let cells = self.sheet.rows.iter().filter_map(|row| tidy(row.get(column)?));
-            (
-                self.sheet.rows[header][column].trim() == own_heading,
-                cells.filter(|cell| ids.contains(&plain_id(cell))).count(),
-            )
-        };
-        (0..self.sheet.roles.len())
-            .rev()
-            .filter(|&column| self.sheet.roles[column] == Some(Role::Id))
-            .max_by_key(fit)
-    }
-
-    /// For each person, the index of their student. A name counts only where no id contradicts it.
-    pub(super) fn find(
-        &self,
-        students: &[Student],
-        platform: Option<Platform>,
-    ) -> Vec<Option<usize>> {
-        let is_moodle = platform == Some(Platform::Moodle);
-        let mut found = vec![None; self.people.len()];
-        let mut pass = |of_student: &dyn Fn(&Student) -> Vec<String>,
-                        of_person: &dyn Fn(&Person) -> Vec<String>| {
-            let people: Vec<_> = self.people.iter().map(of_person).collect();
-            pair_off(&students.iter().map(of_student).collect::<Vec<_>>(), &people, &mut found);
-        };
-        let column = self.id_column(students, platform);
-        // Moodle's number is for one assignment only, and means nothing in any other column.
-        let own_ids = |person: &Person| -> Vec<String> {
-            let in_column = || tidy(self.sheet.rows[person.row].get(column?)?);
-            if is_moodle { person.participant.clone() } else { in_column() }.into_iter().collect()
-        };
-        let known: HashSet<String> =
-            self.people.iter().flat_map(own_ids).map(|id| plain_id(&id)).collect();
-        let has_our_ids =
-            students.iter().flat_map(|student| &student.id).any(|id| known.contains(&plain_id(id)));
-        let goes_by_id = |student: &Student| student.id.is_some() && has_our_ids;
-        pass(&|student| student.id.iter().map(|id| plain_id(id)).collect(), &|person| {
-            own_ids(person).iter().map(|id| plain_id(id)).collect()
-        });
-        pass(
-            &|student| {
-                student
-                    .email
-                    .iter()
-                    .chain((!goes_by_id(student)).then_some(&student.key))
-                    .map(|id| plain_id(id))
-                    .collect()
-            },
-            &|person| {
-                let mailbox = person.email.iter().filter_map(|email| email.split('@').next());
-                person
-                    .ids
-                    .iter()
-                    .chain(&person.email)
-                    .map(String::as_str)
-                    .chain(mailbox)
-                    .map(plain_id)
-                    .collect()
-            },
-        );
-        pass(
-            &|student| match goes_by_id(student) {
-                true => Vec::new(),
-                false => names_of(student),
-            },
-            &|person| person.label().map_or(Vec::new(), |name| plain_names(name)),
-        );
-        for (person, found) in
-            self.people.iter().zip(&mut found).filter(|(_, found)| found.is_none() && is_moodle)
-        {
-            *found = person
-                .group
-                .as_ref()
-                .and_then(|group| students.iter().position(|student| student.key == *group));
-        }
-        found
-    }
-
-    /// Adds those who handed nothing in, and what else the roster knows. Returns the warnings.
-    pub fn enrol(&self, students: &mut Vec<Student>, platform: Option<Platform>) -> Vec<String> {
-        let found = self.find(students, platform);
-        let listed: HashSet<usize> = found.iter().flatten().copied().collect();
-        let unplaced: Vec<&Student> = students
-            .iter()
-            .enumerate()
-            .filter_map(|(index, student)| (!listed.contains(&index)).then_some(student))
-            .collect();
+    /// Adds those who have no work in the download, and what else the roster knows.
+    pub fn enrol(&self, students: &mut Vec<Student>, download: &Download) -> Enrolment {
+        let matches = self.find(students, download.platform);
+        let doubts = self.doubts(students, download, &matches);
         let path = text::escape_path(&self.sheet.path);
-        let warnings = unplaced
-            .iter()
-            .map(|student| format!("{path}: no one row is that of {}", text::escape(&student.key)))
-            .collect();
+        let unlisted = |index: usize| {
+            format!("{} matches no row of {path}", text::escape(&students[index].key))
+        };
+        let warnings = matches.unmatched(students).map(unlisted).collect();
+        let mut enrolment = Enrolment { warnings, ..Enrolment::default() };
+
         let mut keys: HashSet<String> =
             students.iter().map(|student| student.key.clone()).collect();
-        // A row that may be theirs must not get a zero.
-        let doubtful: HashSet<String> = unplaced.into_iter().flat_map(names_of).collect();
-        let is_doubtful = |person: &Person| {
-            person
-                .label()
-                .is_some_and(|name| plain_names(name).iter().any(|name| doubtful.contains(name)))
-        };
         let mut added = HashSet::new();
-        for (person, found) in self.people.iter().zip(found) {
-            let id = person.participant.as_ref().or(person.ids.first()).cloned();
-            if let Some(student) = found.map(|index| &mut students[index]) {
-                if person.group.as_ref() != Some(&student.key) {
+        for ((person, found), doubt) in self.people.iter().zip(&matches.students).zip(doubts) {
+            // A participant's number may be a team's too.
+            let number = match matches.team_column {
+                Some(_) => person.participant.as_deref(),
+                None => person.number(),
+            };
+            let id = number.map(str::to_owned).or(person.ids.first().cloned());
+            if let &Some(index) = found {
+                let student = &mut students[index];
+                if !matches.teams.contains(&index) {
                     student.name = person.name.clone().or(student.name.take());
                     student.id = student.id.take().or(id);
                     student.email = student.email.take().or(person.email.clone());
                 }
-            } else if !is_doubtful(person) && added.insert((id.clone(), person.label())) {
-                let goes_by_id = matches!(platform, None | Some(Platform::Blackboard));
-                let label = id
-                    .as_ref()
-                    .filter(|_| goes_by_id)
-                    .or(person.label())
-                    .cloned()
-                    .unwrap_or_default();
-                let mark = id.clone().unwrap_or_else(|| format!("row {}", person.row + 1));
-                let key =
-                    if keys.insert(label.clone()) { label } else { format!("{label} ({mark})") };
-                students.push(Student {
-                    key,
-                    name: person.name.clone(),
-                    id,
-                    email: person.email.clone(),
-                    feedback_name: None,
-                });
+                enrolment.doubts.insert(student.key.clone(), doubt);
+                continue;
             }
+            if !added.insert((id.clone(), person.label())) {
+                continue;
+            }
+            let label = match (&id, download.platform) {
+                (Some(id), None | Some(Platform::Blackboard)) => id.clone(),
+                _ => person.label().cloned().unwrap_or_default(),
+            };
+            let mut key = label.clone();
+            let marks =
+                id.iter().cloned().chain((person.row + 1..).map(|row| format!("row {row}")));
+            for mark in marks {
+                if keys.insert(key.clone()) {
+                    break;
+                }
+                key = format!("{label} ({mark})");
+            }
+            enrolment.doubts.insert(key.clone(), doubt);
+            let (name, email) = (person.name.clone(), person.email.clone());
+            students.push(Student { name, id, email, ..Student::named(&key) });
         }
         students.sort_by_cached_key(|student| text::natural_key(&student.key));
-        warnings
+        enrolment
     }
 
     /// Moodle's download does not say what was late, but its worksheet does.
     pub fn mark_late(&self, results: &mut Results) {
-        let found = self.people.iter().zip(self.find(&results.students, results.platform));
-        let late: HashSet<&String> = found
-            .filter(|(person, _)| person.is_late)
-            .filter_map(|(_, found)| Some(&results.students[found?].key))
-            .collect();
-        for graded in
-            results.graded.iter_mut().filter(|graded| graded.judgement.verdict != Verdict::Missing)
-        {
-            graded.receipt.marked_late |= late.contains(&graded.student);
+        let (Some(worksheet), rows) = (&self.sheet.worksheet, &self.sheet.rows) else { return };
+        let matches = self.find(&results.students, results.platform);
+        let Some(status) = worksheet.status_column(rows, matches.team_column) else { return };
+        // Work that is overdue has a duration in that place too.
+        let is_late = |person: &Person| {
+            says_late(self.sheet.cell(person.row, status))
+                && worksheet.has_handed_in(&rows[person.row]) != Some(false)
+        };
+        let (mut late, mut on_time) = (HashSet::new(), HashSet::new());
+        for (person, found) in self.people.iter().zip(&matches.students) {
+            let kind = if is_late(person) { &mut late } else { &mut on_time };
+            kind.extend(found.map(|index| &results.students[index].key));
+        }
+        // A team has one grade, so one member's extension is all of theirs.
+        late.retain(|key| !on_time.contains(key));
+        for graded in &mut results.graded {
+            if graded.judgement.verdict != Verdict::Missing && late.contains(&graded.student) {
+                graded.receipt.marked_late = true;
+            }
         }
     }
 }
@@ -290,8 +175,24 @@ impl Roster {
 impl Results {
     /// Returns the warnings.
     pub fn enrol(&mut self, roster: &Roster) -> Vec<String> {
-        let warnings = roster.enrol(&mut self.students, self.platform);
+        let download = self.download();
+        let enrolment = roster.enrol(&mut self.students, &download);
         self.complete();
-        warnings
+        self.score_absences(&enrolment, &download);
+        enrolment.warnings
+    }
+
+    /// Gives 0 for absent work where the roster leaves no doubt, and no score where it does.
+    pub fn score_absences(&mut self, enrolment: &Enrolment, download: &Download) {
+        for graded in &mut self.graded {
+            let Some(doubt) = enrolment.doubts.get(&graded.student) else { continue };
+            // What the download itself shows of a student stands.
+            let is_settled = shows_work(graded)
+                || (graded.judgement.score.is_some()
+                    && download.uploaders.contains(&graded.student));
+            if !is_settled {
+                graded.judgement = absence::judgement(doubt.as_deref());
+            }
+        }
     }
 }

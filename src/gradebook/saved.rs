@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Book, Cell, Exercise, Policy, Results, Shard};
+use super::{Alarm, Book, Cell, Exercise, Policy, Results, Shard};
 use crate::document::BadFile;
 use crate::explain::{Counterexample, Explanation, Growth};
 use crate::grade::{Evidence, Graded, Mistake};
@@ -29,6 +29,11 @@ struct Document<Records> {
     results: Records,
     #[serde(default)]
     warnings: Vec<String>,
+    /// Worked out anew from the results.
+    #[serde(skip_deserializing)]
+    alarms: Vec<Alarm>,
+    #[serde(default)]
+    doubts: Vec<String>,
     platform: Option<Platform>,
     shard: Option<Shard>,
     #[serde(default)]
@@ -243,8 +248,10 @@ impl Serialize for Book<'_> {
             seed: results.seed,
             results: Records(self),
             warnings: results.warnings.clone(),
+            alarms: self.alarms.clone(),
+            doubts: results.doubts.clone(),
             platform: results.platform,
-            shard: results.shard,
+            shard: results.shard.clone(),
             students: standings.collect(),
             problems: results.problems.clone(),
             mistakes: results.mistakes.clone(),
@@ -261,7 +268,9 @@ impl Results {
             version: u32,
         }
         let bad = |reason: &dyn std::fmt::Display| BadFile::whole(path, reason);
-        let source = text::read_text(path, MAX_BYTES).map_err(|error| bad(&error))?;
+        let bytes = text::read_limited(path, MAX_BYTES).map_err(|error| bad(&error))?;
+        // JSON is UTF-8, unless a byte-order mark says otherwise, as PowerShell's `>` writes it.
+        let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
         if serde_json::from_str(&source).is_ok_and(|file: Versioned| file.version > VERSION) {
             return Err(bad(&"it was written by a newer leastcase; upgrade to read it"));
         }
@@ -277,6 +286,7 @@ impl Results {
             mistakes: document.mistakes,
             policy: document.grades,
             warnings: document.warnings.iter().map(text::escape).collect(),
+            doubts: document.doubts.iter().map(text::escape).collect(),
             ..Results::empty(document.isolation, document.seed)
         };
         results.list_all_named().map_err(|reason| bad(&reason))?;

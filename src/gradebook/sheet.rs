@@ -1,8 +1,9 @@
 //! A table of students in CSV, as spreadsheets and platforms really save it.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
+use super::cells::{self, Edit, Field, Original};
+use super::worksheet::Worksheet;
 use crate::document::BadFile;
 use crate::text::{self, MIB};
 
@@ -10,12 +11,12 @@ const MAX_BYTES: u64 = 32 * MIB;
 const MAX_ROWS: usize = 200_000;
 
 /// A title or two may stand above the header.
-const HEADER_WITHIN: usize = 10;
+pub const HEADER_WITHIN: usize = 10;
 
-/// What a column holds, by its heading.
+/// What a column holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// Moodle's `Participant 123`.
+    /// The first column of Moodle's worksheet.
     Participant,
     Id,
     Email,
@@ -27,13 +28,11 @@ pub enum Role {
 }
 
 impl Role {
-    fn of(heading: &str) -> Option<Role> {
+    pub fn of(heading: &str) -> Option<Role> {
         Some(match &*squashed(heading) {
-            "identifier" => Role::Participant,
             "id" | "sid" | "studentid" | "studentnumber" | "studentno" | "idnumber" | "userid"
-            | "sisuserid" | "sisloginid" | "username" | "user" | "login" | "loginid" | "netid" => {
-                Role::Id
-            }
+            | "sisuserid" | "sisloginid" | "username" | "user" | "login" | "loginid" | "netid"
+            | "identifier" => Role::Id,
             "email" | "emailaddress" | "mail" => Role::Email,
             "student" | "name" | "fullname" | "studentname" => Role::Name,
             "firstname" | "givenname" | "first" | "forename" => Role::FirstName,
@@ -56,11 +55,6 @@ pub fn tidy(cell: &str) -> Option<String> {
     Some(whole.unwrap_or(&words).to_owned()).filter(|words| words.contains(char::is_alphanumeric))
 }
 
-/// Canvas's row that gives each column's points.
-pub fn is_points_row(row: &[String]) -> bool {
-    row.first().is_some_and(|cell| squashed(cell).contains("pointspossible"))
-}
-
 /// A spreadsheet would run a cell that starts as a formula does.
 pub fn as_text(cell: &str) -> String {
     let is_formula =
@@ -68,7 +62,11 @@ pub fn as_text(cell: &str) -> String {
     format!("{}{cell}", if is_formula { "'" } else { "" })
 }
 
-#[derive(Clone)]
+/// A row that is too short has blank cells.
+pub fn cell_of(row: &[String], column: usize) -> &str {
+    row.get(column).map_or("", |cell| cell.trim())
+}
+
 pub struct Sheet {
     pub path: PathBuf,
     pub rows: Vec<Vec<String>>,
@@ -76,94 +74,78 @@ pub struct Sheet {
     pub header: Option<usize>,
     /// One for each column of the header.
     pub roles: Vec<Option<Role>>,
+    /// If it is Moodle's.
+    pub worksheet: Option<Worksheet>,
+    /// The line on which each row starts.
+    lines: Vec<usize>,
     delimiter: u8,
-    /// How the file began, which tells its encoding.
-    mark: &'static [u8],
-    has_crlf: bool,
+    original: Original,
 }
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, BadFile> {
-        let bytes =
-            text::read_limited(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?;
+        let unreadable = |error| BadFile::whole(path, error);
+        let bytes = text::read_limited(path, MAX_BYTES).map_err(unreadable)?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(BadFile::whole(path, "this is a workbook; save or download it as CSV"));
         }
-        let content = text::decode(&bytes).map_err(|error| BadFile::whole(path, error))?;
-        let (stated, content) = match content.split_once('\n') {
-            Some((first, rest)) if first.len() == 5 && first.starts_with("sep=") => {
-                (Some(first.as_bytes()[4]), rest)
-            }
-            _ => (None, &*content),
-        };
-        let parse = |delimiter: u8, most: usize| -> Vec<Vec<String>> {
-            let reader = csv::ReaderBuilder::new()
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(content.as_bytes());
-            reader
-                .into_records()
-                .take(most)
-                .flatten()
-                .map(|row| row.iter().map(str::to_owned).collect())
-                .collect()
-        };
-        // Without a header to go by, a comma is more often a part of a name than the others are.
-        let fit = |delimiter: &u8| {
-            let rows = parse(*delimiter, HEADER_WITHIN);
-            (
-                rows.iter().map(|row| known_headings(row)).max(),
-                rows.iter().filter(|row| row.len() > 1).count(),
-            )
-        };
-        let delimiter = stated
-            .or([b',', b'|', b';', b'\t'].into_iter().max_by_key(|delimiter| {
-                (fit(delimiter), *delimiter == b',' && !content.contains([';', '\t']))
-            }))
-            .unwrap_or(b',');
-        let rows = parse(delimiter, MAX_ROWS + 1);
-        if rows.len() > MAX_ROWS {
+        let content = text::decode(&bytes).map_err(unreadable)?;
+        let delimiter = find_delimiter(&content);
+        let fields = cells::parse(content.as_bytes(), delimiter, MAX_ROWS + 1);
+        if fields.len() > MAX_ROWS {
             return Err(BadFile::whole(path, format!("it has more than {MAX_ROWS} rows")));
         }
-        let headings = |index: &usize| known_headings(&rows[*index]);
-        let header = (0..rows.len().min(HEADER_WITHIN))
-            .rev()
-            .max_by_key(headings)
-            .filter(|index| headings(index) > 0);
-        let marks: [&[u8]; 2] = [b"\xEF\xBB\xBF", b"\xFF\xFE"];
-        let mut sheet = Self {
-            path: path.to_owned(),
-            roles: header.map_or(Vec::new(), |header| {
-                rows[header].iter().map(|heading| Role::of(heading)).collect()
-            }),
-            rows,
-            header,
-            delimiter,
-            mark: marks.into_iter().find(|mark| bytes.starts_with(mark)).unwrap_or(b""),
-            has_crlf: bytes.contains(&b'\r'),
+        let unclosed = fields
+            .iter()
+            .position(|row| row.iter().any(|field| field.has_unclosed_quote(&content, delimiter)));
+        let lines = first_lines(&content, &fields);
+        let rows: Vec<Vec<String>> = fields.into_iter().map(texts).collect();
+
+        let worksheet = Worksheet::find(&rows);
+        let header = worksheet.as_ref().map(|worksheet| worksheet.header).or(find_header(&rows));
+        let roles = match (&worksheet, header) {
+            (Some(worksheet), _) => worksheet.roles(&rows),
+            (None, Some(header)) => rows[header].iter().map(|heading| Role::of(heading)).collect(),
+            (None, None) => Vec::new(),
         };
-        sheet.find_participants();
-        Ok(sheet)
+        let (path, original) = (path.to_owned(), Original(bytes));
+        let sheet = Self { path, rows, header, roles, worksheet, lines, delimiter, original };
+        match unclosed.or_else(|| sheet.row_that_holds_others()) {
+            Some(row) => Err(sheet.fault(
+                row,
+                "a quote (\") is not closed, so what follows would be lost; close it or remove it",
+            )),
+            None => Ok(sheet),
+        }
     }
 
-    /// Moodle's worksheet has its headings in the course's language, but always starts with a
-    /// word and a number, and then the name.
-    fn find_participants(&mut self) {
-        let word = |row: &Vec<String>| {
-            let (word, number) = row.first()?.trim().rsplit_once(' ')?;
-            number.parse::<u64>().ok().map(|_| word.to_owned())
+    /// Two stray quotes make one cell of all that is between them, and that is valid CSV.
+    fn row_that_holds_others(&self) -> Option<usize> {
+        let holds_rows = |row: &[String], column: usize| {
+            let Some((_, rest)) = cell_of(row, column).split_once('\n') else { return false };
+            match (self.header, self.roles.get(column).copied().flatten()) {
+                (_, Some(Role::Id | Role::Email)) => true,
+                (None, _) => row.len() == 1 || rest.contains(char::from(self.delimiter)),
+                (_, role) => role.is_some() && rest.contains(char::from(self.delimiter)),
+            }
         };
-        let [header, first, ..] = &self.rows[..] else { return };
-        let is_worksheet = header.len() > 5
-            && word(first).is_some()
-            && self.rows[1..].iter().all(|row| word(row) == word(first));
-        let has_ids = header.iter().skip(1).any(|heading| Role::of(heading) == Some(Role::Id));
-        if is_worksheet && !has_ids && Role::of(&header[0]).is_none_or(|role| role == Role::Id) {
-            self.roles = header.iter().map(|heading| Role::of(heading)).collect();
-            (self.header, self.roles[0]) = (Some(0), Some(Role::Participant));
-            self.roles[1].get_or_insert(Role::Name);
-        }
+        self.body().find(|&index| {
+            let row = &self.rows[index];
+            (0..row.len()).any(|column| holds_rows(row, column))
+        })
+    }
+
+    /// The rows below the header.
+    pub fn body(&self) -> std::ops::Range<usize> {
+        self.header.map_or(0, |header| header + 1)..self.rows.len()
+    }
+
+    pub fn fault(&self, row: usize, reason: impl std::fmt::Display) -> BadFile {
+        BadFile::whole(&self.path, format!("line {}: {reason}", self.lines[row]))
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        cell_of(&self.rows[row], column)
     }
 
     /// A row's cells that have this role and are not blank.
@@ -173,25 +155,68 @@ impl Sheet {
         own.filter_map(|(cell, _)| tidy(cell))
     }
 
-    /// In the form that it was read in, but for a legacy encoding, which becomes UTF-8.
-    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let ending =
-            if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .terminator(ending)
-            .flexible(true)
-            .from_writer(Vec::new());
-        self.rows.iter().try_for_each(|row| writer.write_record(row))?;
-        let mut content = writer.into_inner().map_err(|error| error.into_error())?;
-        if self.mark == b"\xFF\xFE" {
-            content = String::from_utf8_lossy(&content)
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect();
+    /// Canvas's row that gives each column's points. In any language, it is the last before the
+    /// first id.
+    pub fn points_row(&self) -> Option<usize> {
+        let mut top = self.body().take(HEADER_WITHIN);
+        let is_named = |&row: &usize| squashed(self.cell(row, 0)).contains("pointspossible");
+        if let Some(row) = top.clone().find(is_named) {
+            return Some(row);
         }
-        Ok([self.mark, &content].concat())
+        let headings = &self.rows[self.header?];
+        let ids = headings.iter().position(|heading| heading == "ID")?;
+        let above = top.find(|&row| !self.cell(row, ids).is_empty())? - 1;
+        let is_indented = self.rows[above][0].starts_with("    ");
+        Some(above).filter(|&row| is_indented && self.body().contains(&row))
     }
+
+    pub fn takes_any_letter(&self) -> bool {
+        self.original.takes_any_letter()
+    }
+
+    /// The file's own bytes, but for these cells.
+    pub fn edited(&self, edits: &[Edit]) -> Result<Vec<u8>, BadFile> {
+        self.original.edited(self.delimiter, &self.rows, edits).ok_or_else(|| {
+            BadFile::whole(&self.path, "it cannot be filled in this encoding; save it as UTF-8")
+        })
+    }
+}
+
+fn texts(row: Vec<Field>) -> Vec<String> {
+    row.into_iter().map(|field| field.text).collect()
+}
+
+fn first_lines(content: &str, rows: &[Vec<Field>]) -> Vec<usize> {
+    let (mut line, mut counted) = (1, 0);
+    let first_line = |row: &Vec<Field>| {
+        line += content[counted..row[0].span.start].matches('\n').count();
+        counted = row[0].span.start;
+        line
+    };
+    rows.iter().map(first_line).collect()
+}
+
+fn find_delimiter(content: &str) -> u8 {
+    // Excel's own way to state it.
+    if let [b's', b'e', b'p', b'=', stated, b'\n', ..] = content.as_bytes() {
+        return *stated;
+    }
+    let fit = |&delimiter: &u8| {
+        let rows = cells::parse(content.as_bytes(), delimiter, HEADER_WITHIN);
+        let rows: Vec<Vec<String>> = rows.into_iter().map(texts).collect();
+        (
+            rows.iter().map(|row| known_headings(row)).max(),
+            rows.iter().filter(|row| row.len() > 1).count(),
+            // Without a header to go by, a comma is more often a part of a name than the others are.
+            delimiter == b',' && !content.contains([';', '\t']),
+        )
+    };
+    [b',', b'|', b';', b'\t'].into_iter().max_by_key(fit).unwrap_or(b',')
+}
+
+fn find_header(rows: &[Vec<String>]) -> Option<usize> {
+    let headings = |index: &usize| known_headings(&rows[*index]);
+    (0..rows.len().min(HEADER_WITHIN)).rev().max_by_key(headings).filter(|row| headings(row) > 0)
 }
 
 fn known_headings(row: &[String]) -> usize {

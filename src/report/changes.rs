@@ -5,23 +5,24 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::style::{self, BOLD, Cell, DIM, plain};
-use crate::grade::Graded;
-use crate::gradebook::Change;
+use crate::gradebook::{self, Change};
 use crate::text;
 
 pub fn write_changes(out: &mut impl Write, changes: &[Change]) -> io::Result<()> {
     if changes.is_empty() {
         return writeln!(out, "no verdict or score changed");
     }
-    let side = |graded: Option<&Graded>| match graded.map(|graded| &graded.judgement) {
-        Some(judgement) => {
-            let score = judgement
-                .score
-                .map_or(String::new(), |score| format!(" {}", text::show_points(score)));
-            (
-                style::of_verdict(judgement.verdict),
-                format!("{}{score}", judgement.verdict.names().0),
-            )
+    let side = |cell: Option<&gradebook::Cell>| match cell {
+        Some(cell) => {
+            let verdict = cell.graded.judgement.verdict;
+            let mut words = verdict.names().0.to_owned();
+            if let Some(score) = cell.score() {
+                words += &format!(" {}", text::show_points(score));
+            }
+            if cell.penalty_percent > 0.0 {
+                words += &format!(", less {}%", text::show_points(cell.penalty_percent));
+            }
+            (style::of_verdict(verdict), words)
         }
         None => (DIM, "absent".to_owned()),
     };
@@ -42,8 +43,14 @@ pub fn write_changes(out: &mut impl Write, changes: &[Change]) -> io::Result<()>
 }
 
 pub fn changes_json(changes: &[Change]) -> Value {
-    let side = |graded: Option<&Graded>| {
-        graded.map(|Graded { judgement, .. }| json!({"verdict": judgement.verdict, "score": judgement.score.and_then(crate::text::json_number)}))
+    let side = |cell: Option<&gradebook::Cell>| {
+        let cell = cell?;
+        let score = cell.score().and_then(text::json_number);
+        let mut side = json!({"verdict": cell.graded.judgement.verdict, "score": score});
+        if cell.penalty_percent > 0.0 {
+            side["late_percent"] = json!(text::json_number(cell.penalty_percent));
+        }
+        Some(side)
     };
     let one = |change: &Change| {
         json!({

@@ -5,16 +5,31 @@ use std::io::{self, Write};
 
 use super::brief::inline_input;
 use super::check::input_text;
-use super::style::{self, BOLD, Cell, DIM, plain, verdict_cell};
+use super::style::{self, BOLD, Cell, DIM, WARNING, plain, verdict_cell};
 use crate::grade::Graded;
-use crate::gradebook::{self, Book, Row};
+use crate::gradebook::{self, Alarm, Book, Row};
 use crate::judge::Verdict;
 use crate::text::{self, show_points};
 
 /// How many common mistakes are drawn.
 const MISTAKES_SHOWN: usize = 5;
 
+pub fn alarm_line(alarm: &Alarm) -> String {
+    format!("{WARNING}alarm:{WARNING:#} {}", text::escape(&alarm.message))
+}
+
+/// For each reason why absent work has no score, a sentence that says whose it is.
+pub fn doubt_lines(book: &Book) -> Vec<String> {
+    let line = |(doubt, students): (&str, Vec<&str>)| {
+        let names = text::clip(&text::escape(students.join("; ")), 200);
+        let students = text::count(students.len(), "student");
+        format!("no score for {students} ({names}), since {doubt}; an override can set one")
+    };
+    book.doubts().into_iter().map(line).collect()
+}
+
 pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
+    book.alarms.iter().try_for_each(|alarm| writeln!(out, "{}\n", alarm_line(alarm)))?;
     let problems = || book.results.problems.iter().map(|problem| problem.id.as_str());
     let header = ["student"].into_iter().chain(problems()).chain(["score"]);
     let header = header.map(|title| (BOLD, title.to_owned())).collect();
@@ -31,7 +46,11 @@ pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
             .collect()
     };
     let summaries = problems().filter(|_| !book.rows.is_empty()).map(summary).collect();
-    for table in [reasons, trouble_rows(book), summaries].iter().filter(|table| !table.is_empty()) {
+    let doubts = doubt_lines(book).into_iter();
+    let doubts = doubts.map(|line| vec![verdict_cell(Verdict::Missing), plain(line)]).collect();
+    for table in
+        [reasons, trouble_rows(book), doubts, summaries].iter().filter(|table| !table.is_empty())
+    {
         write!(out, "\n{}", style::table(table, ""))?;
     }
     for mistake in book.results.common_mistakes().into_iter().take(MISTAKES_SHOWN) {
@@ -48,13 +67,16 @@ pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
     Ok(())
 }
 
-/// The verdict, with the score where that is neither all nor nothing.
+/// The verdict, with the score where an override set it, or where it is neither all nor nothing.
 pub fn outcome(cell: &gradebook::Cell) -> String {
     let Graded { judgement, max_score, .. } = cell.graded;
     let is_partial = |score: &f64| {
         *score > 0.0 && max_score.is_some_and(|most| *score < crate::judge::rounded(most))
     };
-    let score = judgement.score.filter(is_partial).map(|score| format!(" {}", show_points(score)));
+    let score = cell
+        .given_score
+        .or(judgement.score.filter(is_partial))
+        .map(|score| format!(" {}", show_points(score)));
     format!(
         "{}{}{}",
         judgement.verdict.names().0,
@@ -140,22 +162,16 @@ fn trouble_rows(book: &Book) -> Vec<Vec<Cell>> {
 
 /// How many got each verdict, and the mean score.
 pub fn tally(book: &Book, problem: &str) -> (String, Option<String>) {
-    let own = || {
-        book.results
-            .graded
-            .iter()
-            .filter(|graded| graded.problem == problem)
-            .map(|graded| &graded.judgement)
-    };
+    let own = || book.cells().filter(|cell| cell.graded.problem == problem);
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    own().for_each(|judgement| *counts.entry(judgement.verdict).or_default() += 1);
+    own().for_each(|cell| *counts.entry(cell.graded.judgement.verdict).or_default() += 1);
     let counts: Vec<String> = counts
         .into_iter()
         .map(|(verdict, count)| format!("{count} {}", verdict.names().0))
         .collect();
     let scores: Vec<f64> = own()
-        .filter(|judgement| judgement.verdict != Verdict::Missing)
-        .filter_map(|judgement| judgement.score)
+        .filter(|cell| cell.graded.judgement.verdict != Verdict::Missing)
+        .filter_map(gradebook::Cell::score)
         .collect();
     let mean = scores.iter().sum::<f64>() / scores.len() as f64;
     (

@@ -4,19 +4,35 @@ use std::collections::HashSet;
 
 use super::class::total;
 use super::{headline, unstyled};
+use crate::grade::Graded;
 use crate::gradebook::{Book, Cell, Row};
 use crate::judge::Verdict;
 use crate::text;
 
+/// The result with the score that stands, which an override may have set.
+pub fn as_it_stands(cell: &Cell) -> Graded {
+    let mut graded = cell.graded.clone();
+    graded.judgement.score = cell.score();
+    graded
+}
+
 /// All that a student is told of one problem.
 pub fn account(cell: &Cell) -> String {
-    let graded = cell.graded;
+    let graded = &as_it_stands(cell);
     let result = match graded.judgement.verdict {
         // The reason may quote the problem's files, or another student's folder.
         Verdict::JudgeError => format!("{}\nYour instructor can see why.\n", headline(graded)),
-        Verdict::Missing => graded
-            .hints()
-            .fold(format!("{}\n", headline(graded)), |all, hint| format!("{all}{hint}\n")),
+        Verdict::Missing => {
+            // The doubt may name other students.
+            let first = match cell.doubt {
+                Some(_) => format!(
+                    "MISSING {}: no program was found, and there is no score yet\n",
+                    graded.problem
+                ),
+                None => format!("{}\n", headline(graded)),
+            };
+            graded.hints().fold(first, |all, hint| format!("{all}{hint}\n"))
+        }
         _ => unstyled(graded),
     };
     cell.notes.iter().fold(result, |account, note| format!("{account}note: {note}\n"))

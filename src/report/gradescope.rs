@@ -9,8 +9,10 @@ use super::write_json;
 use crate::gradebook::{Book, Cell};
 use crate::judge::Verdict;
 
-/// With no score at all, Gradescope reports a failed autograder instead of a zero.
+/// With no score at all, Gradescope reports a failed autograder instead of a zero. It adds up
+/// the tests' scores where there is no total, so then no test has one either.
 pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
+    let score = book.rows.iter().map(|row| row.total()).sum::<Option<f64>>();
     let test = |cell: &Cell| {
         let graded = cell.graded;
         let whose =
@@ -18,7 +20,7 @@ pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
         without_nulls(json!({
             "name": format!("{whose}{}", graded.problem),
             "name_format": "text",
-            "score": cell.points.and_then(crate::text::json_number),
+            "score": score.and(cell.points).and_then(crate::text::json_number),
             "max_score": cell.max_points.and_then(crate::text::json_number),
             "status": if graded.judgement.verdict == Verdict::Accepted { "passed" } else { "failed" },
             "output": account(cell),
@@ -26,7 +28,6 @@ pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
             "visibility": "visible",
         }))
     };
-    let score = book.rows.iter().map(|row| row.total()).sum::<Option<f64>>();
     let document = json!({
         "score": score.and_then(crate::text::json_number),
         "output": score.is_none().then_some("Not all of this could be graded. Please tell your instructor."),

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::feedback::as_it_stands;
 use super::unstyled;
-use crate::grade::Graded;
-use crate::gradebook::Book;
+use crate::gradebook::{Book, Cell};
 use crate::judge::Verdict;
 use crate::text;
 
@@ -16,23 +16,25 @@ pub fn write_junit(out: &mut impl Write, book: &Book) -> io::Result<()> {
     for problem in &book.results.problems {
         let mut suite = TestSuite::new(legal(&problem.id));
         suite.add_test_cases(
-            book.results.graded.iter().filter(|graded| graded.problem == problem.id).map(case),
+            book.cells().filter(|cell| cell.graded.problem == problem.id).map(case),
         );
         report.add_test_suite(suite);
     }
     report.serialize(out).map_err(io::Error::other)
 }
 
-fn case(graded: &Graded) -> TestCase {
+fn case(cell: &Cell) -> TestCase {
+    let graded = &as_it_stands(cell);
     let verdict = graded.judgement.verdict;
     let mut status = match verdict {
         Verdict::Accepted => TestCaseStatus::success(),
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ if cell.doubt.is_some() => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     status
         .set_type(verdict.names().0)
-        .set_message(legal(graded.message()))
+        .set_message(legal(cell.doubt.as_deref().unwrap_or(graded.message())))
         .set_description(legal(&unstyled(graded)));
     let mut case = TestCase::new(legal(&text::escape(&graded.student)), status);
     let seconds = graded.judgement.tests.iter().map(|test| test.cpu_ms).sum::<f64>() / 1000.0;

@@ -2,12 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::class::{outcome, reasons, tally, total};
+use super::class::{doubt_lines, outcome, reasons, tally, total};
 use crate::gradebook::Book;
 use crate::judge::Verdict;
 use crate::text;
 
 pub fn write_markdown(out: &mut impl Write, book: &Book) -> io::Result<()> {
+    for alarm in &book.alarms {
+        writeln!(out, "> **Alarm:** {}\n", literal(&alarm.message))?;
+    }
     let problems = || book.results.problems.iter().map(|problem| problem.id.clone());
     let header: Vec<String> =
         ["student".to_owned()].into_iter().chain(problems()).chain(["score".to_owned()]).collect();
@@ -19,6 +22,7 @@ pub fn write_markdown(out: &mut impl Write, book: &Book) -> io::Result<()> {
         let cells = [row.student.key.clone()].into_iter().chain(row.cells.iter().map(outcome));
         writeln!(out, "{}", line(cells.chain([total(row)]).collect()))?;
     }
+    doubt_lines(book).iter().try_for_each(|line| writeln!(out, "\nThere is {}.", literal(line)))?;
     for (column, problem) in problems().enumerate() {
         let (counts, mean) = tally(book, &problem);
         writeln!(

@@ -20,7 +20,7 @@ mod style;
 pub use brief::{headline, summary, unstyled};
 pub use changes::{changes_json, write_changes};
 pub use check::write_check;
-pub use class::write_class;
+pub use class::{alarm_line, doubt_lines, write_class};
 pub use doctor::{Diagnosis, Toolchain, isolation_warning, write_doctor};
 pub use feedback::{feedback_files, source_files};
 pub use gradescope::write_gradescope;

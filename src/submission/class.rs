@@ -27,6 +27,8 @@ pub struct Class {
     pub platform: Option<Platform>,
     pub students: Vec<Student>,
     pub warnings: Vec<String>,
+    /// The names of what may be a student's work, but is under no student's name.
+    pub unclaimed: Vec<String>,
     programs: BTreeMap<(String, String), Handed>,
     losses: Vec<Loss>,
     /// By student, the names of files that are no program.
@@ -77,6 +79,7 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
         Some(student) => Some(platform::of_one_student(student, &folder)),
         None => platform::recognise(course, &folder, &mut stage),
     };
+    let mut unclaimed = download.as_ref().map_or(Vec::new(), |download| download.unclaimed.clone());
     let (platform, (students, trees)) = match download {
         Some(download) => (download.platform, download.stage(&mut stage)?),
         None => {
@@ -93,7 +96,14 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
     let by_key: BTreeMap<_, _> =
         all.map(|student| (text::natural_key(&student.key), student)).collect();
     class.warnings.sort();
-    Ok(Class { platform, students: by_key.into_values().collect(), ..class })
+    for (owner, names) in &class.strays {
+        let has_program = names.iter().any(|name| platform::is_source_name(course, name));
+        if has_program && !by_key.contains_key(&text::natural_key(owner)) {
+            unclaimed.push(owner.clone());
+        }
+    }
+    unclaimed.sort();
+    Ok(Class { platform, unclaimed, students: by_key.into_values().collect(), ..class })
 }
 
 /// The one folder in an archive, if it holds the class and is not one student's.
@@ -227,6 +237,7 @@ fn sort_out(
         platform: None,
         students: Vec::new(),
         warnings,
+        unclaimed: Vec::new(),
         programs,
         losses,
         strays,

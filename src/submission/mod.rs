@@ -18,7 +18,7 @@ use crate::language::Language;
 
 pub use class::{Class, Intake, find_class};
 pub use lone::{around, problem_of, single};
-pub use platform::Platform;
+pub use platform::{Platform, is_source_name};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -238,6 +238,12 @@ fn results_saved_by_every_release_open_whole() {
         assert_within(&saved, &opened);
         assert_has(course.run(&["report", path.to_str().unwrap()]).stdout, "input: ");
     }
+    let saved =
+        std::fs::read_to_string(repository("tests/data/formats/v1/results-all-fields.json"));
+    let saved = format!("\u{FEFF}{}", saved.unwrap());
+    course.write("utf8.json", &saved);
+    course.write("utf16.json", saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(course.json(&["report", "utf16.json"]), course.json(&["report", "utf8.json"]));
     course.write("newer.json", r#"{"version": 2}"#);
     course.refused(&["report", "newer.json"], "upgrade");
 }

@@ -1,5 +1,6 @@
 //! Drives the real executable, as a student or an instructor would.
 
+mod alarms;
 mod authoring;
 mod caching;
 mod classics;
@@ -30,3 +31,5 @@ mod saved_files;
 mod scoring;
 mod submissions;
 mod support;
+mod worksheets;
+mod zeros;

@@ -321,7 +321,7 @@ fn a_grade_never_goes_to_a_row_that_only_looks_right() {
     course.write("canvas/s001_4711_90210_sum.py", RIGHT);
     course.write("moodle/S001 A_501_assignsubmission_file/sum.py", RIGHT);
     let sheets = [
-        ("canvas", "Student,ID,SIS User ID,Week 3 (1)\ns002,7,004711,\n", "s002,7,004711,0"),
+        ("canvas", "Student,ID,SIS User ID,Week 3 (1)\ns002,7,004711,\n", "s002,7,004711,\n"),
         (
             "canvas",
             "Section,ID,Name,Email,Score,Quiz\nLab 1,4711,s001,,,7\n",

@@ -46,6 +46,11 @@ function summaryView({ students }) {
   ]);
 }
 
+/** @param {string} message */
+function alarmView(message) {
+  return html("p", { class: "notice alarm", role: "alert" }, html("strong", {}, "Alarm:"), " ", message);
+}
+
 /** @param {string[]} warnings */
 function warningsView(warnings) {
   return warnings.length > 0
@@ -133,7 +138,8 @@ function main() {
   const report = JSON.parse(byId("data", HTMLScriptElement).text);
   const { problems, students } = report;
   renderHeading(report);
-  setChildren(byId("summary", HTMLElement), summaryView(report), warningsView(report.warnings));
+  setChildren(byId("summary", HTMLElement),
+    report.alarms.map(alarmView), summaryView(report), warningsView(report.warnings));
   setChildren(byId("legend", HTMLElement), legendItems(report));
   addCards("problems",
     problems.map((problem, index) => problemView(problem, students.flatMap((student) => student.cells[index] ?? []))),

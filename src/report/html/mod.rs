@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::check::pieces;
+use super::doubt_lines;
 use crate::grade::Mistake;
 use crate::gradebook::{Book, Cell, Exercise, Row};
 use crate::judge::Verdict;
@@ -48,7 +49,8 @@ pub fn write_html(out: &mut impl Write, book: &Book) -> io::Result<()> {
         "version": env!("CARGO_PKG_VERSION"),
         "seed": results.seed.to_string(),
         "isolation": results.isolation,
-        "warnings": results.warnings,
+        "alarms": book.alarms.iter().map(|alarm| &alarm.message).collect::<Vec<_>>(),
+        "warnings": ([doubt_lines(book), book.warnings.clone(), results.warnings.clone()].concat()),
         "problems": results.problems.iter().map(problem).collect::<Vec<_>>(),
         "students": book.rows.iter().map(student).collect::<Vec<_>>(),
         "mistakes": results.common_mistakes().into_iter().map(mistake).collect::<Vec<_>>(),
@@ -100,11 +102,11 @@ fn cell(cell: &Cell) -> Value {
     json!({
         "verdict": judgement.verdict,
         "verdictWords": judgement.verdict.names().1,
-        "score": judgement.score,
+        "score": cell.score(),
         "points": cell.points,
         "late": cell.is_late,
         "notes": cell.notes,
-        "message": graded.message(),
+        "message": cell.doubt.as_deref().unwrap_or(graded.message()),
         "hints": graded.hints().collect::<Vec<_>>(),
         "file": graded.file,
         "language": graded.language,

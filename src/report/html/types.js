@@ -6,6 +6,7 @@
  * @property {string} version
  * @property {number | string} seed
  * @property {string} isolation
+ * @property {string[]} alarms
  * @property {string[]} warnings
  * @property {Problem[]} problems
  * @property {Student[]} students
@@ -31,7 +32,7 @@
  * @typedef {object} Cell
  * @property {Verdict} verdict
  * @property {string} verdictWords
- * @property {number | null} score
+ * @property {number | null} score As judged, or as an override set it.
  * @property {number | null} points The score after weight, late penalty and override.
  * @property {boolean} late
  * @property {string[]} notes

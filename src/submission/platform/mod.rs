@@ -62,7 +62,15 @@ struct Reading {
 
 pub struct Download {
     pub platform: Option<Platform>,
+    /// The names of entries that may hold work, but are not named as the platform names it.
+    pub unclaimed: Vec<String>,
     reading: Reading,
+}
+
+/// By its extension alone.
+pub fn is_source_name(course: &Course, name: &str) -> bool {
+    let name = Path::new(name);
+    name.extension().is_some() && course.languages.identify(name).is_some()
 }
 
 pub fn of_one_student(name: &str, folder: &Path) -> Download {
@@ -73,7 +81,8 @@ pub fn of_one_student(name: &str, folder: &Path) -> Download {
         path: folder.to_owned(),
         name: String::new(),
     };
-    Download { platform: None, reading: Reading { uploads: vec![upload], ..Reading::default() } }
+    let reading = Reading { uploads: vec![upload], ..Reading::default() };
+    Download { platform: None, unclaimed: Vec::new(), reading }
 }
 
 /// Looks in `folder`, and in a folder that is all that it holds.
@@ -109,7 +118,14 @@ pub fn recognise(course: &Course, folder: &Path, stage: &mut Stage) -> Option<Do
     let mut used: Vec<&PathBuf> =
         reading.uploads.iter().map(|upload| &upload.path).chain(&reading.papers).collect();
     used.sort();
+    let mut unclaimed = Vec::new();
     for entry in entries.iter().filter(|entry| used.binary_search(&&entry.path).is_err()) {
+        if entry.is_folder
+            || archive::stem(&entry.path).is_some()
+            || is_source_name(course, &entry.name)
+        {
+            unclaimed.push(entry.name.clone());
+        }
         stage.warn(
             &entry.path,
             format_args!(
@@ -119,7 +135,7 @@ pub fn recognise(course: &Course, folder: &Path, stage: &mut Stage) -> Option<Do
     }
     links.iter().for_each(|link| stage.warn(link, "not followed, since it is a link"));
     reading.warnings.iter().for_each(|(path, warning)| stage.warn(path, warning));
-    Some(Download { platform: Some(platform), reading })
+    Some(Download { platform: Some(platform), unclaimed, reading })
 }
 
 impl Download {

@@ -1,4 +1,5 @@
-//! Moodle: folders or files named `FULL NAME_PARTICIPANT_assignsubmission_file[_ORIGINAL]`.
+//! Moodle: folders or files named `FULL NAME_PARTICIPANT_assignsubmission_file[_ORIGINAL]`. A team
+//! has its name and its group's id there, and the default team has no number.
 
 use super::{Entry, Reading, Upload};
 use crate::submission::{Receipt, Student};
@@ -9,22 +10,26 @@ pub fn read(entries: &[Entry]) -> Reading {
 
 fn upload(entry: &Entry) -> Option<Upload> {
     let (who, what) = entry.name.split_once("_assignsubmission_")?;
-    let (name, id) = who.rsplit_once('_').filter(|(_, id)| id.parse::<u64>().is_ok())?;
+    let (name, id) = match who.rsplit_once('_') {
+        Some((name, id)) if id.parse::<u64>().is_ok() => (name, Some(id)),
+        _ => (who, None),
+    };
+    let number = id.map_or(String::new(), |id| format!("_{id}"));
     let (plugin, own_name) = what.split_once('_').unwrap_or((what, ""));
     let student = Student {
         key: name.to_owned(),
         name: Some(name.to_owned()),
-        id: Some(id.to_owned()),
+        id: id.map(str::to_owned),
         email: None,
         // Moodle splits a name at its underscores.
         feedback_name: Some(format!(
-            "{}_{id}_assignsubmission_file_feedback.txt",
+            "{}{number}_assignsubmission_file_feedback.txt",
             name.replace('_', " ")
         )),
     };
     Some(Upload {
         student,
-        account: id.to_owned(),
+        account: id.unwrap_or(name).to_owned(),
         receipt: Receipt::default(),
         path: entry.path.clone(),
         name: if own_name.is_empty() && plugin != "file" { plugin } else { own_name }.to_owned(),

@@ -1,0 +1,52 @@
+//! Tells two runs apart.
+
+use std::collections::BTreeMap;
+
+use super::{Book, Cell};
+use crate::text;
+
+/// A result whose verdict, score or late penalty differs between two runs.
+pub struct Change<'a> {
+    pub student: &'a str,
+    pub problem: &'a str,
+    pub before: Option<&'a Cell<'a>>,
+    pub after: Option<&'a Cell<'a>>,
+}
+
+impl Change<'_> {
+    /// What else differs, as far as both runs recorded it.
+    pub fn causes(&self) -> Vec<&'static str> {
+        let Some((old, new)) = self.before.zip(self.after) else { return Vec::new() };
+        let (before, after) = (&old.graded.evidence, &new.graded.evidence);
+        let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
+        let causes = [
+            ("source", differ(&before.source_hash, &after.source_hash)),
+            ("problem", differ(&before.problem_hash, &after.problem_hash)),
+            ("seed", before.seed.zip(after.seed).is_some_and(|(a, b)| a != b)),
+            ("toolchain", differ(&before.toolchain, &after.toolchain)),
+            ("override", old.given_score != new.given_score),
+            ("late penalty", old.penalty_percent != new.penalty_percent),
+        ];
+        causes.into_iter().filter(|(_, differs)| *differs).map(|(cause, _)| cause).collect()
+    }
+}
+
+impl<'a> Book<'a> {
+    pub fn changes_since(&'a self, earlier: &'a Book<'a>) -> Vec<Change<'a>> {
+        let mut changes = BTreeMap::new();
+        for (is_later, book) in [(false, earlier), (true, self)] {
+            for cell in book.cells() {
+                let (student, problem) = (&*cell.graded.student, &*cell.graded.problem);
+                let change = changes
+                    .entry((text::natural_key(student), problem))
+                    .or_insert(Change { student, problem, before: None, after: None });
+                *(if is_later { &mut change.after } else { &mut change.before }) = Some(cell);
+            }
+        }
+        let outcome = |cell: Option<&Cell>| {
+            cell.map(|cell| (cell.graded.judgement.verdict, cell.score(), cell.penalty_percent))
+        };
+        let differs = |change: &Change| outcome(change.before) != outcome(change.after);
+        changes.into_values().filter(differs).collect()
+    }
+}
