@@ -71,6 +71,7 @@ pub(super) fn locate(
             names.join(", ")
         )));
     };
+    warnings.extend(course.stray_folder_warnings(&id));
     warnings.iter().for_each(|warning| warn(warning));
     Ok((course, submission, warnings))
 }

@@ -9,6 +9,7 @@ use super::args::{Shared, Tests, Validate};
 use super::setup::require_problem;
 use super::{Status, Stop, print, unwritable};
 use crate::archive::{self, Parcel};
+use crate::compare::Unit;
 use crate::document::BadFile;
 use crate::judge::Suite;
 use crate::{input, problem, report, text};
@@ -43,6 +44,7 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
     require_problem(&course, &args.id)?;
     let suite =
         Suite::new(course.load(&args.id)?, shared.toolbox_for(&course, &args.out)?, shared.seed);
+    suite.problem.stray_folder_warnings().iter().for_each(|warning| super::warn(warning));
     let unwritable = |error| unwritable(&args.out, error);
     let mut parcel = Parcel::create(&args.out).map_err(unwritable)?;
 
@@ -53,7 +55,10 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
         parcel.add(&input, &test.input).map_err(unwritable)?;
-        parcel.add(&answer, &test.answer).map_err(unwritable)?;
+        // Only there would cleaning an answer change a verdict.
+        let is_exact = suite.problem.comparison.unit == Unit::Exact;
+        let expected = if is_exact { suite.answer_to_pass_on(index, &test)? } else { test.answer };
+        parcel.add(&answer, &expected).map_err(unwritable)?;
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }
     parcel.finish().map_err(unwritable)?;

@@ -1,6 +1,7 @@
 //! `leastcase pack`.
 
-use std::io::{IsTerminal, Write};
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use serde_json::json;
 
 use super::args::{Pack, Shared};
 use super::setup::require_problem;
-use super::{Status, Stop, print};
+use super::{Status, Stop, print, warn};
 use crate::archive::{self, Parcel};
 use crate::document::BadFile;
 use crate::gradebook::Policy;
@@ -43,33 +44,28 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     let unwritable = |error| super::unwritable(&args.out, error);
     archive::make_room_for(&args.out).map_err(unwritable)?;
     let mut parcel = Parcel::create(&args.out).map_err(unwritable)?;
-    let packed = if args.gradescope {
-        pack::write_autograder(&mut parcel, &course, &problems, grades.as_deref(), shared.seed)?;
-        Vec::new()
+    problems.iter().flat_map(Problem::stray_folder_warnings).for_each(|warning| warn(&warning));
+    let (files, packed) = if args.gradescope {
+        let grades = grades.as_deref();
+        (pack::write_autograder(&mut parcel, &course, &problems, grades, shared.seed)?, Vec::new())
     } else {
         for_students(args, shared, &course, problems, &mut parcel)?
     };
     parcel.finish().map_err(unwritable)?;
+    packed.iter().flat_map(|packed| &packed.warnings).for_each(|warning| warn(warning));
 
     let place = text::escape_path(&args.out);
     print(|out| {
         if is_json {
-            return report::write_json(out, &json!({"out": place, "problems": ids}));
+            return report::write_json(
+                out,
+                &json!({"out": place, "problems": ids, "files": files}),
+            );
         }
-        for (id, Packed { tests, rungs, hidden_groups, programs }) in ids.iter().zip(&packed) {
-            let parts = [
-                (true, text::count(*tests, "test")),
-                (*rungs > 0, text::count(*rungs, "tiny input")),
-                (
-                    *hidden_groups > 0,
-                    format!("{} left out", text::count(*hidden_groups, "hidden group")),
-                ),
-                (!programs.is_empty(), format!("students can read {}", programs.join(", "))),
-            ];
-            let parts: Vec<String> =
-                parts.into_iter().filter(|(applies, _)| *applies).map(|(_, part)| part).collect();
-            writeln!(out, "{id}: {}", parts.join("; "))?;
+        for (id, packed) in ids.iter().zip(&packed) {
+            writeln!(out, "{id}: {}", summary(packed))?;
         }
+        write_list(out, &files, &packed)?;
         match args.gradescope {
             true => writeln!(
                 out,
@@ -82,19 +78,55 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
     Ok(Status::Success)
 }
 
+fn summary(packed: &Packed) -> String {
+    let mut parts = vec![text::count(packed.tests, "test")];
+    if packed.rungs > 0 {
+        parts.push(text::count(packed.rungs, "tiny input"));
+    }
+    if packed.hidden_groups > 0 {
+        parts.push(format!("{} left out", text::count(packed.hidden_groups, "hidden group")));
+    }
+    if !packed.programs.is_empty() {
+        parts.push(format!("students can read {}", packed.programs.join(", ")));
+    }
+    parts.join("; ")
+}
+
+/// Every file by name, except that generated tests are counted, since they would bury the rest.
+fn write_list(out: &mut impl Write, files: &[String], packed: &[Packed]) -> io::Result<()> {
+    let generated: HashSet<&String> = packed.iter().flat_map(|packed| &packed.generated).collect();
+    let mut lines: BTreeMap<&str, usize> = BTreeMap::new();
+    for name in files {
+        match name.rfind('/') {
+            Some(end) if generated.contains(name) => *lines.entry(&name[..=end]).or_default() += 1,
+            _ => drop(lines.insert(name, 0)),
+        }
+    }
+    writeln!(out, "the pack holds:")?;
+    for (name, generated_files) in lines {
+        let name = text::escape(name);
+        match generated_files / 2 {
+            0 => writeln!(out, "  {name}")?,
+            tests => writeln!(out, "  {name} ({})", text::count(tests, "generated test"))?,
+        }
+    }
+    Ok(())
+}
+
+/// Returns the names of the pack's files too.
 fn for_students(
     args: &Pack,
     shared: &Shared,
     course: &Course,
     problems: Vec<Problem>,
     parcel: &mut Parcel,
-) -> Result<Vec<Packed>, Stop> {
+) -> Result<(Vec<String>, Vec<Packed>), Stop> {
     let (toolbox, mut packer) =
         (shared.toolbox_for(course, &args.out)?, Packer::new(course, parcel, ""));
     packer.add_settings(&problems.iter().map(|problem| problem.id.clone()).collect::<Vec<_>>())?;
     packer.add_instructions()?;
     let write = |problem: Problem| {
-        if std::io::stderr().is_terminal() {
+        if io::stderr().is_terminal() {
             super::say(&format!("packing {}…", problem.id));
         }
         let suite = Suite::new(problem, Arc::clone(&toolbox), shared.seed);
@@ -104,7 +136,8 @@ fn for_students(
             args.with_reference,
             shared.options().jobs,
         );
-        packed.map_err(|trouble| trouble.during(&suite.problem.id).into())
+        packed.map_err(|trouble| trouble.during(&suite.problem.id))
     };
-    problems.into_iter().map(write).collect()
+    let packed = problems.into_iter().map(write).collect::<Result<_, _>>()?;
+    Ok((packer.into_list(), packed))
 }

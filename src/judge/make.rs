@@ -22,10 +22,6 @@ impl From<BadFile> for Trouble {
     }
 }
 
-fn answer_if_same<'a>(test: &'a FixedTest, input: &[u8]) -> Option<&'a Path> {
-    test.answer.as_deref().filter(|_| problem::read_data(&test.input).is_ok_and(|own| own == input))
-}
-
 impl Suite {
     /// `None` if the rules leave no room for a test of this kind.
     pub(super) fn make(&self, planned: &Planned) -> Result<Option<Test>, Trouble> {
@@ -45,8 +41,8 @@ impl Suite {
                 return Err(Trouble(format!("the validator rejects the input: {objection}")));
             }
         }
-        let test = match fixed.and_then(|test| test.answer.as_ref()) {
-            Some(path) => Test::new(input.clone(), self.given_answer(path, &input)?, planned.group),
+        let test = match fixed.filter(|test| test.answer.is_some()) {
+            Some(fixed) => self.with_given_answer(fixed, input, planned.group)?,
             None => self.answered(input, planned.group, true)?,
         };
         let limit = self.problem.allowance(test.answer.len()).output;
@@ -85,10 +81,7 @@ impl Suite {
                 return format
                     .map_or(Ok(None), |format| self.declared(planned.key, format, recipe));
             }
-            Origin::Fixed(index) => {
-                let test = &self.problem.fixed[*index];
-                problem::read_input(&test.input, self.problem.format_of(test))?.into()
-            }
+            Origin::Fixed(index) => self.problem.input_of(&self.problem.fixed[*index])?.into(),
             Origin::Generator(index, arguments) => {
                 let key = planned.key.and(self.generators[*index].program(&self.toolbox)?.key);
                 self.cached(key, || {
@@ -148,7 +141,8 @@ impl Suite {
             group.map_or(&[][..], |group| &self.problem.groups[group].validator_arguments);
         let key = self.rules_key().and(format!("valid {arguments:?}")).and(&**input);
         if self.toolbox.store.get(key).is_none() {
-            for validator in &self.validators {
+            for (index, validator) in self.validators.iter().enumerate() {
+                let arguments = arguments.get(index).map_or(&[][..], Vec::as_slice);
                 if let Some(objection) = validator.validate(&self.toolbox, input, arguments)? {
                     return Ok(Some(objection));
                 }
@@ -158,20 +152,40 @@ impl Suite {
         Ok(None)
     }
 
-    /// An empty file is more often a failed export than an answer, and would fail the whole class.
-    fn given_answer(&self, path: &Path, input: &Blob) -> Result<Blob, Trouble> {
-        let answer = problem::read_data(path)?;
-        if answer.is_empty()
+    /// The answer that a copy of this test should hold. A file keeps its bytes.
+    pub fn answer_to_pass_on(&self, index: usize, test: &Test) -> Result<Blob, Trouble> {
+        let saved = match self.planned(index).origin {
+            Origin::Fixed(fixed) => self.problem.fixed[fixed].answer_file()?,
+            _ => None,
+        };
+        Ok(saved.map_or(test.answer.clone(), Blob::from))
+    }
+
+    /// `fixed` has an `.ans` file.
+    fn with_given_answer(
+        &self,
+        fixed: &FixedTest,
+        input: Blob,
+        group: usize,
+    ) -> Result<Test, Trouble> {
+        let (path, answer) = fixed.answer.as_ref().zip(fixed.given_answer()?).expect("it has one");
+        // An empty file is more often a failed export than an answer, and would fail the whole class.
+        if answer.text.is_empty()
             && self.checker.is_none()
             && self.interactor.is_none()
-            && self.run_reference(input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
+            && self.run_reference(&input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
         {
             return Err(Trouble(format!(
                 "{} is empty, but the reference prints an answer; fill it in or delete it",
                 text::escape_path(path)
             )));
         }
-        Ok(answer.into())
+        Ok(Test::with_given(input, answer, group))
+    }
+
+    fn fixed_with_answer_to(&self, input: &[u8]) -> Option<&FixedTest> {
+        let key = Key::of(input);
+        self.problem.fixed.iter().find(|test| test.input_key == key && test.answer.is_some())
     }
 
     fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Test, Trouble> {
@@ -185,10 +199,8 @@ impl Suite {
             None if let Some(rung) = rungs.find(|rung| *rung.input.as_bytes() == *input) => {
                 rung.answer.clone().into_bytes().into()
             }
-            None if let Some(path) =
-                self.problem.fixed.iter().find_map(|test| answer_if_same(test, &input)) =>
-            {
-                problem::read_data(path)?.into()
+            None if let Some(fixed) = self.fixed_with_answer_to(&input) => {
+                return self.with_given_answer(fixed, input, group);
             }
             _ => run()?,
         };

@@ -11,6 +11,7 @@ mod result;
 mod score;
 mod standby;
 mod suite;
+mod testlib;
 mod trial;
 
 use std::sync::Arc;

@@ -35,7 +35,7 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
     let mut tests = Vec::new();
     for (index, test) in problem.fixed.iter().enumerate() {
         let planned =
-            Planned::new(problem, test.name.clone(), test.group, Origin::Fixed(index), test.key);
+            Planned::new(problem, test.name.clone(), test.group, Origin::Fixed(index), test.key());
         tests.push(Planned { is_sample: test.is_sample, ..planned });
     }
     for (group, declared) in problem.groups.iter().enumerate() {

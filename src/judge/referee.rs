@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Test;
 use super::standby::Standby;
+use super::testlib::{self, Decision};
 use crate::input;
 use crate::language::{Allowance, Argument, Toolbox, Trouble};
-use crate::problem::{self, Problem, Style};
+use crate::problem::{self, Problem, RefereeRules, Style};
 use crate::sandbox::{Blob, End, Outcome};
 use crate::text::{self, MIB};
 
@@ -18,8 +19,9 @@ const INTERACTOR_OUTPUT: &str = "output";
 pub struct Referee {
     pub standby: Standby,
     pub allowance: Allowance,
-    style: Style,
-    arguments: Vec<String>,
+    rules: RefereeRules,
+    /// The reader is the problem's author.
+    is_revealed: bool,
 }
 
 /// What a checker or an interactor decided.
@@ -31,6 +33,13 @@ pub struct Ruling {
     pub credit: Option<Credit>,
 }
 
+impl Ruling {
+    /// A checker that reads what an interactor left keeps the interactor's score, unless it gives one.
+    pub fn after(self, interactor: Option<Ruling>) -> Ruling {
+        Ruling { credit: self.credit.or(interactor.and_then(|ruling| ruling.credit)), ..self }
+    }
+}
+
 /// What a right output earns, where that is not simply all that the test is worth.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Credit {
@@ -40,21 +49,22 @@ pub enum Credit {
 
 impl Referee {
     pub fn new(role: &'static str, referee: &problem::Referee, problem: &Problem) -> Self {
+        let rules = &referee.rules;
         let allowance = Allowance {
-            time: (problem.time_limit * 5).max(Duration::from_secs(10)),
-            memory: problem.memory_limit.max(2048 * MIB),
+            time: rules.time_limit.unwrap_or((problem.time_limit * 5).max(Duration::from_secs(10))),
+            memory: rules.memory_limit.unwrap_or(problem.memory_limit.max(2048 * MIB)),
             output: input::MAX_BYTES,
         };
         Self {
             standby: Standby::new(role, &referee.source),
             allowance,
-            style: referee.style,
-            arguments: referee.arguments.clone(),
+            rules: referee.rules.clone(),
+            is_revealed: problem.is_revealed,
         }
     }
 
     fn words<'a>(&'a self, more: &'a [String]) -> impl Iterator<Item = Argument<'a>> {
-        self.arguments.iter().chain(more).map(|word| Argument::Word(word))
+        self.rules.arguments.iter().chain(more).map(|word| Argument::Word(word))
     }
 
     /// `output` is `None` for an interactor.
@@ -65,7 +75,7 @@ impl Referee {
         more: &'a [String],
     ) -> Vec<Argument<'a>> {
         let (input, answer) = (Argument::File(&test.input), Argument::File(&test.answer));
-        match self.style {
+        match self.rules.style {
             Style::Kattis => {
                 [input, answer, Argument::Out("")].into_iter().chain(self.words(more)).collect()
             }
@@ -93,7 +103,8 @@ impl Referee {
         output: &Blob,
         more: &[String],
     ) -> Result<Ruling, Trouble> {
-        let stdin = if self.style == Style::Kattis { output.clone() } else { Blob::default() };
+        let stdin =
+            if self.rules.style == Style::Kattis { output.clone() } else { Blob::default() };
         self.ruling(&self.run(toolbox, &stdin, &self.arguments(test, Some(output), more))?)
     }
 
@@ -105,7 +116,7 @@ impl Referee {
         more: &[String],
     ) -> Result<Option<String>, Trouble> {
         let outcome = self.run(toolbox, input, &self.words(more).collect::<Vec<_>>())?;
-        match (self.style, &outcome.end) {
+        match (self.rules.style, &outcome.end) {
             (Style::Kattis, End::Exited(42)) | (Style::Testlib, End::Exited(0)) => Ok(None),
             (Style::Kattis, End::Exited(0)) => Ok(Some("it ended with exit code 0, but 42 means valid; for a validator in which 0 does, set `style = \"testlib\"`".to_owned())),
             // Many reject an input by failing an assertion.
@@ -115,48 +126,67 @@ impl Referee {
     }
 
     pub fn ruling(&self, outcome: &Outcome) -> Result<Ruling, Trouble> {
-        let file = |name: &str| {
-            outcome.handed_back.get(name).filter(|content| !content.trim_ascii().is_empty())
-        };
-        let said = file("teammessage.txt").or(file("judgemessage.txt")).unwrap_or(&outcome.stderr);
-        let message = one_line(said);
-        let ruling = |is_right, credit| {
-            Ok(Ruling { is_right, message: without_verdict(&message).to_owned(), credit })
-        };
-        let number = |text: &[u8], most: f64| {
-            let word = str::from_utf8(text).ok().and_then(|text| text.split_whitespace().next());
-            word.and_then(|word| word.parse().ok())
-                .filter(|number| (0.0..=most).contains(number))
-                .ok_or_else(|| {
-                    let range = if most == 1.0 { "from 0 to 1" } else { "of 0 or more" };
-                    Trouble(format!(
-                        "{} gave the score `{}`, which is not a number {range}",
-                        self.standby.role,
-                        one_line(text)
-                    ))
-                })
-        };
-        match (self.style, &outcome.end) {
-            (Style::Kattis, End::Exited(42)) => {
-                match (file("score_multiplier.txt"), file("score.txt")) {
-                    (Some(share), _) => ruling(true, Some(Credit::Share(number(share, 1.0)?))),
-                    (_, Some(points)) => {
-                        ruling(true, Some(Credit::Points(number(points, f64::MAX)?)))
+        let (is_right, credit) = match (self.rules.style, &outcome.end) {
+            (Style::Kattis, End::Exited(42)) => (true, self.kattis_credit(outcome)?),
+            (Style::Kattis, End::Exited(43)) => (false, None),
+            (Style::Testlib, End::Exited(code)) => {
+                match testlib::decision(*code, &String::from_utf8_lossy(&outcome.stderr)) {
+                    Decision::Right => (true, None),
+                    Decision::Wrong => (false, None),
+                    Decision::WrongOrCrashed if !self.crashed(outcome) => (false, None),
+                    Decision::Score(score, usual) => {
+                        let most = self.rules.out_of.unwrap_or(usual);
+                        let share = self.score(score.as_bytes(), most)? / most;
+                        (share > 0.0, Some(Credit::Share(share)))
                     }
-                    _ => ruling(true, None),
+                    _ => return Err(self.failure(outcome)),
                 }
             }
-            (Style::Testlib, End::Exited(0)) => ruling(true, None),
-            (Style::Kattis, End::Exited(43)) => ruling(false, None),
-            (Style::Testlib, End::Exited(1 | 2 | 4 | 8)) if !self.crashed(outcome) => {
-                ruling(false, None)
-            }
-            (Style::Testlib, End::Exited(7)) => {
-                let share = number(message.trim_start_matches("points").as_bytes(), 1.0)?;
-                ruling(share > 0.0, Some(Credit::Share(share)))
-            }
-            _ => Err(self.failure(outcome)),
+            _ => return Err(self.failure(outcome)),
+        };
+        let message = testlib::without_verdict(&self.message(outcome)).to_owned();
+        Ok(Ruling { is_right, message, credit })
+    }
+
+    fn message(&self, outcome: &Outcome) -> String {
+        let for_team = feedback(outcome, "teammessage.txt");
+        let for_judges = feedback(outcome, "judgemessage.txt").unwrap_or(&outcome.stderr);
+        match (self.rules.has_private_messages, self.is_revealed) {
+            (false, _) => one_line(for_team.unwrap_or(for_judges)),
+            (true, false) => one_line(for_team.unwrap_or_default()),
+            (true, true) => one_line(&[for_team.unwrap_or_default(), for_judges].join(&b'\n')),
         }
+    }
+
+    fn kattis_credit(&self, outcome: &Outcome) -> Result<Option<Credit>, Trouble> {
+        if let Some(share) = feedback(outcome, "score_multiplier.txt") {
+            return Ok(Some(Credit::Share(self.score(share, 1.0)?)));
+        }
+        let Some(points) = feedback(outcome, "score.txt") else { return Ok(None) };
+        Ok(Some(Credit::Points(self.score(points, f64::MAX)?)))
+    }
+
+    /// The number that `said` starts with.
+    fn score(&self, said: &[u8], most: f64) -> Result<f64, Trouble> {
+        let said = String::from_utf8_lossy(said);
+        let word = said.split_whitespace().next().unwrap_or_default();
+        if let Ok(score) = word.parse()
+            && (0.0..=most).contains(&score)
+        {
+            return Ok(score);
+        }
+        let range = match self.rules.style {
+            Style::Testlib => {
+                format!("from 0 to {most}; `out_of` in problem.toml sets the full score")
+            }
+            Style::Kattis if most == f64::MAX => "of 0 or more".to_owned(),
+            Style::Kattis => format!("from 0 to {most}"),
+        };
+        Err(Trouble(format!(
+            "{} gave the score `{}`, which is not a number {range}",
+            self.standby.role,
+            one_line(word.as_bytes())
+        )))
     }
 
     /// What a testlib interactor left for the checker.
@@ -185,13 +215,19 @@ impl Referee {
     }
 
     pub fn failure(&self, outcome: &Outcome) -> Trouble {
-        let advice = match (self.style, &outcome.end) {
+        let advice = match (self.rules.style, &outcome.end) {
             (Style::Kattis, End::Exited(0)) => {
                 "; it must end with 42 or 43, unless `style = \"testlib\"` is set"
             }
             (Style::Testlib, End::Exited(42 | 43)) => "; for that code, set `style = \"kattis\"`",
             _ => "",
         };
+        if self.rules.has_private_messages && !self.is_revealed {
+            return Trouble(format!(
+                "{} failed; the instructor can see why with `leastcase check --show-hidden`",
+                self.standby.role
+            ));
+        }
         Trouble(format!("{} failed: {}{advice}", self.standby.role, self.account(outcome)))
     }
 }
@@ -203,10 +239,7 @@ fn one_line(said: &[u8]) -> String {
     text::clip(&lines.join(" / "), 300)
 }
 
-/// testlib starts each message with its verdict.
-fn without_verdict(message: &str) -> &str {
-    ["wrong answer ", "wrong output format "]
-        .iter()
-        .find_map(|verdict| message.strip_prefix(verdict))
-        .unwrap_or(message)
+/// A file that a Kattis program left in its folder, unless it is blank.
+fn feedback<'a>(outcome: &'a Outcome, name: &str) -> Option<&'a [u8]> {
+    outcome.handed_back.get(name).filter(|content| !content.trim_ascii().is_empty())
 }

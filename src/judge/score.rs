@@ -3,55 +3,78 @@
 use super::referee::Credit;
 use super::{GroupResult, Mark, Suite, Verdict};
 use crate::language::Trouble;
+use crate::problem::{CheckerScores, Group};
+
+/// A checker prints its scores with only a few decimals.
+const SLACK: f64 = 1e-4;
 
 /// `marks` are in order, each with its test's index.
 pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>, Trouble> {
     let mut results: Vec<GroupResult> = Vec::new();
     for (index, group) in suite.problem.groups.iter().enumerate() {
         let own = || marks.iter().filter(|(test, _)| suite.planned(*test).group == index);
+        let which = group
+            .name
+            .as_ref()
+            .map_or("the problem".to_owned(), |name| format!("the group `{name}`"));
         if own().next().is_none() {
-            let which = group
-                .name
-                .as_ref()
-                .map_or("the problem".to_owned(), |name| format!("the group `{name}`"));
             return Err(Trouble(format!(
                 "{which} has no tests, since no generated input obeys all of its rules"
             )));
         }
         // Anyone can print a sample's answer, so it earns nothing while there are other tests.
         let has_others = own().any(|(test, _)| !suite.planned(*test).is_sample);
-        let earns = |test: usize| !(has_others && suite.planned(test).is_sample);
-        let parts = if group.per_test {
-            own().filter(|(test, _)| earns(*test)).count() as f64
-        } else {
-            1.0
-        };
-        let share = |(test, mark): &(usize, Mark)| match mark.credit {
-            _ if mark.verdict != Verdict::Accepted => 0.0,
-            Some(Credit::Share(share)) if earns(*test) => share,
-            Some(Credit::Points(points)) if earns(*test) && group.points > 0.0 => {
-                (points * parts / group.points).min(1.0)
-            }
-            _ => 1.0,
-        };
-        let share = if group.per_test {
-            own().filter(|(test, _)| earns(*test)).map(share).sum::<f64>() / parts
-        } else {
-            own().map(share).fold(1.0, f64::min)
-        };
+        let earning: Vec<Mark> = own()
+            .filter(|(test, _)| !(has_others && suite.planned(*test).is_sample))
+            .map(|(_, mark)| *mark)
+            .collect();
+        let failure =
+            own().map(|(_, mark)| mark.verdict).find(|&verdict| verdict != Verdict::Accepted);
         let is_allowed =
             group.requires.iter().all(|&earlier| results[earlier].verdict == Verdict::Accepted);
-        let verdict =
-            own().map(|(_, mark)| mark.verdict).find(|&verdict| verdict != Verdict::Accepted);
+        let share = if is_allowed && (group.per_test || failure.is_none()) {
+            share_of(group, &earning)
+        } else {
+            Some(0.0)
+        };
+        let Some(share) = share else {
+            return Err(Trouble(format!("the checker gave more points than {which} allows")));
+        };
         results.push(GroupResult {
             name: group.name.clone(),
-            verdict: verdict.unwrap_or(Verdict::Accepted),
-            score: if is_allowed { rounded(group.points * share) } else { 0.0 },
+            verdict: failure.unwrap_or(Verdict::Accepted),
+            score: rounded(group.points * share),
             points: group.points,
             hidden: group.hidden,
         });
     }
     Ok(results)
+}
+
+/// How much of its points a group earns with these marks. `None` if the checker gave too much.
+fn share_of(group: &Group, marks: &[Mark]) -> Option<f64> {
+    let (how, count) = (group.checker_scores, marks.len() as f64);
+    let worth_of_test = match how {
+        CheckerScores::Sum => group.points / count,
+        CheckerScores::Average => group.points,
+        _ if group.per_test => group.points / count,
+        _ => group.points,
+    };
+    let share = |mark: &Mark| match mark.credit {
+        _ if mark.verdict != Verdict::Accepted => 0.0,
+        _ if how == CheckerScores::Ignore => 1.0,
+        Some(Credit::Share(share)) => share,
+        Some(Credit::Points(points)) if group.points > 0.0 => points / worth_of_test,
+        _ => 1.0,
+    };
+    let shares = marks.iter().map(share);
+    let whole = match how {
+        CheckerScores::Strict if shares.clone().any(|share| share > 1.0 + SLACK) => return None,
+        CheckerScores::Sum | CheckerScores::Average => shares.sum::<f64>() / count,
+        _ if group.per_test => shares.map(|share| share.min(1.0)).sum::<f64>() / count,
+        _ => shares.fold(1.0, f64::min),
+    };
+    if whole > 1.0 + SLACK { None } else { Some(whole.min(1.0)) }
 }
 
 /// So that three thirds make a whole.

@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::plan::{self, Origin, Planned};
 use super::referee::Referee;
 use super::standby::Standby;
+use crate::compare::Comparison;
 use crate::input;
 use crate::language::{Allowance, Toolbox, Trouble};
 use crate::memo::lock;
-use crate::problem::Problem;
+use crate::problem::{GivenAnswer, Problem};
 use crate::sandbox::{Blob, Outcome};
 use crate::store::Key;
 use crate::text::MIB;
@@ -28,13 +29,24 @@ pub struct Test {
     pub input: Blob,
     pub answer: Blob,
     pub group: usize,
+    /// Of outputs that are right because the answer's file holds just that.
+    as_saved: Vec<Key>,
     /// Whether the reference passes it, once a failure has raised the question.
     pub(super) soundness: Arc<OnceLock<Result<(), Trouble>>>,
 }
 
 impl Test {
     pub fn new(input: Blob, answer: Blob, group: usize) -> Self {
-        Self { input, answer, group, soundness: Arc::default() }
+        Self { input, answer, group, as_saved: Vec::new(), soundness: Arc::default() }
+    }
+
+    pub(super) fn with_given(input: Blob, answer: GivenAnswer, group: usize) -> Self {
+        Self { as_saved: answer.as_saved, ..Self::new(input, answer.text.into(), group) }
+    }
+
+    pub(super) fn accepts(&self, comparison: &Comparison, output: &[u8]) -> bool {
+        comparison.difference(&self.answer, output).is_none()
+            || (!self.as_saved.is_empty() && self.as_saved.contains(&Key::of(output)))
     }
 
     pub fn of_text(input: &str, answer: &str, group: usize) -> Self {

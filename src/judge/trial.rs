@@ -112,9 +112,9 @@ impl Suite {
             && ruling.as_ref().is_none_or(|ruling| ruling.is_right)
         {
             let arguments = &self.problem.groups[test.group].checker_arguments;
-            ruling = Some(checker.check(&self.toolbox, test, &output, arguments)?);
+            ruling = Some(checker.check(&self.toolbox, test, &output, arguments)?.after(ruling));
         }
-        let matches = || self.problem.comparison.difference(&test.answer, &output).is_none();
+        let matches = || test.accepts(&self.problem.comparison, &output);
         let verdict = match outcome.end {
             End::Exited(0) if ruling.as_ref().map_or_else(matches, |ruling| ruling.is_right) => {
                 Verdict::Accepted

@@ -1,6 +1,5 @@
 //! `workspace/executeCommand`. Editors' settings rely on these names. Each takes a document's URI.
 
-use std::io::Write;
 use std::path::Path;
 
 use lsp_server::ErrorCode;
@@ -9,6 +8,7 @@ use serde_json::{Value, json};
 use super::client::{Answer, Asked, Severity};
 use super::job::Finding;
 use super::server::Server;
+use crate::archive::Pending;
 use crate::text;
 
 pub const SAMPLE_FILE: &str = "generated-sample.in";
@@ -102,8 +102,10 @@ impl Server {
 
 /// Made anew, so that a link of that name in a downloaded course is replaced and not followed.
 fn replace(path: &Path, content: &[u8]) -> Result<(), (ErrorCode, String)> {
-    let _ = std::fs::remove_file(path);
-    let written = std::fs::File::create_new(path).and_then(|mut file| file.write_all(content));
+    let written = Pending::file(path).and_then(|pending| {
+        std::fs::write(pending.path(), content)?;
+        pending.commit()
+    });
     written
         .map_err(|error| failed(format!("{} cannot be written: {error}", text::escape_path(path))))
 }

@@ -73,7 +73,13 @@ fn solution_sections(open: &Open, markdown: bool) -> Vec<String> {
             format!("Limits: {time} of CPU time and {memory} for each test.")
         }));
     }
-    sections.extend(open.context.statement.as_ref().map(|(_, statement)| statement.clone()));
+    if let Some((_, statement)) = &open.context.statement {
+        sections.push(if markdown {
+            super::statement::defused(statement)
+        } else {
+            statement.clone()
+        });
+    }
     sections
 }
 

@@ -12,6 +12,7 @@ mod place;
 mod position;
 mod progress;
 mod server;
+mod statement;
 mod transport;
 
 use std::path::PathBuf;

@@ -39,6 +39,9 @@ pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
     groups.retain(|group| group.get("hidden") != Some(&true.into()));
     let names: Vec<Value> = groups.iter().filter_map(|group| group.get("name").cloned()).collect();
     for group in groups.iter_mut().filter_map(Value::as_table_mut) {
+        if kept.reference.is_none() {
+            group.remove("validator_args");
+        }
         if let Some(required) = group.remove("requires") {
             let shown: Vec<Value> =
                 items(required).into_iter().filter(|name| names.contains(name)).collect();

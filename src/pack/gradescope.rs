@@ -9,13 +9,14 @@ use crate::language::Trouble;
 use crate::problem::{Course, Problem};
 use crate::text::{self, MIB};
 
+/// Returns the names of its files.
 pub fn write_autograder(
     parcel: &mut Parcel,
     course: &Course,
     problems: &[Problem],
     grades: Option<&Path>,
     seed: u64,
-) -> Result<(), Trouble> {
+) -> Result<Vec<String>, Trouble> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         return Err(Trouble("the bundle holds this executable, and Gradescope runs Linux on x86-64; make it on such a machine".to_owned()));
     }
@@ -43,5 +44,6 @@ pub fn write_autograder(
     files.iter().try_for_each(|(name, content)| parcel.add(name, content)).map_err(unwritable)?;
     let mut packer = Packer::new(course, parcel, "course/");
     packer.add_settings(&ids)?;
-    problems.iter().try_for_each(|problem| packer.add_whole(problem))
+    problems.iter().try_for_each(|problem| packer.add_whole(problem))?;
+    Ok(files.iter().map(|(name, _)| (*name).to_owned()).chain(packer.into_list()).collect())
 }

@@ -3,6 +3,7 @@
 
 mod definition;
 mod gradescope;
+mod handouts;
 mod ladder;
 mod students;
 
@@ -39,6 +40,22 @@ fn read_toml(path: &Path) -> Result<Table, BadFile> {
     source.parse().map_err(|error| BadFile::of_toml(path, source.clone(), &error))
 }
 
+/// The files at or under `path`, in order. A link that leads nowhere is none.
+fn files_under(path: &Path) -> Result<Vec<PathBuf>, BadFile> {
+    let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in entries.filter_entry(|entry| !text::is_litter(entry.file_name())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Err(error) if error.path().is_some_and(Path::exists) => {
+                return Err(BadFile::whole(path, error));
+            }
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
 /// The files that a problem's programs are made of, which may lie outside its folder.
 fn program_files(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     let programs = problem.programs().chain(&problem.brute_force).flat_map(|source| &source.paths);
@@ -50,6 +67,11 @@ impl<'a> Packer<'a> {
         Self { course, parcel, prefix, written: BTreeSet::new() }
     }
 
+    /// The name of every file so far.
+    pub fn into_list(self) -> Vec<String> {
+        self.written.iter().map(|name| format!("{}{name}", self.prefix)).collect()
+    }
+
     /// Of two files with one name, the first stays.
     fn add(&mut self, name: &str, content: &[u8]) -> Result<(), Trouble> {
         if self.written.insert(name.to_owned()) {
@@ -58,13 +80,9 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
-    /// Copies a file or a folder under `problems/`, if it exists.
+    /// Copies a file or a folder under `problems/`, byte for byte.
     fn copy(&mut self, path: &Path) -> Result<(), Trouble> {
-        let entries =
-            walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-        let files = entries.filter_entry(|entry| !text::is_litter(entry.file_name())).flatten();
-        for file in files.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
-        {
+        for file in files_under(path)? {
             let name =
                 text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
             if name.has_root() || name.starts_with("..") {

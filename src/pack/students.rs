@@ -2,12 +2,13 @@
 //! copy of a solution cannot slip through.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::Path;
 
 use super::definition::{self, Kept, LADDER_FILE};
-use super::{Packer, ladder, read_toml};
+use super::{Packer, handouts, ladder};
 use crate::judge::{Origin, Suite};
 use crate::language::Trouble;
+use crate::problem::Problem;
 use crate::store::Key;
 use crate::text;
 
@@ -17,6 +18,89 @@ pub struct Packed {
     pub hidden_groups: usize,
     /// The problem's programs that students can read.
     pub programs: Vec<String>,
+    /// The names in the pack of the files of generated tests.
+    pub generated: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+struct Tests {
+    shown: usize,
+    /// Of the inputs that the pack must not hold.
+    hidden: HashSet<Key>,
+    generated: Vec<String>,
+}
+
+fn place(problem: &Problem, name: &str) -> String {
+    format!("problems/{}/{name}", problem.id)
+}
+
+/// With `generating`, the pack makes its declared tests itself.
+fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tests, Trouble> {
+    let problem = &suite.problem;
+    let has_secrets = problem.groups.iter().any(|group| group.hidden);
+    let (mut tests, mut files_of_group) = (Tests::default(), vec![0; problem.groups.len()]);
+    for index in 0..suite.len() {
+        let (planned, Some(test)) = (suite.planned(index), suite.test(index)?) else { continue };
+        let fixed = match planned.origin {
+            Origin::Fixed(fixed) => Some(&problem.fixed[fixed]),
+            _ => None,
+        };
+        // A folder that matches no group may have been meant for a hidden one.
+        if suite.is_concealed(index) || (has_secrets && fixed.is_some_and(|test| test.is_stray)) {
+            tests.hidden.insert(Key::of(&*test.input));
+            continue;
+        }
+        tests.shown += 1;
+        if let Some(answer) = fixed.and_then(|test| test.answer.as_ref())
+            && suite.fails_reference(&test)
+        {
+            return Err(Trouble(format!(
+                "the reference disagrees with {}; run `leastcase verify`",
+                text::escape_path(answer)
+            )));
+        }
+        if generating && matches!(planned.origin, Origin::Declared(_)) {
+            continue;
+        }
+        let own =
+            planned.name.split_once('/').map_or(&*planned.name, |(_, own)| own).replace('/', "-");
+        let own = text::portable_name(&own);
+        // The number keeps the tests in their order.
+        let stem = match &problem.groups[planned.group].name {
+            _ if planned.is_sample => format!("samples/{own}"),
+            Some(group) if fixed.is_none_or(|test| test.obeys_group) => {
+                format!("tests/{group}/{:03}-{own}", index + 1)
+            }
+            _ => format!("tests/{:03}-{own}", index + 1),
+        };
+        let names = ["in", "ans"].map(|extension| place(problem, &format!("{stem}.{extension}")));
+        packer.add(&names[0], &test.input)?;
+        packer.add(&names[1], &suite.answer_to_pass_on(index, &test)?)?;
+        files_of_group[planned.group] += 1;
+        if fixed.is_none() {
+            tests.generated.extend(names);
+        }
+    }
+    if generating {
+        return Ok(tests);
+    }
+    if files_of_group.iter().all(|&files| files == 0) {
+        return Err(Trouble(
+            "every test is hidden, so students could check nothing; add a sample".to_owned(),
+        ));
+    }
+    for (group, files) in problem.groups.iter().zip(files_of_group) {
+        if let Some(name) = &group.name
+            && files == 0
+            && !group.hidden
+        {
+            return Err(Trouble(format!(
+                "the group `{name}` has no test that may be packed: add `tests/{name}/NAME.in`"
+            )));
+        }
+    }
+    Ok(tests)
 }
 
 pub fn write_for_students(
@@ -26,58 +110,20 @@ pub fn write_for_students(
     jobs: usize,
 ) -> Result<Packed, Trouble> {
     let problem = &suite.problem;
-    let place = |name: &str| format!("problems/{}/{name}", problem.id);
     let hidden_groups = problem.groups.iter().filter(|group| group.hidden).count();
     // With no group left, the default one would generate the hidden tests.
     let generating = with_reference && problem.generates && hidden_groups < problem.groups.len();
-
-    let (mut hidden, mut tests, mut files) = (HashSet::new(), 0, 0);
-    for index in 0..suite.len() {
-        let (planned, Some(test)) = (suite.planned(index), suite.test(index)?) else { continue };
-        if suite.is_concealed(index) {
-            hidden.insert(Key::of(&*test.input));
-            continue;
-        }
-        tests += 1;
-        if let Origin::Fixed(fixed) = planned.origin
-            && let Some(answer) =
-                problem.fixed[fixed].answer.as_ref().filter(|_| suite.fails_reference(&test))
-        {
-            return Err(Trouble(format!(
-                "the reference disagrees with {}; run `leastcase verify`",
-                text::escape_path(answer)
-            )));
-        }
-        let is_member = match planned.origin {
-            Origin::Declared(_) if generating => continue,
-            Origin::Fixed(fixed) => problem.fixed[fixed].obeys_group,
-            _ => true,
-        };
-        let own =
-            planned.name.split_once('/').map_or(&*planned.name, |(_, own)| own).replace('/', "-");
-        let (own, group) = (text::portable_name(&own), problem.groups[planned.group].name.as_ref());
-        // The number keeps the tests in their order.
-        let stem = match group.filter(|_| is_member) {
-            _ if planned.is_sample => format!("samples/{own}"),
-            Some(group) => format!("tests/{group}/{:03}-{own}", index + 1),
-            None => format!("tests/{:03}-{own}", index + 1),
-        };
-        packer.add(&place(&format!("{stem}.in")), &test.input)?;
-        packer.add(&place(&format!("{stem}.ans")), &test.answer)?;
-        files += 1;
-    }
-    if files == 0 && !generating {
-        return Err(Trouble(
-            "every test is hidden, so students could check nothing; add a sample".to_owned(),
-        ));
-    }
+    let Tests { shown, hidden, generated } = add_tests(packer, suite, generating)?;
 
     let ladder = if generating { None } else { ladder::build(suite, &hidden, jobs)? };
     if let Some(ladder) = &ladder {
-        packer.add(&place(LADDER_FILE), &serde_json::to_vec(ladder).expect("it is only text"))?;
+        packer.add(
+            &place(problem, LADDER_FILE),
+            &serde_json::to_vec(ladder).expect("it is only text"),
+        )?;
     }
-    let original =
-        read_toml(&text::find_file(&problem.folder, "problem.toml").unwrap_or_default())?;
+    let original: toml::Table =
+        problem.definition.parse().map_err(|error| Trouble(format!("problem.toml: {error}")))?;
     let reference = problem.reference.as_ref().filter(|_| with_reference).map(|source| {
         let named = original.get("reference").and_then(|name| name.as_str()).unwrap_or("");
         let start = text::slashed(
@@ -93,28 +139,32 @@ pub fn write_for_students(
         problem.groups.iter().filter(|group| group.hidden).map(|group| group.points).sum();
     let kept = Kept { reference, hidden_points, generating, ladder: ladder.is_some() };
     packer.add(
-        &place("problem.toml"),
+        &place(problem, "problem.toml"),
         definition::for_students(original, &kept).to_string().as_bytes(),
     )?;
-    let found = |name| text::find_file(&problem.folder, name);
-    // Some contests keep their editorial among the statement's files.
-    let is_editorial = |file: &PathBuf| {
-        ["solution", "editorial"]
-            .iter()
-            .any(|word| text::name_of(file).to_lowercase().contains(word))
-    };
-    let figures = found("statement").map_or(Vec::new(), |folder| text::entries(&folder));
-    let figures = figures.into_iter().filter(|file| !is_editorial(file));
-    for path in ["statement.md", "attachments"].into_iter().filter_map(found).chain(figures) {
-        packer.copy(&path)?;
-    }
     let programs = copy_programs(packer, suite, with_reference)?;
-    Ok(Packed {
-        tests,
-        rungs: ladder.map_or(0, |ladder| ladder.rungs.len()),
-        hidden_groups,
-        programs,
-    })
+    let handouts = handouts::list(problem)?;
+    handouts.files.iter().try_for_each(|file| packer.copy(file))?;
+
+    let mut warnings = Vec::new();
+    if hidden_groups > 0 && problem.fixed.iter().any(|test| test.is_stray) {
+        warnings.push(format!(
+            "{}: tests in a folder that matches no group are left out, since they may be secret",
+            problem.id
+        ));
+    }
+    for (file, reason) in handouts.left_out {
+        let name = text::slashed(file.strip_prefix(&problem.folder).unwrap_or(&file));
+        if !packer.written.contains(&place(problem, &name)) {
+            warnings.push(format!("{} is left out: {reason}", text::escape_path(&file)));
+        }
+    }
+    let rungs = ladder.map_or(0, |ladder| ladder.rungs.len());
+    Ok(Packed { tests: shown, rungs, hidden_groups, programs, generated, warnings })
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn copy_programs(
@@ -135,7 +185,8 @@ fn copy_programs(
         .iter()
         .chain(&problem.brute_force)
         .map(|source| &source.paths[0])
-        .find(|file| files.contains(file))
+        .chain(&problem.spare_references)
+        .find(|secret| files.iter().any(|file| is_same_file(file, secret)))
     {
         return Err(Trouble(format!(
             "its checker or driver includes {}, so the pack would give that away; part them, or use --with-reference",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::programs::Programs;
-use super::{Broken, Generator, Group, Problem, SavedLadder, Style, fixed, groups};
+use super::{Broken, Generator, Group, Problem, Referee, SavedLadder, Style, fixed, groups};
 use crate::compare::{Comparison, Tolerance, Unit};
 use crate::document::{self, BadFile, Draft, Entry, Table};
 use crate::input;
@@ -75,12 +75,20 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         .require("memory_limit", "\"256 MiB\"")
         .and_then(|entry| entry.size(4 * MIB..=65536 * MIB));
     let output_limit = root.get("output_limit").and_then(|entry| entry.size(1024..=1024 * MIB));
+    let source_limit = root.get("source_limit").and_then(|entry| entry.size(1..=1024 * MIB));
+    let languages = root.get("languages").map(|entry| programs.language_ids(&entry));
     let comparison = comparison(root);
 
     let section = root.get("input").and_then(|entry| entry.table());
     let generates = section.as_ref().is_some_and(|section| section.flag("generate", true));
     let input = section.and_then(|section| input::declare(&section));
-    let groups = groups::read(root, input.as_ref());
+    let validators: Vec<Referee> = root
+        .get("validator")
+        .iter()
+        .flat_map(Entry::items)
+        .filter_map(|item| programs.referee(&item))
+        .collect();
+    let groups = groups::read(root, input.as_ref(), &validators);
     let generators = generators(root, &groups, programs);
     let (ladder, ladder_key) = root
         .get("ladder")
@@ -110,27 +118,25 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
     let [checker, interactor] =
         ["checker", "interactor"].map(|key| programs.referee(&root.get(key)?));
     if checker.is_some()
-        && interactor.as_ref().is_some_and(|interactor| interactor.style == Style::Kattis)
+        && interactor.as_ref().is_some_and(|interactor| interactor.rules.style == Style::Kattis)
     {
         root.get("checker")?.fail::<()>(
             "a Kattis interactor decides alone; only a testlib one hands on to a checker",
         );
     }
-    let validators = root
-        .get("validator")
-        .iter()
-        .flat_map(Entry::items)
-        .filter_map(|item| programs.referee(&item))
-        .collect();
 
     let mut problem = Problem {
         id: id.to_owned(),
         folder: programs.folder.to_owned(),
+        definition: root.document.source().to_owned(),
         title: text::escape(title?),
         time_limit: time_limit?,
         memory_limit: memory_limit?,
         output_limit,
+        source_limit,
+        languages,
         reference,
+        spare_references: spares.iter().filter_map(|entry| programs.find(entry)).collect(),
         brute_force,
         comparison,
         checker,

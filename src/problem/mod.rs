@@ -19,19 +19,27 @@ use crate::store::Key;
 use crate::text::MIB;
 
 pub use course::{Broken, Course};
-pub use fixed::{check_input, read_data, read_input};
+pub use fixed::{GivenAnswer, check_input, read_data};
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
 
 pub struct Problem {
     pub id: String,
     pub folder: PathBuf,
+    /// The text of `problem.toml`, as it was when it was read.
+    pub definition: String,
     pub title: String,
     pub time_limit: Duration,
     pub memory_limit: u64,
     output_limit: Option<u64>,
+    /// The most bytes in a submission's source files.
+    source_limit: Option<u64>,
+    /// The ids of the languages that it may be solved in, where it lists them.
+    languages: Option<Vec<String>>,
     /// `None` where every answer is given.
     pub reference: Option<Source>,
+    /// Each is a file or a folder.
+    pub spare_references: Vec<PathBuf>,
     pub brute_force: Option<Source>,
     pub comparison: Comparison,
     pub checker: Option<Referee>,
@@ -58,9 +66,22 @@ pub struct Problem {
 
 /// A checker, an interactor or a validator.
 pub struct Referee {
+    /// Its file or folder, as `problem.toml` names it.
+    pub name: String,
     pub source: Source,
+    pub rules: RefereeRules,
+}
+
+#[derive(Clone, Debug)]
+pub struct RefereeRules {
     pub style: Style,
     pub arguments: Vec<String>,
+    /// The testlib score that earns all of a test's points.
+    pub out_of: Option<f64>,
+    /// Students see only what it writes for them, in `teammessage.txt`.
+    pub has_private_messages: bool,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
 }
 
 /// Whose arguments and exit codes a referee follows.
@@ -68,6 +89,29 @@ pub struct Referee {
 pub enum Style {
     Kattis,
     Testlib,
+}
+
+/// What becomes of the scores that a checker gives to a group's tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CheckerScores {
+    /// A test earns at most what it is worth.
+    #[default]
+    Capped,
+    /// A score above what the test is worth is the checker's fault.
+    Strict,
+    Ignore,
+    Sum,
+    Average,
+}
+
+impl CheckerScores {
+    pub const NAMES: [(&str, Self); 5] = [
+        ("capped", Self::Capped),
+        ("strict", Self::Strict),
+        ("ignore", Self::Ignore),
+        ("sum", Self::Sum),
+        ("average", Self::Average),
+    ];
 }
 
 #[derive(Default)]
@@ -80,13 +124,15 @@ pub struct Group {
     pub input: Option<Format>,
     /// Each test earns its share of the points.
     pub per_test: bool,
+    pub checker_scores: CheckerScores,
     pub hidden: bool,
     pub holds_samples: bool,
-    /// Earlier groups that must pass for this one to score.
+    /// Earlier groups that must pass for this one to score. What they require does not count.
     pub requires: Vec<usize>,
     /// After the checker's or the interactor's own.
     pub checker_arguments: Vec<String>,
-    pub validator_arguments: Vec<String>,
+    /// For each of the problem's validators, in their order.
+    pub validator_arguments: Vec<Vec<String>>,
 }
 
 pub struct FixedTest {
@@ -97,8 +143,12 @@ pub struct FixedTest {
     pub is_sample: bool,
     /// It is among its group's own tests, not just counted towards the last group.
     pub obeys_group: bool,
-    /// Covers its input and its answer.
-    pub key: Key,
+    /// It is in a folder that matches none of the problem's groups.
+    pub is_stray: bool,
+    /// Of the input as programs get it.
+    pub input_key: Key,
+    /// Of the answer's file, byte for byte.
+    answer_key: Option<Key>,
 }
 
 pub struct Generator {
@@ -140,8 +190,8 @@ impl Problem {
         let roles = (self.checker.is_some(), self.interactor.is_some(), self.is_revealed);
         let key = Key::of(format!("{limits:?} {roles:?}"));
         let key = self.reference.iter().fold(key, |key, reference| key.and(reference.key()));
-        self.referees().fold(key, |key, Referee { source, style, arguments }| {
-            key.and(source.key()).and(format!("{style:?} {arguments:?}"))
+        self.referees().fold(key, |key, referee| {
+            key.and(referee.source.key()).and(format!("{:?}", referee.rules))
         })
     }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Problem, Referee, Style, fixed};
+use super::{Problem, Referee, RefereeRules, Style, fixed};
 use crate::document::{Entry, Mistake, Table};
 use crate::language::{Language, Languages, Source, Supplied, Unbuilt};
-use crate::text;
+use crate::text::{self, MIB};
 
 /// A program under `solutions/LABEL/`.
 pub struct Solution {
@@ -22,9 +23,14 @@ pub struct Programs<'a> {
 }
 
 impl Programs<'_> {
+    /// As [`Self::path`], but it reports nothing.
+    pub fn find(&self, entry: &Entry) -> Option<PathBuf> {
+        text::find_file(self.folder, &entry.as_str()?.replace('\\', "/"))
+    }
+
     pub fn path(&self, entry: &Entry) -> Option<PathBuf> {
         let name = entry.string()?.replace('\\', "/");
-        let found = text::find_file(self.folder, &name);
+        let found = self.find(entry);
         if found.is_none() {
             let files: Vec<String> =
                 text::entries(self.folder).iter().map(|file| text::name_of(file)).collect();
@@ -59,21 +65,39 @@ impl Programs<'_> {
     }
 
     pub fn referee(&self, entry: &Entry) -> Option<Referee> {
-        let (source, style, arguments) = if entry.is_table() {
-            let table = entry.table()?;
-            let styles = [("kattis", Style::Kattis), ("testlib", Style::Testlib)];
-            (
-                table.require("program", "\"check.c\"").and_then(|entry| self.source(&entry, None)),
-                table.get("style").and_then(|entry| entry.one_of(&styles)),
-                table.get("args").and_then(|entry| entry.command()),
-            )
-        } else {
-            (self.source(entry, None), None, None)
+        let table = if entry.is_table() { entry.table() } else { None };
+        let get = |key| table.as_ref()?.get(key);
+        let styles = [("kattis", Style::Kattis), ("testlib", Style::Testlib)];
+        let style = get("style").and_then(|entry| entry.one_of(&styles));
+        let mut rules = RefereeRules {
+            style: style.unwrap_or(Style::Kattis),
+            arguments: get("args").and_then(|entry| entry.command()).unwrap_or_default(),
+            out_of: get("out_of").and_then(|entry| entry.number(0.001..=1e6)),
+            has_private_messages: get("private_messages").and_then(|entry| entry.boolean())
+                == Some(true),
+            time_limit: get("time_limit").and_then(|entry| {
+                entry.duration(Duration::from_secs(1)..=Duration::from_secs(3600))
+            }),
+            memory_limit: get("memory_limit").and_then(|entry| entry.size(4 * MIB..=65536 * MIB)),
         };
-        let source = source?;
-        let uses_testlib = source.own_files().any(|(_, content)| content.contains("testlib.h"));
-        let style = style.unwrap_or(if uses_testlib { Style::Testlib } else { Style::Kattis });
-        Some(Referee { source, style, arguments: arguments.unwrap_or_default() })
+        let program = match &table {
+            Some(table) => table.require("program", "\"check.c\"")?,
+            None => entry.clone(),
+        };
+        let source = self.source(&program, None)?;
+        if style.is_none() && source.own_files().any(|(_, content)| content.contains("testlib.h")) {
+            rules.style = Style::Testlib;
+        }
+        Some(Referee { name: program.as_str()?.to_owned(), source, rules })
+    }
+
+    pub fn language_ids(&self, entry: &Entry) -> Vec<String> {
+        let known: Vec<(&str, &str)> =
+            self.languages.iter().map(|language| (&*language.id, &*language.id)).collect();
+        if entry.items().is_empty() {
+            entry.expected::<()>("a language, or a list of languages");
+        }
+        entry.items().iter().filter_map(|item| item.one_of(&known)).map(str::to_owned).collect()
     }
 
     pub fn supplied(&self, root: &Table) -> BTreeMap<String, Supplied> {
@@ -155,16 +179,34 @@ impl Problem {
         language: &Arc<Language>,
         files: &[PathBuf],
     ) -> Result<Source, Unbuilt> {
-        let supplied = self.supplied.get(&language.id);
-        if supplied.is_none() && self.supplied.values().any(|supplied| supplied.is_driver) {
-            let ids: Vec<&str> = self.supplied.keys().map(String::as_str).collect();
+        if let Some(ids) = self.languages_taken()
+            && !ids.contains(&language.id)
+        {
             return Err(Unbuilt::because(format!(
                 "this exercise cannot be done in {}; it takes {}",
                 language.name,
                 ids.join(", ")
             )));
         }
-        Source::load(Arc::clone(language), files, supplied)
+        let source = Source::load(Arc::clone(language), files, self.supplied.get(&language.id))?;
+        let bytes = || source.own_files().map(|(_, content)| content.len() as u64).sum::<u64>();
+        if let Some(limit) = self.source_limit
+            && bytes() > limit
+        {
+            return Err(Unbuilt::because(format!(
+                "the source is larger than this exercise's limit of {}",
+                text::show_size(limit)
+            )));
+        }
+        Ok(source)
+    }
+
+    /// `None` if it takes them all.
+    fn languages_taken(&self) -> Option<Vec<String>> {
+        if self.languages.is_none() && self.supplied.values().any(|supplied| supplied.is_driver) {
+            return Some(self.supplied.keys().cloned().collect());
+        }
+        self.languages.clone()
     }
 
     pub fn solutions(&self) -> Vec<Solution> {

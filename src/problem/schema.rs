@@ -55,11 +55,21 @@ const SCORING: Key = key(
     "Whether points need every test to pass, or are shared among the tests.",
 );
 
+const CHECKER_SCORES: Key = key(
+    "checker_scores",
+    Choice(&["capped", "strict", "ignore", "sum", "average"]),
+    "What becomes of the scores that the checker gives to tests. The default is \"capped\".",
+);
+
 #[rustfmt::skip]
 const REFEREE: Type = AnyOf(&[Text, Table(&[
     required("program", Text, "Its file or folder."),
     key("style", Choice(&["kattis", "testlib"]), "Its arguments and exit codes. The default is \"testlib\" if it includes testlib.h."),
     key("args", TEXTS, "More arguments."),
+    key("out_of", Number, "The testlib score that earns all the points. The default is 100 for _pc, and 1 for quitp."),
+    key("private_messages", Flag, "Students see only teammessage.txt, never judgemessage.txt or standard error."),
+    key("time_limit", Text, "CPU time for each of its runs. The default is 5 times the problem's, and at least 10 s."),
+    key("memory_limit", Text, "Memory for each of its runs. The default is the problem's, and at least 2 GiB."),
 ])]);
 
 #[rustfmt::skip]
@@ -79,6 +89,9 @@ pub const PROBLEM: Key = key("problem.toml", Table(&[
     key("ladder", Text, "A file of tiny inputs with answers, which `leastcase pack` writes."),
     key("hidden_points", Number, "What the groups that `leastcase pack` left out are worth."),
     SCORING,
+    CHECKER_SCORES,
+    key("languages", TEXTS, "The ids of the languages that it may be solved in. The default is all."),
+    key("source_limit", Text, "The largest size of a submission's source, such as \"128 KiB\"."),
     key("output_limit", Text, "The most output for a test. The default is 8 MiB, or 4 times the answer."),
     key("compare", Choice(&["lines", "tokens", "exact"]), "What counts in the output. The default is \"lines\"."),
     key("ignore_case", Flag, "Letters match in either case."),
@@ -97,11 +110,12 @@ pub const PROBLEM: Key = key("problem.toml", Table(&[
         required("name", Text, "The group's name, and that of its folder under tests/."),
         required("points", Number, "What the group is worth."),
         SCORING,
+        CHECKER_SCORES,
         key("hidden", Flag, "Students see no data of its tests."),
-        key("requires", TEXTS, "Earlier groups that must pass for this one to score."),
+        key("requires", TEXTS, "Earlier groups that must pass for this one to score. What they require does not count."),
         key("samples", Flag, "The samples count towards this group, not the last."),
         key("checker_args", TEXTS, "More arguments for the checker or the interactor."),
-        key("validator_args", TEXTS, "More arguments for the validators."),
+        key("validator_args", AnyOf(&[TEXTS, Named(&TEXTS)]), "More arguments for all validators, or for each by its program's name."),
         key("limits", Named(&LENGTH), "Tighter bounds: a number lowers a maximum."),
         key("hint", Text, "Shown to a student whose first failing test is in this group."),
     ])), "Groups of tests, each with its own points."),

@@ -80,3 +80,48 @@ fn a_precompiled_header_changes_no_verdict() {
     std::fs::File::options().write(true).open(header).unwrap().set_len(1 << 20).unwrap();
     assert_result(&course.judge("sum.cpp", program("// once more", "")), "AC", "");
 }
+
+/// Checks `sum.c`, which waits on its first test, and changes a file of the second meanwhile.
+/// Returns the results of that run, and of the next one with the file as it was.
+fn edited_during_a_run(file: &str, content: Option<&str>) -> [Value; 2] {
+    let (name, course) = (unique_name(), Course::sum(""));
+    course.edit("problems/sum/problem.toml", "1s", "60s");
+    course.write("problems/sum/tests/2.in", "4 4\n");
+    course.write("problems/sum/tests/2.ans", "8\n");
+    let wait = format!("if (a == 2) prctl(PR_SET_NAME, \"{name}\"), sleep(2); printf");
+    let program = SUM_C.replace("printf", &wait).replace("a + b", "a < 9 ? a + b : 0");
+    course.write("sum.c", format!("#include <sys/prctl.h>\n#include <unistd.h>\n{program}"));
+    let arguments = ["check", "sum.c", "--jobs=1", "--no-explain"];
+    let (file, check) = (format!("problems/sum/{file}"), || course.json(&arguments));
+    let original = course.read(&file);
+    let during = std::thread::scope(|scope| {
+        let checking = scope.spawn(check);
+        wait_until("the first test runs", || is_running(&name));
+        match content {
+            Some(content) => drop(course.write(&file, content)),
+            None => std::fs::remove_file(course.path(&file)).unwrap(),
+        }
+        checking.join().unwrap()
+    });
+    course.write(&file, original);
+    [during, check()].map(|mut report| report["results"][0].take())
+}
+
+#[test]
+fn a_test_that_changes_during_a_run_leaves_no_verdict_behind() {
+    need!("gcc");
+    let cases = [
+        ("tests/2.ans", Some("9\n"), "2.ans: it changed during this run"),
+        ("tests/2.in", Some("40 4\n"), "2.in: it changed during this run"),
+        ("tests/2.ans", None, "2.ans: No such file"),
+    ];
+    std::thread::scope(|scope| {
+        for (file, content, reason) in cases {
+            scope.spawn(move || {
+                let [during, after] = edited_during_a_run(file, content);
+                assert_result(&during, "JE", reason);
+                assert_result(&after, "AC", "passed 2 tests");
+            });
+        }
+    });
+}

@@ -131,3 +131,115 @@ fn a_pack_of_every_version_still_explains() {
     course.write("own.in", "4 4");
     assert_has(course.run(&["check", "sum.py", "--input=own.in"]).stdout, "⟨unknown⟩  9");
 }
+
+/// `sum` with a shown group, a hidden one of this name, and a secret test in that folder.
+fn with_secret(group: &str, folder: &str) -> Course {
+    let course = Course::sum(&format!(
+        "[[groups]]\nname = '{group}'\npoints = 60\nhidden = true\n[[groups]]\nname = 'shown'\npoints = 40"
+    ));
+    course.write(&format!("problems/sum/tests/{folder}/1.in"), "770001 1\n");
+    course
+}
+
+fn holds(course: &Course, words: &str) -> bool {
+    course.read_all("pack").values().any(|content| content.contains(words))
+}
+
+#[test]
+fn a_hidden_group_owns_its_folder_however_that_is_spelt() {
+    need!("gcc");
+    for (group, folder) in
+        [("secret", "Secret"), ("Big", "BIG/more"), ("prüfung", "PRU\u{308}FUNG")]
+    {
+        let course = with_secret(group, folder);
+        course.write(&format!("problems/sum/tests/{group}/0.in"), "1 1\n");
+        assert!(!course.ok(&["pack", "--out=pack"]).stderr.contains("matches no group"));
+        assert!(!holds(&course, "770001"), "{folder}");
+        let result = course.judge("sum.c", SUM_C.replace("a + b", "a > 9 ? 0 : a + b"));
+        assert_result(&result, "WA", "on a hidden test");
+        assert_eq!(result["score"], 40);
+    }
+}
+
+#[test]
+fn a_folder_that_matches_no_group_is_reported_and_not_packed() {
+    need!("gcc");
+    let course = with_secret("secret", "secrets");
+    course.write("problems/sum/tests/secret/0.in", "1 1\n");
+    course.write("submissions/s001/sum.c", SUM_C);
+    let commands: [&[&str]; 5] = [
+        &["pack", "--out=pack"],
+        &["verify"],
+        &["check", "submissions/s001/sum.c"],
+        &["grade"],
+        &["tests", "sum", "--out=all"],
+    ];
+    for arguments in commands {
+        let done = course.ok(arguments);
+        assert_has(done.stdout + &done.stderr, "problems/sum/tests/secrets matches no group");
+    }
+    assert!(holds(&course, "2 3") && !holds(&course, "770001"));
+}
+
+#[test]
+fn only_what_the_statement_refers_to_is_packed_and_all_is_listed() {
+    need!("gcc");
+    let course = Course::sum(DECLARED);
+    let statement = "![a](statement/resolution.png) ![b](<statement/en/two words.svg#top>) ![c](plot)\r\n\
+        <img width=9 src='top%20view.png'> [more](statement/more.md) [caf\u{e9}](https://example.org/notes.txt)\r\n\
+        [x](reference.c) [y](statement/../editorial.md) [z](../other/reference.c) `![](statement/old.png)`\r\n\r\n\
+        <!-- <img src=\"statement/proof.png\"> -->\r\n";
+    let saved = encoding_rs::WINDOWS_1252.encode(statement).0;
+    course.write("problems/sum/statement.md", &saved);
+    course.write("problems/sum/statement/more.md", "![](deep.png)");
+    let public = [
+        "attachments/tool.py",
+        "statement/deep.png",
+        "statement/en/two words.svg",
+        "statement/plot.pdf",
+        "statement/problem.sv.pdf",
+        "statement/resolution.png",
+        "top view.png",
+    ];
+    let private = [
+        "statement/en/solution.tex",
+        "statement/lösung.pdf",
+        "statement/problem.en.tex",
+        "statement/notes.txt",
+        "statement/old.png",
+        "statement/proof.png",
+        "editorial.md",
+        "../other/reference.c",
+    ];
+    public.iter().for_each(|name| drop(course.write(&format!("problems/sum/{name}"), "public")));
+    private.iter().for_each(|name| drop(course.write(&format!("problems/sum/{name}"), "private")));
+    let link = course.path("problems/sum/attachments/start.c");
+    std::os::unix::fs::symlink("../reference.c", link).unwrap();
+
+    let done = course.ok(&["pack", "--out=pack"]);
+    assert!(!holds(&course, "private") && !holds(&course, "scanf"));
+    for name in public.iter().chain(&["statement/more.md", "tests/001-1.in", "ladder.json"]) {
+        assert!(course.path(&format!("pack/problems/sum/{name}")).is_file(), "{name}");
+        assert_has(&done.stdout, &format!("  problems/sum/{name}\n"));
+    }
+    assert_has(&done.stdout, "generated tests)");
+    assert_has(&done.stderr, "solution.tex is left out: the statement does not refer to it");
+    assert_has(&done.stderr, "start.c is left out: it is, or links to, a secret");
+    assert_eq!(std::fs::read(course.path("pack/problems/sum/statement.md")).unwrap(), *saved);
+    let listed = course.json(&["pack", "--out=pack.zip"])["files"].take();
+    assert_eq!(listed, serde_json::json!(course.read_all("pack").keys().collect::<Vec<_>>()));
+}
+
+#[test]
+fn an_exact_answer_means_the_same_in_the_pack() {
+    need!("gcc");
+    let bare = SUM_C.replace("\\n", "");
+    let course = Course::with_test("compare = 'exact'", "2 3", "5");
+    course.write("problems/sum/reference.c", &bare);
+    course.write("problems/sum/tests/2.in", "4 4");
+    course.write("sum.c", &bare);
+    course.ok(&["pack", "--out=pack"]);
+    course.ok(&["check", "sum.c", "--problems=pack/problems"]);
+    course.ok(&["tests", "sum", "--out=all"]);
+    assert_eq!(course.read("all/test-1.ans"), "5");
+}

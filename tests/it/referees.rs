@@ -205,3 +205,50 @@ fn asking_for_ever_without_reading_has_one_verdict() {
     let patient = interactor(42, 43).replace("if (scanf(\"%ld\", &c) == 1 && c == a + b) return 42;", "while (scanf(\"%ld\", &c) == 1) { if (c == a + b) return 42; printf(\"%900s\\n\", \"no\"); fflush(stdout); }");
     assert_eq!(hundred_verdicts(&patient, &asks), ["TLE"]);
 }
+
+/// Ends as testlib.h does: with these words on standard error, and this code.
+fn ending(words: &str, code: u8) -> String {
+    format!("import sys\nprint({words:?}, file=sys.stderr)\nsys.exit({code})")
+}
+
+#[test]
+fn testlib_s_partial_verdicts_are_part_of_the_points() {
+    need!("gcc", "python3");
+    let cases = [
+        ("", "partially correct (0) ", 0, "WA", Some(0)),
+        ("", "partially correct (1) ", 1, "AC", Some(1)),
+        ("", "partially correct (50) ", 50, "AC", Some(50)),
+        ("", "partially correct (150) ", 150, "JE", None),
+        (", out_of = 200", "partially correct (150) ", 150, "AC", Some(75)),
+        (", out_of = 10", "checking\npoints 4 of ten", 7, "AC", Some(40)),
+        (
+            "",
+            "wrong answer Traceback (most recent call last):\n  File \"main.py\", line 1\nKeyError: 1",
+            1,
+            "WA",
+            Some(0),
+        ),
+    ];
+    for (more, words, code, verdict, score) in cases {
+        let setting = format!("checker = {{ program = 'check.py', style = 'testlib'{more} }}");
+        let course = with(&setting, "check.py", &ending(words, code));
+        course.edit("problems/sum/problem.toml", "reference = \"reference.c\"", "");
+        let result = course.judge("sum.c", SUM_C);
+        assert_eq!(
+            (text(&result["verdict"]), result["score"].as_u64()),
+            (verdict, score),
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn an_interactor_s_score_outlasts_the_checker() {
+    need!("gcc", "python3");
+    let setting = "interactor = { program = 'talk.c', style = 'testlib' }\nchecker = { program = 'check.py', style = 'testlib' }";
+    let talker = interactor(30, 1)
+        .replace("return 30", "return fputs(\"partially correct (30)\", stderr), 30");
+    let course = with(setting, "talk.c", &talker);
+    course.write("problems/sum/check.py", ending("ok", 0));
+    assert_eq!(course.judge("sum.c", SUM_C)["score"], 30);
+}

@@ -190,3 +190,38 @@ fn a_test_of_100_mb_is_held_less_than_twice() {
         assert!((BYTES / 2..2 * BYTES).contains(&(most as usize)), "{most}");
     }
 }
+
+#[test]
+fn an_output_that_is_the_answer_s_file_is_right() {
+    need!("gcc");
+    let cases: [(&[u8], &str, &str); 8] = [
+        (b"5", r"5", "AC"),
+        (b"5", r"5\n", "AC"),
+        (b"5", r"5\n\n", "WA"),
+        (b"5\n", r"5", "WA"),
+        (b"5\r\n6\r\n", r"5\r\n6\r\n", "AC"),
+        (b"5\r\n6", r"5\n6", "AC"),
+        (b"caf\xE9 cr\xE8me\n", r"caf\351 cr\350me\n", "AC"),
+        (b"5\n6\n", r"5\r\n6\r\n", "WA"),
+    ];
+    let course = Course::sum("compare = 'exact'");
+    for (answer, printed, verdict) in cases {
+        course.write("problems/sum/tests/1.ans", answer);
+        let program = format!("#include <stdio.h>\nint main() {{ fputs(\"{printed}\", stdout); }}");
+        assert_eq!(course.judge("sum.c", program)["verdict"], verdict, "{answer:?} {printed}");
+    }
+}
+
+#[test]
+fn a_group_needs_only_the_groups_that_it_names() {
+    need!("gcc");
+    let groups = [("a", "[]"), ("b", "'a'"), ("c", "'b'")].map(|(name, needs)| {
+        format!("[[groups]]\nname = '{name}'\npoints = 10\nrequires = {needs}\n")
+    });
+    let course = Course::sum(&groups.concat());
+    for (group, input) in [("a", "1 1"), ("b", "2 2")] {
+        course.write(&format!("problems/sum/tests/{group}/1.in"), input);
+    }
+    let result = course.judge("sum.c", SUM_C.replace("a + b", "a == 1 ? 0 : a + b"));
+    assert_eq!([0, 1, 2].map(|group| result["groups"][group]["score"].clone()), [0, 0, 10]);
+}

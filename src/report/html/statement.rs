@@ -3,6 +3,8 @@
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::text::is_web_address;
+
 /// The converter recurses, and no real formula is this long.
 const MAX_FORMULA_BYTES: usize = 1000;
 
@@ -17,7 +19,6 @@ pub fn to_html(markdown: &str) -> String {
             None => Event::Code(latex.to_owned().into()),
         }
     };
-    let is_web = |address: &str| address.starts_with("https://") || address.starts_with("http://");
     let mut open_links = Vec::new();
     let events = Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES)
         .filter_map(|event| match event {
@@ -27,8 +28,8 @@ pub fn to_html(markdown: &str) -> String {
             // The description stands in for a picture.
             Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
             Event::Start(Tag::Link { ref dest_url, .. }) => {
-                open_links.push(is_web(dest_url));
-                is_web(dest_url).then_some(event)
+                open_links.push(is_web_address(dest_url));
+                is_web_address(dest_url).then_some(event)
             }
             Event::End(TagEnd::Link) => open_links.pop()?.then_some(event),
             event => Some(event),
@@ -55,5 +56,19 @@ mod tests {
                 .all(|part| !html.contains(part)),
             "{html}"
         );
+    }
+
+    #[test]
+    fn raw_html_and_command_links_are_text() {
+        let cases = [
+            ("<div onclick=f()>\n\n", "&lt;div onclick=f()&gt;\n"),
+            ("[run](command:x)", "<p>run</p>\n"),
+            ("<command:x>", "<p>command:x</p>\n"),
+            ("[run]\n\n[run]: command:x", "<p>run</p>\n"),
+        ];
+        for (markdown, html) in cases {
+            assert_eq!(super::to_html(markdown), html);
+        }
+        assert!(!super::to_html("$\\href{command:x}{y}$").contains("href="));
     }
 }

@@ -152,6 +152,20 @@ fn lens_hover_and_commands_serve_a_failure() {
 }
 
 #[test]
+fn a_statement_s_markup_is_shown_as_text() {
+    need!("gcc");
+    let course = Course::sum("");
+    course.write("problems/sum/statement.md", "*Add* <img src=x> [now](command:quit)");
+    let file = course.write("sum.c", SUM_C);
+    let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}, "experimental": {"leastcaseStatus": true}});
+    let mut editor = editor(&course, capabilities);
+    editor.open(&file);
+    editor.next(|message| message["params"]["state"] == "done");
+    let hover = editor.ask("hover", &file, 0, 3);
+    assert_has(text(&hover["contents"]["value"]), "*Add* &lt;img src=x> [now]\\(command:quit)");
+}
+
+#[test]
 fn a_file_of_no_problem_gets_silence_until_one_is_picked() {
     need!("gcc");
     let course = Course::sum(DECLARED);
