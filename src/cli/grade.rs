@@ -10,7 +10,7 @@ use super::deliver::Outputs;
 use super::setup::{nearest_file, require_problem};
 use super::{Status, Stop, say, warn};
 use crate::grade::{self, Batch, Event, Graded, Mistake};
-use crate::gradebook::{Download, Exercise, Results};
+use crate::gradebook::{Exercise, Received, Results};
 use crate::judge::Suite;
 use crate::language::Toolbox;
 use crate::problem::{Broken, Course};
@@ -43,10 +43,10 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         && in_play.len() > 1
         && class.attempted().is_empty();
     let problems = exercises(&course, &class, assigned, args.problem.is_empty(), &mut warnings);
-    let (doubts, download) = download(args, &class);
+    let (doubts, received) = received(args, &class);
     let mut enrolment = Default::default();
     if let Some(roster) = &outputs.roster {
-        enrolment = roster.enrol(&mut class.students, &download);
+        enrolment = roster.enrol(&mut class.students, &received);
         warnings.append(&mut enrolment.warnings);
     }
     let shard = args.shard.as_ref().map(|shard| shard.keep(&mut class.students));
@@ -83,26 +83,26 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         ..Results::empty(batch.toolbox.policy.guards.isolation(), shared.seed)
     };
     let gathered = gather(args, shared, &batch, &mut results)?;
-    results.score_absences(&enrolment, &download);
+    results.score_absences(&enrolment, &received);
     doubt_unnamed_programs(&batch, &mut results);
     warn_of_cache(&batch.toolbox, &mut results.warnings);
     Ok(outputs.deliver(results)?.max(gathered))
 }
 
 /// The doubts that stay with the results, and all that a roster must know of the class.
-fn download(args: &Grade, class: &Class) -> (Vec<String>, Download) {
+fn received(args: &Grade, class: &Class) -> (Vec<String>, Received) {
     let unclaimed = class
         .unclaimed
         .first()
         .map(|name| format!("{} was not graded, and may be anyone's work", text::escape(name)));
     // This one is not kept, since the runs of all students may be merged.
     let alone = args.student.as_ref().map(|_| "only one student's work was graded".to_owned());
-    let download = Download {
+    let received = Received {
         platform: class.platform,
         uploaders: class.students.iter().map(|student| student.key.clone()).collect(),
         doubts: unclaimed.iter().cloned().chain(alone).collect(),
     };
-    (Vec::from_iter(unclaimed), download)
+    (Vec::from_iter(unclaimed), received)
 }
 
 /// An uploaded program that is named for no problem may be the one that is missing.

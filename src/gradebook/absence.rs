@@ -12,7 +12,7 @@ use crate::submission::{Platform, Student};
 use crate::text;
 
 /// What is known of the work that was handed in.
-pub struct Download {
+pub struct Received {
     pub platform: Option<Platform>,
     /// The keys of the students who are in it.
     pub uploaders: HashSet<String>,
@@ -40,12 +40,12 @@ impl Results {
         self.graded[index].judgement = judgement(Some(doubt));
     }
 
-    pub(super) fn download(&self) -> Download {
+    pub(super) fn received(&self) -> Received {
         let with_work = self.graded.iter().filter(|graded| shows_work(graded));
         let named = self.students.iter().filter(|student| student.feedback_name.is_some());
         let keys = with_work.map(|graded| &graded.student).chain(named.map(|student| &student.key));
         let (uploaders, doubts) = (keys.cloned().collect(), self.doubts.clone());
-        Download { platform: self.platform, uploaders, doubts }
+        Received { platform: self.platform, uploaders, doubts }
     }
 }
 
@@ -83,14 +83,14 @@ impl Roster {
     pub(super) fn doubts(
         &self,
         students: &[Student],
-        download: &Download,
+        received: &Received,
         matches: &Matches,
     ) -> Vec<Option<String>> {
-        let shared = download.doubts.first().cloned();
-        let shared = shared.or_else(|| self.doubt_of_uploads(students, download, matches));
+        let shared = received.doubts.first().cloned();
+        let shared = shared.or_else(|| self.doubt_of_uploads(students, received, matches));
         let doubt = |(person, found): (&Person, &Option<usize>)| {
             let has_work =
-                found.is_some_and(|index| download.uploaders.contains(&students[index].key));
+                found.is_some_and(|index| received.uploaders.contains(&students[index].key));
             let says_handed_in = self.sheet.worksheet.as_ref().is_some_and(|worksheet| {
                 worksheet.has_handed_in(&self.sheet.rows[person.row]) == Some(true)
             });
@@ -107,16 +107,16 @@ impl Roster {
     fn doubt_of_uploads(
         &self,
         students: &[Student],
-        download: &Download,
+        received: &Received,
         matches: &Matches,
     ) -> Option<String> {
         let path = text::escape_path(&self.sheet.path);
-        let is_canvas = download.platform == Some(Platform::Canvas);
+        let is_canvas = received.platform == Some(Platform::Canvas);
         let is_upload = |student: &&Student| {
-            download.uploaders.contains(&student.key)
+            received.uploaders.contains(&student.key)
                 && !(is_canvas && upload_name(student) == "studenttest")
         };
-        if download.uploaders.is_empty() {
+        if received.uploaders.is_empty() {
             return Some("the download has no work at all, so it may be the wrong one".to_owned());
         }
         let mut unmatched = matches.unmatched(students).map(|index| &students[index]);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::cells::Edit;
 use super::points::{Maximum, Scale};
-use super::sheet::{Sheet, as_text, squashed};
+use super::sheet::{Sheet, as_text, assignment, squashed};
 use super::{Book, Roster, Row};
 use crate::document::BadFile;
 use crate::text::{self, show_points};
@@ -27,16 +27,6 @@ pub struct Filled {
     pub bytes: Vec<u8>,
     pub summary: String,
     pub warnings: Vec<String>,
-}
-
-/// The title in Canvas's `Title (123)` or Blackboard's `Title [Total Pts: 10 Score] |456`.
-fn assignment(heading: &str) -> Option<&str> {
-    let is_id = |id: &str| id.trim().parse::<u64>().is_ok();
-    if let Some((title, id)) = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
-        return Some(title.trim()).filter(|_| is_id(id));
-    }
-    let (title, _) = heading.rsplit_once('|').filter(|(_, id)| is_id(id))?;
-    Some(title.rsplit_once('[').map_or(title, |(title, _)| title).trim())
 }
 
 fn takes_grades(heading: &str) -> bool {
@@ -141,9 +131,9 @@ impl Upload {
             let reason = "it is not filled, since none of these problems counts; see `assigned` and `weights` in grades.toml, or name the problems with --problem";
             return Err(BadFile::whole(&sheet.path, reason));
         }
-        let download = results.download();
+        let received = results.received();
         let matches = self.roster.find(&results.students, results.platform);
-        let doubts = self.roster.doubts(&results.students, &download, &matches);
+        let doubts = self.roster.doubts(&results.students, &received, &matches);
         let is_new = self.column == sheet.roles.len();
         let edit = |row: usize, text: String| Edit { row, column: self.column, text };
         let mut edits = Vec::new();
@@ -158,7 +148,7 @@ impl Upload {
             let name = text::escape(name.map_or("", String::as_str));
             let grade = match found.map(|index| &book.rows[index]) {
                 Some(row) => {
-                    let has_work = download.uploaders.contains(&row.student.key);
+                    let has_work = received.uploaders.contains(&row.student.key);
                     self.grade(book, row, earlier, if has_work { None } else { doubt })
                 }
                 None => Err(doubt.unwrap_or_else(|| {
@@ -186,7 +176,12 @@ impl Upload {
             let name = text::escape(&results.students[index].key);
             format!("{name} matches no row of {path}, so that grade is left out")
         });
-        let notes = tally.notes().map(|note| format!("{path}: {note}"));
+        let mut notes = tally.notes();
+        if self.roster.is_of_another_assignment(results, &matches) {
+            let note = "it has none of the download's participant numbers, so it may be another assignment's; its rows were matched by name";
+            notes.insert(0, note.to_owned());
+        }
+        let notes = notes.into_iter().map(|note| format!("{path}: {note}"));
         Ok(Filled {
             bytes: sheet.edited(&edits)?,
             summary: self.summary(book, filled),
@@ -257,7 +252,7 @@ impl Tally {
         }
     }
 
-    fn notes(&self) -> impl Iterator<Item = String> {
+    fn notes(&self) -> Vec<String> {
         let some = |names: &[String], noun: &str| {
             format!("{} ({})", text::count(names.len(), noun), text::clip(&names.join("; "), 200))
         };
@@ -273,6 +268,6 @@ impl Tally {
             let grades = some(&self.above_maximum, "grade");
             notes.push(format!("{grades} above the maximum, which Moodle would skip"));
         }
-        notes.into_iter()
+        notes
     }
 }

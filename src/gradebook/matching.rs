@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::Results;
 use super::roster::{Person, Roster};
 use super::sheet::{Role, squashed, tidy};
 use crate::submission::{Platform, Student};
@@ -203,11 +204,12 @@ impl Roster {
             uploads().filter(|upload| cells.contains(&plain_team(upload_name(upload)))).count()
         };
         let by_position = sheet.worksheet.iter().flat_map(|own| own.team_columns(&sheet.rows));
+        let by_position = by_position.filter(|&column| sheet.roles[column] != Some(Role::Name));
         let by_heading = sheet.roles.iter().position(|role| *role == Some(Role::Group));
         let (teams, column) = by_position.chain(by_heading).map(|at| (fit(at), at)).max()?;
         // A marker may have a student's name.
         let participants = self.beside_their_numbers(students).filter(|(_, agrees)| *agrees);
-        Some(column).filter(|_| teams > participants.count())
+        if teams > participants.count() { Some(column) } else { None }
     }
 
     /// Each row's team, unless two teams' names are one in a download.
@@ -237,17 +239,24 @@ impl Roster {
         uploads().filter_map(move |(index, upload)| {
             let (person, name) = (rows.get(upload.id.as_deref()?)?, upload_name(upload));
             let is_blind = are_all_alike || word == Some(plain_word(name));
-            let (own, listed) = (plain_words(name), person.name.as_deref().unwrap_or(""));
+            let listed = person.name.as_deref().unwrap_or("");
             // Moodle can show a name in a short and a long form.
-            let [short, long] = {
-                let mut forms = [own, plain_words(listed)];
-                forms.sort_by_key(Vec::len);
-                forms
-            };
+            let mut forms = [name, listed].map(plain_words);
+            forms.sort_by_key(Vec::len);
+            let [short, long] = forms;
             let agrees = plain_word(name) == plain_word(listed)
                 || (!short.is_empty() && short.iter().all(|word| long.contains(word)));
             Some((index, is_blind || agrees))
         })
+    }
+
+    /// Whether Moodle's uploads were found in a worksheet that has none of their numbers.
+    pub(super) fn is_of_another_assignment(&self, results: &Results, matches: &Matches) -> bool {
+        results.platform == Some(Platform::Moodle)
+            && self.sheet.worksheet.is_some()
+            && matches.team_column.is_none()
+            && matches.students.iter().flatten().any(|&index| is_upload(&results.students[index]))
+            && self.beside_their_numbers(&results.students).next().is_none()
     }
 
     /// Moodle's uploads whose number may be a team's, though it is also a participant's.

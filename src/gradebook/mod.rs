@@ -28,7 +28,7 @@ use crate::sandbox::Isolation;
 use crate::submission::{Platform, Student};
 use crate::text::{self, MIB};
 
-pub use absence::Download;
+pub use absence::Received;
 pub use alarm::Alarm;
 pub use book::{Book, Cell, Row};
 pub use changes::Change;

@@ -48,15 +48,20 @@ impl Maximum {
         let read = |row: usize, cell: &str, scale: Option<Scale>| {
             scale.map_or_else(|| Maximum::Unreadable(row, cell.to_owned()), Maximum::Stated)
         };
+        if column == sheet.roles.len() {
+            return Maximum::Unstated;
+        }
         // Canvas has a row for them.
         if let Some(row) = sheet.points_row() {
             let cell = sheet.cell(row, column);
             return read(row, cell, Scale::read(cell, true));
         }
         // Moodle and Gradescope put it beside each grade.
-        if sheet.worksheet.is_some() || squashed(sheet.cell(header, column + 1)).starts_with("max")
-        {
-            let beside = |row: usize| sheet.cell(row, column + 1);
+        let mut headings = sheet.rows[header].iter().map(|heading| squashed(heading));
+        let by_heading = headings.position(|heading| heading == "maximumgrade");
+        let is_beside = squashed(sheet.cell(header, column + 1)).starts_with("max");
+        if sheet.worksheet.is_some() || is_beside {
+            let beside = |row: usize| sheet.cell(row, by_heading.unwrap_or(column + 1));
             let points = |row: usize| Some(Scale::read(beside(row), false)?.points);
             let first = roster.people[0].row;
             let mut rows = roster.people.iter().map(|person| person.row);

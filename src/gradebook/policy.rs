@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Results;
 use super::moment::Moment;
@@ -36,7 +37,7 @@ pub struct Override {
 impl Override {
     pub fn is_for(&self, student: &Student) -> bool {
         let others = [&student.id, &student.email, &student.name].into_iter().flatten();
-        others.chain([&student.key]).any(|name| *name == self.student)
+        others.chain([&student.key]).any(|name| name.nfc().eq(self.student.nfc()))
     }
 }
 
@@ -145,7 +146,7 @@ fn read_override(table: &Table, problem: impl Fn(&Entry) -> Option<String>) -> O
     let reason = table.require("reason", "\"extension granted\"").and_then(|entry| {
         match entry.string()?.trim() {
             "" => entry.expected("a few words, for whoever reads the gradebook"),
-            reason => Some(crate::text::escape(reason.replace('\n', " "))),
+            reason => Some(crate::text::escape(reason.replace(char::is_whitespace, " "))),
         }
     });
     let problem =

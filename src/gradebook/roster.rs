@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::Results;
-use super::absence::{self, Download, shows_work};
+use super::absence::{self, Received, shows_work};
 use super::sheet::{Role, Sheet, squashed, tidy};
 use super::worksheet::{participant, says_late};
 use crate::document::BadFile;
@@ -93,9 +93,9 @@ impl Roster {
     }
 
     /// Adds those who have no work in the download, and what else the roster knows.
-    pub fn enrol(&self, students: &mut Vec<Student>, download: &Download) -> Enrolment {
-        let matches = self.find(students, download.platform);
-        let doubts = self.doubts(students, download, &matches);
+    pub fn enrol(&self, students: &mut Vec<Student>, received: &Received) -> Enrolment {
+        let matches = self.find(students, received.platform);
+        let doubts = self.doubts(students, received, &matches);
         let path = text::escape_path(&self.sheet.path);
         let unlisted = |index: usize| {
             format!("{} matches no row of {path}", text::escape(&students[index].key))
@@ -126,7 +126,7 @@ impl Roster {
             if !added.insert((id.clone(), person.label())) {
                 continue;
             }
-            let label = match (&id, download.platform) {
+            let label = match (&id, received.platform) {
                 (Some(id), None | Some(Platform::Blackboard)) => id.clone(),
                 _ => person.label().cloned().unwrap_or_default(),
             };
@@ -175,21 +175,21 @@ impl Roster {
 impl Results {
     /// Returns the warnings.
     pub fn enrol(&mut self, roster: &Roster) -> Vec<String> {
-        let download = self.download();
-        let enrolment = roster.enrol(&mut self.students, &download);
+        let received = self.received();
+        let enrolment = roster.enrol(&mut self.students, &received);
         self.complete();
-        self.score_absences(&enrolment, &download);
+        self.score_absences(&enrolment, &received);
         enrolment.warnings
     }
 
     /// Gives 0 for absent work where the roster leaves no doubt, and no score where it does.
-    pub fn score_absences(&mut self, enrolment: &Enrolment, download: &Download) {
+    pub fn score_absences(&mut self, enrolment: &Enrolment, received: &Received) {
         for graded in &mut self.graded {
             let Some(doubt) = enrolment.doubts.get(&graded.student) else { continue };
             // What the download itself shows of a student stands.
             let is_settled = shows_work(graded)
                 || (graded.judgement.score.is_some()
-                    && download.uploaders.contains(&graded.student));
+                    && received.uploaders.contains(&graded.student));
             if !is_settled {
                 graded.judgement = absence::judgement(doubt.as_deref());
             }

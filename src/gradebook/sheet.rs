@@ -16,7 +16,7 @@ pub const HEADER_WITHIN: usize = 10;
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// The first column of Moodle's worksheet.
+    /// Moodle's `Participant 501`.
     Participant,
     Id,
     Email,
@@ -60,6 +60,17 @@ pub fn as_text(cell: &str) -> String {
     let is_formula =
         cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
     format!("{}{cell}", if is_formula { "'" } else { "" })
+}
+
+/// The title in Canvas's `Title (123)` or Blackboard's `Title [Total Pts: 10 Score] |456`.
+pub fn assignment(heading: &str) -> Option<&str> {
+    let is_id = |id: &str| id.trim().parse::<u64>().is_ok();
+    let in_brackets = heading.trim().strip_suffix([')', '）']);
+    if let Some((title, id)) = in_brackets.and_then(|rest| rest.rsplit_once(['(', '（'])) {
+        return if is_id(id) { Some(title.trim()) } else { None };
+    }
+    let (title, _) = heading.rsplit_once('|').filter(|(_, id)| is_id(id))?;
+    Some(title.rsplit_once('[').map_or(title, |(title, _)| title).trim())
 }
 
 /// A row that is too short has blank cells.
@@ -159,15 +170,15 @@ impl Sheet {
     /// first id.
     pub fn points_row(&self) -> Option<usize> {
         let mut top = self.body().take(HEADER_WITHIN);
-        let is_named = |&row: &usize| squashed(self.cell(row, 0)).contains("pointspossible");
-        if let Some(row) = top.clone().find(is_named) {
+        let says_so = |cell: &String| squashed(cell).contains("pointspossible");
+        if let Some(row) = top.clone().find(|&row| self.rows[row].iter().any(says_so)) {
             return Some(row);
         }
         let headings = &self.rows[self.header?];
         let ids = headings.iter().position(|heading| heading == "ID")?;
         let above = top.find(|&row| !self.cell(row, ids).is_empty())? - 1;
-        let is_indented = self.rows[above][0].starts_with("    ");
-        Some(above).filter(|&row| is_indented && self.body().contains(&row))
+        let is_canvas_s = headings.iter().any(|heading| assignment(heading).is_some());
+        if is_canvas_s && self.body().contains(&above) { Some(above) } else { None }
     }
 
     pub fn takes_any_letter(&self) -> bool {

@@ -9,14 +9,13 @@ use std::collections::HashSet;
 use super::points::Scale;
 use super::sheet::{HEADER_WITHIN, Role, cell_of, squashed};
 
-/// What Moodle puts between the parts of a status.
-const SEPARATOR: &str = " - ";
-
 /// No submission, draft, submitted and reopened.
 const STATES: usize = 4;
 
 pub struct Worksheet {
     pub header: usize,
+    /// The first column, unless someone has moved it; then the order tells nothing.
+    participants: usize,
     /// The language's word for a participant.
     pub word: String,
     /// The rows of the participants.
@@ -48,48 +47,66 @@ fn is_date(text: &str) -> bool {
     numbers(text).count() > 1 && numbers(text).any(|digits| digits.chars().count() == 4)
 }
 
+/// The first part of a status, and the rest. A spreadsheet may have made its dashes long.
+fn split_status(status: &str) -> Option<(&str, &str)> {
+    [" - ", " – ", " — "].iter().find_map(|dash| status.split_once(dash))
+}
+
 fn state(status: &str) -> &str {
-    status.split(SEPARATOR).next().unwrap_or(status).trim_end_matches([' ', '-'])
+    split_status(status).map_or(status, |(first, _)| first).trim_end_matches([' ', '-'])
 }
 
 /// How late the work was stands second, as in `Abgegeben - 2 Stunden zu spät - Bewertet`. The other
 /// remarks on work that was handed in have a date, or no number.
 pub fn says_late(status: &str) -> bool {
-    let remark = status.split(SEPARATOR).nth(1).unwrap_or("");
+    let remark = split_status(status).map_or("", |(_, rest)| state(rest));
     let is_duration = numbers(remark).next().is_some() && !is_date(remark);
     is_duration || remark.split_whitespace().any(|word| word == "late")
 }
 
 impl Worksheet {
     pub fn find(rows: &[Vec<String>]) -> Option<Worksheet> {
-        let word_of = |row: usize| Some(participant(&rows[row][0])?.0);
+        let mut tops = rows.iter().take(HEADER_WITHIN);
+        let moved =
+            tops.find_map(|row| row.iter().position(|cell| Role::of(cell) == Some(Role::Id)));
+        Self::find_from(rows, 0).or_else(|| Self::find_from(rows, moved?))
+    }
+
+    fn find_from(rows: &[Vec<String>], participants: usize) -> Option<Worksheet> {
+        let cell = |row: usize| cell_of(&rows[row], participants);
+        let word_of = |row: usize| Some(participant(cell(row))?.0);
         let (header, word, own) = (1..rows.len().min(HEADER_WITHIN + 1)).find_map(|first| {
             let word = word_of(first)?;
             let own: Vec<usize> =
                 (first..rows.len()).filter(|&row| word_of(row) == Some(word)).collect();
-            let filled = rows[first..].iter().filter(|row| !cell_of(row, 0).is_empty()).count();
-            let header = (0..first).rfind(|&row| !cell_of(&rows[row], 0).is_empty())?;
-            Some((header, word, own)).filter(|(.., own)| 2 * own.len() >= filled)
+            let filled = (first..rows.len()).filter(|&row| !cell(row).is_empty()).count();
+            let header = (0..first).rfind(|&row| !cell(row).is_empty())?;
+            if 2 * own.len() >= filled { Some((header, word, own)) } else { None }
         })?;
         let headings = &rows[header];
         let headed = |title: &str| headings.iter().position(|heading| squashed(heading) == title);
         let mut sheet = Worksheet {
             header,
+            participants,
             word: word.to_owned(),
             rows: own,
             grade: None,
             submitted: None,
             status_by_heading: headed("status"),
         };
-        let times: Vec<usize> = (2..headings.len())
+        let times: Vec<usize> = (0..headings.len())
             .filter(|&column| sheet.column(rows, column).all(|cell| cell == "-" || is_date(cell)))
             .collect();
         let by_position = sheet.grade_by_position(rows);
-        let is_in_english = headed("identifier") == Some(0) && word == "Participant";
+        let is_in_english = headed("identifier") == Some(participants) && word == "Participant";
         if !is_in_english && !sheet.has_moodle_s_shape(rows, &times, by_position.is_some()) {
             return None;
         }
-        sheet.grade = headed("grade").or(by_position);
+        sheet.grade = headed("grade");
+        if participants > 0 {
+            return Some(sheet);
+        }
+        sheet.grade = sheet.grade.or(by_position);
         // A lone time is that of the grade.
         if let Some(grade) = sheet.grade {
             let mut after = times.into_iter().filter(|&column| column > grade);
@@ -109,8 +126,9 @@ impl Worksheet {
     /// Any roster may start with `student12` or `Section 2`, so such cells alone do not tell.
     fn has_moodle_s_shape(&self, rows: &[Vec<String>], times: &[usize], has_maximum: bool) -> bool {
         let headings = &rows[self.header];
-        let distinct = self.column(rows, 0).collect::<HashSet<_>>().len();
-        let is_own_column = Role::of(&headings[0]).is_none_or(|role| role == Role::Id);
+        let distinct = self.column(rows, self.participants).collect::<HashSet<_>>().len();
+        let is_own_column =
+            Role::of(&headings[self.participants]).is_none_or(|role| role == Role::Id);
         if !is_own_column || 2 * distinct <= self.rows.len() {
             return false;
         }
@@ -143,15 +161,19 @@ impl Worksheet {
         let role = |column: usize| {
             let mut cells = self.column(rows, column).filter(|cell| !cell.is_empty());
             let distinct = cells.clone().map(state).collect::<HashSet<_>>().len();
-            if column == 0 {
+            if column == self.participants {
                 Some(Role::Participant)
             } else if let Some(role) = Role::of(&headings[column]) {
                 Some(role)
-            } else if distinct == 0 || self.grade.is_some_and(|grade| column + 1 >= grade) {
+            } else if distinct == 0
+                || self.participants > 0
+                || self.grade.is_some_and(|grade| column + 1 >= grade)
+            {
                 None
             } else if column == 1 {
                 // With blind marking the status stands here.
-                Some(Role::Name).filter(|_| distinct > STATES || distinct == self.rows.len())
+                let are_names = distinct > STATES || distinct == self.rows.len();
+                if are_names { Some(Role::Name) } else { None }
             } else if cells.clone().all(|cell| cell.contains('@')) {
                 Some(Role::Email)
             } else if distinct > 1 && cells.all(|cell| cell.parse::<u64>().is_ok()) {
@@ -165,6 +187,9 @@ impl Worksheet {
 
     /// The columns that may hold the teams.
     pub fn team_columns(&self, rows: &[Vec<String>]) -> std::ops::Range<usize> {
+        if self.participants > 0 {
+            return 0..rows[self.header].len();
+        }
         let start = self.status_by_heading.map_or(2, |status| status + 1);
         let end = self.grade.unwrap_or(rows[self.header].len());
         let is_blank = |column| self.column(rows, column).all(str::is_empty);
@@ -183,7 +208,8 @@ impl Worksheet {
             let states: HashSet<&str> = self.column(rows, column).map(state).collect();
             states.len() <= STATES
                 && states.iter().all(|state| !state.is_empty() && numbers(state).next().is_none())
-                && (!has_workflow || self.column(rows, column).all(|cell| cell.contains(SEPARATOR)))
+                && (!has_workflow
+                    || self.column(rows, column).all(|cell| split_status(cell).is_some()))
         };
         (1..team.unwrap_or(grade)).rfind(is_status)
     }
@@ -210,6 +236,7 @@ mod tests {
         let cases = [
             ("Submitted for grading - 2 hours 5 mins late - Graded", true),
             ("Zur Bewertung abgegeben - 3 Tage 1 Stunde zu spät -  - ", true),
+            ("Abgegeben – 2 Stunden zu spät", true),
             ("Đã nộp - Muộn 2 giờ", true),
             ("已提交 - 2 小时之后", true),
             ("Zur Bewertung abgegeben - Bewertet -  - ", false),

@@ -58,6 +58,22 @@ fn a_worksheet_is_read_by_position_in_any_language() {
 }
 
 #[test]
+fn columns_that_were_moved_are_found_by_their_headings() {
+    need!("python3");
+    let course = graded(&[("A S001_501", SUM_PY)]);
+    let english = "Maximum Grade,Grade,Status,Full name,Identifier\n24,{},Submitted - 1 day late,A S001,Participant 501\n";
+    assert_filled(&course, english, &["12"], &[]);
+    let canvas = "Week 3（7）,ID,Student\n12.50,,    Points Possible\n{},1,A S001\n";
+    assert_filled(&course, canvas, &["12.5"], &[]);
+    course
+        .write("sheet.csv", "Abgabe,Bewertet,Bestwertung,Bewertung,ID\n-,-,24,,Teilnehmer/in501\n");
+    course.refused(&["report", "results.json", "--fill=sheet.csv"], "with --out-of");
+
+    let next_week = english.replace("501", "601");
+    assert_has(assert_filled(&course, &next_week, &["12"], &[]), "may be another assignment's");
+}
+
+#[test]
 fn blind_marking_goes_by_the_numbers() {
     need!("python3");
     let course = graded(&[("Participante_501", SUM_PY), ("Participante_502", WRONG_PY)]);

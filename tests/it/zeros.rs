@@ -214,6 +214,15 @@ fn an_override_shows_wherever_the_score_does() {
 }
 
 #[test]
+fn an_override_finds_a_name_however_its_accents_are_stored() {
+    need!("python3");
+    let course = graded(&["élève/sum.py"]);
+    let rule = "[[overrides]]\nstudent = 'e\u{301}le\u{300}ve'\nproblem = 'sum'\nscore = 7\nreason = 'appeal'";
+    course.write("grades.toml", rule);
+    assert_eq!(totals(&course.json(&["report", "results.json"])), json!([7]));
+}
+
+#[test]
 fn trouble_on_one_problem_leaves_no_score_to_add_up() {
     need!("python3");
     let course = Course::sum("");
