@@ -13,6 +13,8 @@ use crate::submission::{Platform, Student};
 pub struct Matches {
     /// For each row, the index of its student.
     pub students: Vec<Option<usize>>,
+    /// The column whose ids are the platform's.
+    pub id_column: Option<usize>,
     /// The column by which Moodle's teams were found.
     pub team_column: Option<usize>,
     /// The indices of the students that are teams.
@@ -155,7 +157,7 @@ impl Roster {
             &|person| person.label().map_or(Vec::new(), |name| plain_names(name)),
         );
         let students = firsts.iter().map(|&first| found[first]).collect();
-        Matches { students, team_column, teams }
+        Matches { students, id_column, team_column, teams }
     }
 
     /// For each row, the first that is the same person's. A name alone may be a namesake's.

@@ -112,7 +112,8 @@ impl Roster {
                 Some(_) => person.participant.as_deref(),
                 None => person.number(),
             };
-            let id = number.map(str::to_owned).or(person.ids.first().cloned());
+            let own_id = matches.id_column.and_then(|at| tidy(self.sheet.cell(person.row, at)));
+            let id = number.map(str::to_owned).or(own_id).or(person.ids.first().cloned());
             if let &Some(index) = found {
                 let student = &mut students[index];
                 if !matches.teams.contains(&index) {

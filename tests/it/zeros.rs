@@ -81,6 +81,8 @@ fn a_student_who_handed_in_nothing_gets_zero() {
     assert_filled(&course, CANVAS, &["10", "0", "0"], &[]);
     let translated = CANVAS.replace("Points Possible", "Mögliche Punkte");
     assert_filled(&course, &translated, &["10", "0", "0"], &[]);
+    let login_first = "Login,ID,Name,Score\na,101,A S001,{}\nb,102,B S002,{}\n";
+    assert_filled(&course, login_first, &["100", "0"], &[]);
     let twice = format!("{CANVAS}\"S001, A\",101,B,{{}}\n");
     assert_filled(&course, &twice, &["10", "0", "0", "10"], &[]);
     let unassigned = CANVAS.replace("102,A,{}", "102,A,N/A").replace("103,A,{}", "103,A,EX");
