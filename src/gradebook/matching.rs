@@ -45,7 +45,7 @@ pub fn plain_words(name: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).take(8).collect()
 }
 
-/// The same for `Doe, Jane`, `Jane Doe` and Canvas's `doejane`.
+/// The same for `Last, First`, `First Last` and Canvas's `lastfirst`.
 fn plain_names(name: &str) -> Vec<String> {
     let words = plain_words(name);
     (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat()).collect()

@@ -109,6 +109,17 @@ fn what_is_handed_in_and_not_graded_is_no_zero() {
 }
 
 #[test]
+fn text_that_was_typed_into_blackboard_is_no_zero() {
+    need!("python3");
+    let names = [
+        "Week 3_s001_attempt_2026-10-05-10-00-00_sum.py",
+        "Week 3_s002_attempt_2026-10-05-10-00-00.txt",
+    ];
+    let sheet = "Username,Week 3 [Total Pts: 10 Score] |7\ns001,{}\ns002,{}\ns003,{}\n";
+    assert_filled(&graded(&names), sheet, &["10", "", "0"], &[]);
+}
+
+#[test]
 fn a_part_of_the_class_says_nothing_of_the_rest() {
     need!("python3");
     let course = graded(&["s001/sum.py", "s002/sum.py"]);

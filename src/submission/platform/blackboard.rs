@@ -63,6 +63,8 @@ pub fn read(entries: &[Entry]) -> Reading {
         papers.students.iter().map(|(start, (user, _))| &start[..start.len() - user.len()]).min();
     let assignment = by_receipt.unwrap_or_else(|| shared_start(&starts));
 
+    let with_files = named.iter().filter(|(_, parts)| parts.get(4).is_some());
+    let with_files: BTreeSet<&str> = with_files.map(|(_, parts)| &parts[1]).collect();
     for (entry, parts) in &named {
         let start = &parts[1];
         let guess = || start.strip_prefix(assignment).or(start.rsplit('_').next()).unwrap_or(start);
@@ -71,9 +73,11 @@ pub fn read(entries: &[Entry]) -> Reading {
             .get(start)
             .map_or_else(|| (guess(), None), |(user, name)| (user, Some(name.clone())));
         let student = Student { name, id: Some(user.to_owned()), ..Student::named(user) };
-        let Some(own_name) = parts.get(4) else {
-            reading.listed.push((user.to_owned(), student));
-            continue;
+        let own_name = match parts.get(4) {
+            Some(own_name) => own_name.as_str(),
+            None if with_files.contains(start) => continue,
+            // Text that was typed in is in the receipt, so that is what was handed in.
+            None => "receipt.txt",
         };
         let attempt = format!("{}{}", &parts[2], &parts[3]).replace('-', "").parse().unwrap_or(0);
         let time = Some(format!("{}T{}", &parts[2], parts[3].replace('-', ":")));
@@ -82,11 +86,7 @@ pub fn read(entries: &[Entry]) -> Reading {
             account: user.to_owned(),
             receipt: Receipt { attempt, time, ..Receipt::default() },
             path: entry.path.clone(),
-            name: papers
-                .originals
-                .get(&entry.name)
-                .map_or(own_name.as_str(), String::as_str)
-                .to_owned(),
+            name: papers.originals.get(&entry.name).map_or(own_name, String::as_str).to_owned(),
         });
     }
     reading

@@ -53,8 +53,6 @@ struct Upload {
 #[derive(Default)]
 struct Reading {
     uploads: Vec<Upload>,
-    /// Students who are known even if they uploaded no file, each with their account.
-    listed: Vec<(String, Student)>,
     /// Entries that tell of the uploads.
     papers: Vec<PathBuf>,
     warnings: Vec<(PathBuf, String)>,
@@ -105,7 +103,7 @@ pub fn recognise(course: &Course, folder: &Path, stage: &mut Stage) -> Option<Do
         (Platform::Blackboard, blackboard::read(&entries)),
         (Platform::Gradescope, gradescope::read(&entries)),
     ];
-    let size = |reading: &Reading| reading.uploads.len() + reading.listed.len();
+    let size = |reading: &Reading| reading.uploads.len();
     let (platform, reading) = readings.into_iter().max_by_key(|(_, reading)| size(reading))?;
     let folders = entries
         .iter()
@@ -140,11 +138,11 @@ pub fn recognise(course: &Course, folder: &Path, stage: &mut Stage) -> Option<Do
 
 impl Download {
     pub fn stage(self, stage: &mut Stage) -> Result<(Vec<Student>, Vec<Tree>), BadFile> {
-        let Reading { mut uploads, listed, .. } = self.reading;
+        let mut uploads = self.reading.uploads;
         uploads.sort_by_key(|upload| upload.receipt.serial);
         let uploaders =
             uploads.iter().map(|upload| (upload.account.clone(), upload.student.clone()));
-        let mut students: BTreeMap<String, Student> = uploaders.chain(listed).collect();
+        let mut students: BTreeMap<String, Student> = uploaders.collect();
         let mut namesakes: HashMap<String, usize> = HashMap::new();
         students
             .values()
