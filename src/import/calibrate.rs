@@ -51,10 +51,25 @@ pub fn finish(
             limit = Some(bench.work_out_limit(slowest)?);
         }
     }
+    if bench.draft.time_limit.is_some()
+        && course.languages.iter().any(|language| language.time_factor != 1.0)
+    {
+        bench.draft.note("some languages get more than the package's time limit; `time_factor = 1` in leastcase.toml stops that");
+    }
     let limit = limit.unwrap_or(GUESS);
     bench.refile_by_limit(limit)?;
     let validators = bench.draft.validators.clone();
     bench.suite(limit, &validators).map(|_| limit)
+}
+
+/// A group may not have arguments for a validator that is not in use.
+fn drop_arguments_of_others(settings: &mut toml::Table, validators: &[Value]) {
+    let is_used = |name: &str| validators.iter().any(|used| used["program"].as_str() == Some(name));
+    for group in settings.get_mut("groups").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(each) = group.get_mut("validator_args").and_then(Value::as_table_mut) {
+            each.retain(|name, _| is_used(name));
+        }
+    }
 }
 
 impl Bench<'_> {
@@ -64,6 +79,7 @@ impl Bench<'_> {
         if !validators.is_empty() {
             settings.insert("validator".to_owned(), validators.to_vec().into());
         }
+        drop_arguments_of_others(&mut settings, validators);
         self.draft.write("problem.toml", &settings.to_string()).map_err(|bad| vec![bad])?;
         Ok(Suite::new(
             self.course.load_from(self.id, &self.draft.out)?.revealed(),

@@ -169,6 +169,7 @@ impl Draft {
     }
 
     /// Copies a program's file or folder, with the headers that it includes. Returns its new name.
+    /// A file keeps its bytes, unless it has constants to fill in.
     pub fn copy_program(&mut self, from: &Path, to: &str) -> Outcome<String> {
         let mut to = to.to_owned();
         for file in self.files(from) {
@@ -186,7 +187,11 @@ impl Draft {
                 to.push('2');
             }
             let name = joined(&to, from, &file);
-            self.write(&name, &content)?;
+            if text::read_text(&file, MAX_TEXT_BYTES).is_ok_and(|original| original == content) {
+                self.copy(&file, &name)?;
+            } else {
+                self.write(&name, &content)?;
+            }
             for header in INCLUDE.captures_iter(&content).map(|found| found[1].to_owned()) {
                 let wanted = text::slashed(&text::normal(
                     &Path::new(&name).with_file_name("").join(&header),

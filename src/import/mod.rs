@@ -74,6 +74,10 @@ pub fn find(path: &Path, scratch: &Path) -> Result<Vec<Package>, BadFile> {
 fn unpack(archive: &Path, folder: &Path) -> std::io::Result<Vec<String>> {
     let mut budget = Budget::WHOLE;
     let mut unpacked = archive::unpack(archive, folder, &mut budget)?;
+    // A problem that lacks a test would accept wrong programs.
+    if let Some(refusal) = unpacked.refusals.iter().find(|refusal| refusal.lost.is_some()) {
+        return Err(std::io::Error::other(format!("{}: {}", refusal.name, refusal.reason)));
+    }
     // Twice, for a link to a link.
     for (link, target) in unpacked.links.iter().chain(&unpacked.links) {
         let target = text::normal(&link.with_file_name("").join(target));
@@ -118,7 +122,7 @@ pub fn import(
     let kind = if library_checker::is_package(&package.folder) {
         library_checker::read(&mut draft).map(|()| "Library Checker problem")
     } else if kattis::is_package(&package.folder) {
-        kattis::read(&mut draft, &course.languages).map(|()| "Kattis package")
+        kattis::read(&mut draft, course).map(|()| "Kattis package")
     } else {
         pairs::read(&mut draft, &course.languages).map(|()| "folder of tests")
     };

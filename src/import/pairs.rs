@@ -101,5 +101,5 @@ pub fn read(draft: &mut Draft, languages: &Languages) -> Outcome {
     }
     draft.set("memory_limit", "256 MiB");
     statement(draft)?;
-    domjudge_settings(draft)
+    domjudge_settings(draft, false)
 }

@@ -20,6 +20,7 @@ use crate::text::MIB;
 
 pub use course::{Broken, Course};
 pub use fixed::{GivenAnswer, check_input, read_data};
+pub use groups::MAX_GROUPS;
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
 
@@ -112,6 +113,10 @@ impl CheckerScores {
         ("sum", Self::Sum),
         ("average", Self::Average),
     ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, how)| *how == self).expect("each has a name").0
+    }
 }
 
 #[derive(Default)]

@@ -2,14 +2,14 @@
 
 use crate::support::*;
 
-const TESTS: [(&str, &str); 4] = [
+pub const TESTS: [(&str, &str); 4] = [
     ("data/sample/1.in", "2 3\n"),
     ("data/sample/1.ans", "5\n"),
     ("data/secret/1.in", "70 1\n"),
     ("data/secret/1.ans", "71\n"),
 ];
 
-fn package(course: &Course, name: &str, files: &[(&str, &str)]) {
+pub fn package(course: &Course, name: &str, files: &[(&str, &str)]) {
     files.iter().for_each(|(file, content)| drop(course.write(&format!("{name}/{file}"), content)));
 }
 

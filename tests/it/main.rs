@@ -11,6 +11,7 @@ mod faults;
 mod games;
 mod gradebooks;
 mod html;
+mod imported_rules;
 mod importing;
 mod installing;
 mod layers;

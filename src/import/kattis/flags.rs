@@ -1,9 +1,12 @@
 //! The default output validator's flags, as keys of `problem.toml`.
 
-use crate::import::draft::Draft;
+use toml::Table;
 
-pub fn set_comparison(draft: &mut Draft, flags: &[String]) {
-    let (mut unit, mut ignore_case, mut tolerance) = ("tokens", true, toml::Table::new());
+use crate::import::draft::table;
+
+/// Fails with the reason. Only the legacy format lets a later tolerance replace an earlier one.
+pub fn comparison(flags: &[String], is_legacy: bool) -> Result<Table, String> {
+    let (mut unit, mut ignore_case, mut tolerance) = ("tokens", true, Table::new());
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let kinds: &[&str] = match flag.as_str() {
@@ -18,21 +21,21 @@ pub fn set_comparison(draft: &mut Draft, flags: &[String]) {
             "float_tolerance" => &["absolute", "relative"],
             "float_absolute_tolerance" => &["absolute"],
             "float_relative_tolerance" => &["relative"],
-            _ => &[],
+            _ => return Err(format!("the default output validator has no flag `{flag}`")),
         };
-        let margin = (!kinds.is_empty()).then(|| flags.next()?.parse::<f64>().ok()).flatten();
-        match margin {
-            Some(margin) => {
-                tolerance.extend(kinds.iter().map(|&kind| (kind.to_owned(), margin.into())))
-            }
-            None => {
-                draft.note(format!("the validator flag `{flag}` is unknown, or lacks its number"))
+        let margin = flags.next().and_then(|margin| margin.parse::<f64>().ok());
+        let Some(margin) = margin.filter(|margin| (0.0..=1e9).contains(margin)) else {
+            return Err(format!("`{flag}` must be followed by a number, such as 1e-6"));
+        };
+        for &kind in kinds {
+            if tolerance.insert(kind.to_owned(), margin.into()).is_some() && !is_legacy {
+                return Err(format!("`{flag}` sets the {kind} tolerance a second time"));
             }
         }
     }
-    draft.set("compare", unit);
-    draft.set("ignore_case", ignore_case);
+    let mut keys = table([("compare", unit.into()), ("ignore_case", ignore_case.into())]);
     if !tolerance.is_empty() {
-        draft.set("tolerance", tolerance);
+        keys.insert("tolerance".to_owned(), tolerance.into());
     }
+    Ok(keys)
 }

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use regex::Regex;
-use serde_json::Value as Yaml;
 
-use super::{read_yaml, words};
+use super::yaml::{Settings, words};
 use crate::import::draft::{Draft, Outcome};
 use crate::text;
 
@@ -44,7 +43,7 @@ pub fn expected_results(draft: &mut Draft, program: &Path) -> Option<String> {
 }
 
 /// From the last pattern of `submissions.yaml` that matches the program or its folder.
-fn declared(rules: &Yaml, name: &str) -> Option<String> {
+fn declared(rules: &Settings, name: &str) -> Option<String> {
     let matches = |glob: &str| {
         let pattern = regex::escape(glob.trim_end_matches('/'))
             .replace(r"\*", "[^/]*")
@@ -53,7 +52,7 @@ fn declared(rules: &Yaml, name: &str) -> Option<String> {
             .replace(',', "|");
         Regex::new(&format!("^{pattern}(/|$)")).is_ok_and(|pattern| pattern.is_match(name))
     };
-    rules.as_object()?.iter().rev().filter(|(glob, _)| matches(glob)).find_map(|(_, rule)| {
+    rules.entries().rev().filter(|(glob, _)| matches(glob)).find_map(|(_, rule)| {
         let verdicts = [&rule["required"], &rule["permitted"]]
             .map(words)
             .into_iter()
@@ -64,7 +63,12 @@ fn declared(rules: &Yaml, name: &str) -> Option<String> {
 
 pub fn read(draft: &mut Draft) -> Outcome {
     let root = draft.package.join("submissions");
-    let rules = read_yaml(draft, &root.join("submissions.yaml"))?;
+    let rules = Settings::read(draft, &root.join("submissions.yaml"))?;
+    let keys =
+        rules.entries().filter_map(|(_, rule)| rule.as_object()).flat_map(|rule| rule.keys());
+    for key in keys.filter(|key| !["required", "permitted"].contains(&key.as_str())) {
+        draft.note(format!("submissions/submissions.yaml: not used: `{key}`"));
+    }
     for entry in
         text::entries(&root).into_iter().filter(|entry| !entry.ends_with("submissions.yaml"))
     {
