@@ -10,7 +10,7 @@ use super::{Status, Stop, deliver, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
 use crate::gradebook::{Book, Exercise, Results};
 use crate::judge::{Suite, Verdict};
-use crate::problem::{self, Course};
+use crate::problem::{self, Course, Problem};
 use crate::sandbox::Isolation;
 use crate::submission::{Student, Submission};
 use crate::{report, submission, text};
@@ -71,7 +71,7 @@ pub(super) fn locate(
             names.join(", ")
         )));
     };
-    warnings.extend(course.stray_folder_warnings(&id));
+    warnings.extend(course.load_definition(&id).iter().flat_map(Problem::stray_folder_warnings));
     warnings.iter().for_each(|warning| warn(warning));
     Ok((course, submission, warnings))
 }

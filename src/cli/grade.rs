@@ -56,7 +56,8 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     warnings.extend(problems.iter().filter(is_packed).map(|problem| {
         format!("`{}` is from a students' pack, which lacks its hidden tests; for real grades, use the course's own folder", problem.id)
     }));
-    warnings.extend(problems.iter().flat_map(|problem| course.stray_folder_warnings(&problem.id)));
+    let definitions = problems.iter().flat_map(|problem| course.load_definition(&problem.id));
+    warnings.extend(definitions.flat_map(|problem| problem.warnings()));
     warnings.iter().for_each(|warning| warn(warning));
     if is_all_strays {
         let ids = in_play.join(", ");

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::plan::{Origin, Planned};
+use super::standby::Standby;
 use super::{Suite, Test};
 use crate::document::BadFile;
 use crate::input::{self, Format, Recipe};
-use crate::language::{Allowance, Argument, Trouble};
+use crate::language::{Allowance, Argument, Runner, Trouble};
 use crate::problem::{self, FixedTest};
 use crate::sandbox::Blob;
 use crate::store::Key;
@@ -121,7 +122,7 @@ impl Suite {
         let generator = &self.generators[index];
         let words: Vec<_> = arguments.iter().map(|word| Argument::Word(word)).collect();
         // Its sandbox is not kept, since a problem may have dozens of generators.
-        let mut runner = crate::language::Runner::new(generator.program(&self.toolbox)?);
+        let mut runner = Runner::new(generator.program(&self.toolbox)?);
         let outcome =
             runner.run_with(&self.toolbox, GENERATOR_ALLOWANCE, &Blob::default(), &words)?;
         if !outcome.succeeded() {
@@ -180,7 +181,24 @@ impl Suite {
                 text::escape_path(path)
             )));
         }
-        Ok(Test::with_given(input, answer, group))
+        let test = Test::with_given(input, answer, group);
+        // A reference that cannot run here at all says nothing about the test.
+        let crashes = |reference: &Standby| {
+            let run = |runner: &mut Runner| {
+                runner.run(&self.toolbox, self.reference_allowance(), &test.input)
+            };
+            self.interactor.is_none()
+                && reference.lend(&self.toolbox, run).is_ok_and(|outcome| !outcome.succeeded())
+        };
+        if test.input.is_empty()
+            && (self.fails_reference(&test) || self.reference.iter().any(crashes))
+        {
+            return Err(Trouble(format!(
+                "{} is empty, and the reference then does not give its answer; fill it in",
+                text::escape_path(&fixed.input)
+            )));
+        }
+        Ok(test)
     }
 
     fn fixed_with_answer_to(&self, input: &[u8]) -> Option<&FixedTest> {

@@ -169,11 +169,6 @@ impl Course {
         load::problem(id, folder, None, &self.languages)
     }
 
-    /// Nothing for a broken problem, which is reported when it is loaded.
-    pub fn stray_folder_warnings(&self, id: &str) -> Vec<String> {
-        self.load_definition(id).map_or(Vec::new(), |problem| problem.stray_folder_warnings())
-    }
-
     pub fn statement(&self, id: &str) -> Option<PathBuf> {
         text::find_file(&self.problems_folder.join(id), "statement.md")
     }

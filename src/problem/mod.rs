@@ -1,12 +1,14 @@
 //! A course and its problems, loaded from disk into checked types. Nothing here runs a program.
 
 mod course;
+mod data;
 mod fixed;
 mod groups;
 mod ladder;
 mod load;
 mod programs;
 pub mod schema;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +21,7 @@ use crate::store::Key;
 use crate::text::MIB;
 
 pub use course::{Broken, Course};
-pub use fixed::{GivenAnswer, check_input, read_data};
+pub use data::{GivenAnswer, check_input, read_data};
 pub use groups::MAX_GROUPS;
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;

@@ -81,8 +81,8 @@ pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
     }
     let (findings, are_made) = inputs::check(suite, jobs);
     proof.findings = findings;
-    let stray = problem.stray_folder_warnings().into_iter();
-    proof.findings.extend(stray.map(|warning| Finding::new("tests", Status::Warning, warning)));
+    let warnings = problem.warnings().into_iter();
+    proof.findings.extend(warnings.map(|warning| Finding::new("tests", Status::Warning, warning)));
     if !are_made {
         return proof;
     }

@@ -146,6 +146,7 @@ fn a_package_that_cannot_be_judged_leaves_nothing_behind() {
         ("type: multi-pass", "cannot judge a multi-pass"),
         ("validation: custom", "has none"),
         ("name: [", "not valid YAML"),
+        ("name:\u{A0}Sum\ntype: scoring", "no-break space"),
     ];
     for (about, reason) in cases {
         let course = Course::empty();

@@ -225,3 +225,19 @@ fn a_group_needs_only_the_groups_that_it_names() {
     let result = course.judge("sum.c", SUM_C.replace("a + b", "a == 1 ? 0 : a + b"));
     assert_eq!([0, 1, 2].map(|group| result["groups"][group]["score"].clone()), [0, 0, 10]);
 }
+
+#[test]
+fn an_empty_test_file_is_not_passed_over_in_silence() {
+    need!("gcc");
+    let course = Course::with_test("", "", "5\n");
+    let adds = SUM_C.replace("long a, b;", "long a = 0, b = 0;");
+    course.write("problems/sum/reference.c", &adds);
+    assert_result(&course.judge("submissions/s001/sum.c", &adds), "JE", "1.in is empty");
+    course.write("problems/sum/reference.c", "int main() { return 1; }");
+    assert_result(&course.judge("sum.c", &adds), "JE", "1.in is empty");
+    course.write("problems/sum/reference.c", &adds);
+    course.write("problems/sum/tests/1.ans", "0\n");
+    assert_result(&course.judge("sum.c", &adds), "AC", "");
+    course.edit("problems/sum/problem.toml", "reference = \"reference.c\"", "");
+    assert_has(course.ok(&["grade"]).stderr, "tests/1.in is empty");
+}

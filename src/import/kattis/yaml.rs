@@ -24,10 +24,16 @@ impl Settings {
         // An argument such as `n` or `007` must reach its program as it was written.
         let options =
             serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true };
-        let value = serde_saphyr::from_str_with_options(&draft.read(path)?, options);
-        let value = value.map_err(|error| {
+        let content = draft.read(path)?;
+        let value = serde_saphyr::from_str_with_options(&content, options).map_err(|error| {
             let error = error.to_string();
-            BadFile::whole(path, format!("not valid YAML: {}", error.lines().next().unwrap_or("")))
+            let reason = error.lines().next().unwrap_or("").trim_start_matches("error: ");
+            let help = if content.contains('\u{A0}') {
+                "; the file has a no-break space: type an ordinary one"
+            } else {
+                ""
+            };
+            BadFile::whole(path, format!("not valid YAML: {reason}{help}"))
         })?;
         Self::of(path, "the file", value)
     }
