@@ -217,6 +217,11 @@ fn gather(
             }
             #[cfg(feature = "queue")]
             Event::Notice(notice) => bar.suspend(|| say(&notice)),
+            #[cfg(feature = "queue")]
+            Event::Warning(warning) => {
+                bar.suspend(|| warn(&warning));
+                results.warnings.push(warning);
+            }
         }
     }
     bar.finish_and_clear();

@@ -63,6 +63,9 @@ pub enum Event {
     /// Why there is a wait.
     #[cfg(feature = "queue")]
     Notice(String),
+    /// It stays with the results.
+    #[cfg(feature = "queue")]
+    Warning(String),
 }
 
 impl Graded {

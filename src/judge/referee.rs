@@ -31,6 +31,8 @@ pub struct Ruling {
     /// Escaped; it may be empty.
     pub message: String,
     pub credit: Option<Credit>,
+    /// It crashed or hung instead. That stands as a rejection only if it accepts a right output.
+    pub failure: Option<Trouble>,
 }
 
 impl Ruling {
@@ -139,13 +141,34 @@ impl Referee {
                         let share = self.score(score.as_bytes(), most)? / most;
                         (share > 0.0, Some(Credit::Share(share)))
                     }
-                    _ => return Err(self.failure(outcome)),
+                    _ => return self.ruling_of_a_failure(outcome),
                 }
             }
-            _ => return Err(self.failure(outcome)),
+            _ => return self.ruling_of_a_failure(outcome),
         };
         let message = testlib::without_verdict(&self.message(outcome)).to_owned();
-        Ok(Ruling { is_right, message, credit })
+        Ok(Ruling { is_right, message, credit, failure: None })
+    }
+
+    /// Many crash on an output of the wrong form, which must not earn a program a `JE`.
+    fn ruling_of_a_failure(&self, outcome: &Outcome) -> Result<Ruling, Trouble> {
+        let failure = self.failure(outcome);
+        // With exit code 3, testlib says that the problem's own answer is at fault.
+        let blames_the_problem =
+            self.rules.style == Style::Testlib && outcome.end == End::Exited(3);
+        if blames_the_problem
+            || matches!(outcome.end, End::NotStarted(_) | End::Stopped | End::Signaled(9))
+        {
+            return Err(failure);
+        }
+        let mut message = format!(
+            "{} cannot read this output, though it accepts a right one; check the output's form",
+            self.standby.role
+        );
+        if self.is_revealed {
+            message += &format!(" ({failure})");
+        }
+        Ok(Ruling { is_right: false, message, credit: None, failure: Some(failure) })
     }
 
     fn message(&self, outcome: &Outcome) -> String {

@@ -1,10 +1,12 @@
 //! One program on one input: the only place where a run becomes a verdict.
 
+use std::sync::Arc;
+
 use super::dialogue::{self, Dialogue};
 use super::referee::Ruling;
 use super::standby::Standby;
 use super::{Suite, Test, Verdict};
-use crate::language::{Allowance, Runner, Source, Trouble};
+use crate::language::{Allowance, Program, Runner, Trouble};
 use crate::sandbox::{End, Outcome, Streams};
 use crate::text;
 
@@ -44,7 +46,7 @@ pub fn judge(suite: &Suite, runner: &mut Runner, test: &Test) -> Result<Trial, T
         outcome.end = End::CpuLimit;
     }
     let trial = suite.decide(outcome, dialogue, allowance, test)?;
-    trial.rule_out_trouble(suite, &runner.program.source, test)?;
+    trial.rule_out_trouble(suite, &runner.program, test)?;
     Ok(trial)
 }
 
@@ -142,6 +144,12 @@ impl Suite {
         })
     }
 
+    fn checker_accepts_the_answer(&self, test: &Test) -> bool {
+        let (Some(checker), None) = (&self.checker, &self.interactor) else { return false };
+        let arguments = &self.problem.groups[test.group].checker_arguments;
+        checker.check(&self.toolbox, test, &test.answer, arguments).is_ok_and(|it| it.is_right)
+    }
+
     /// Fails if the checker or the interactor does not accept the reference on this test.
     pub fn vouch_for(&self, test: &Test) -> Result<(), Trouble> {
         let referee = self.checker.as_ref().or(self.interactor.as_ref());
@@ -150,6 +158,9 @@ impl Suite {
         };
         let ask = || {
             let trial = self.attempt_reference(reference, test)?;
+            if let Some(failure) = trial.referee_failure() {
+                return Err(failure);
+            }
             let said = || trial.exhibit(&self.problem, &reference.source, test).message;
             match trial.verdict {
                 Verdict::Accepted => Ok(()),
@@ -169,17 +180,47 @@ impl Suite {
     }
 }
 
+/// Any program can print this, so it only says that the loader is worth asking.
+fn seems_to_lack_a_library(outcome: &Outcome) -> bool {
+    let said = |words: &str| String::from_utf8_lossy(&outcome.stderr).contains(words);
+    matches!(outcome.end, End::Exited(1 | 127))
+        && (said("loading shared librar") || said("' not found (required by "))
+}
+
 impl Trial {
+    fn referee_failure(&self) -> Option<Trouble> {
+        self.ruling.as_ref()?.failure.clone()
+    }
+
     /// Fails if the verdict may be the fault of the machine, the toolchain or the problem.
-    fn rule_out_trouble(&self, suite: &Suite, source: &Source, test: &Test) -> Result<(), Trouble> {
-        let said = |words: &str| String::from_utf8_lossy(&self.outcome.stderr).contains(words);
-        let lacks_library =
-            self.outcome.end == End::Exited(127) && said("error while loading shared libraries");
-        let lacks_version = source.language.is_executable()
-            && self.outcome.end == End::Exited(1)
-            && said("' not found (required by ");
-        if self.verdict == Verdict::JudgeError || lacks_library || lacks_version {
+    fn rule_out_trouble(
+        &self,
+        suite: &Suite,
+        program: &Arc<Program>,
+        test: &Test,
+    ) -> Result<(), Trouble> {
+        let source = &program.source;
+        if self.verdict == Verdict::JudgeError {
             return Err(Trouble(self.allowance.describe(&self.outcome, &source.language)));
+        }
+        if self.verdict != Verdict::Accepted
+            && self.outcome.end != End::ScratchLimit
+            && let Some(withheld) = self.outcome.withheld
+        {
+            return Err(suite.toolbox.cannot_allow(withheld));
+        }
+        if seems_to_lack_a_library(&self.outcome)
+            && let Some(library) = suite.toolbox.missing_library(program)
+        {
+            return Err(Trouble(format!(
+                "it needs a shared library that this machine lacks: {library}"
+            )));
+        }
+        if let Some(failure) = self.referee_failure()
+            && suite.reference.is_none()
+            && !suite.checker_accepts_the_answer(test)
+        {
+            return Err(failure);
         }
         if self.verdict == Verdict::WrongAnswer
             || (self.verdict != Verdict::Accepted && self.transcript.is_some())

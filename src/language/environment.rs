@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::sandbox::USER_NAME;
+
 /// Windows cannot start much without the first three, and `rustc` finds its linker by the rest.
 const WINDOWS_INHERITS: [&str; 8] = [
     "SystemRoot",
@@ -34,10 +36,13 @@ pub fn settings(search_path: &str, scratch: &str) -> Vec<String> {
         format!("HOME={scratch}"),
         format!("TMPDIR={scratch}"),
         format!("LANG={locale}"),
+        format!("USER={USER_NAME}"),
+        format!("LOGNAME={USER_NAME}"),
     ];
     if cfg!(windows) {
         let scratch = scratch.replace('/', r"\");
         settings.extend(["TEMP", "TMP", "USERPROFILE"].map(|name| format!("{name}={scratch}")));
+        settings.push(format!("USERNAME={USER_NAME}"));
         let inherited = |name: &&str| Some(format!("{name}={}", std::env::var(name).ok()?));
         settings.extend(WINDOWS_INHERITS.iter().filter_map(inherited));
     }

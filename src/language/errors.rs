@@ -47,7 +47,7 @@ pub struct Cause {
     pub location: Option<Location>,
 }
 
-fn compiled(pattern: &str) -> Regex {
+pub(super) fn compiled(pattern: &str) -> Regex {
     static COMPILED: LazyLock<std::sync::Mutex<BTreeMap<String, Regex>>> =
         LazyLock::new(Default::default);
     let mut compiled = crate::memo::lock(&COMPILED);

@@ -1,12 +1,15 @@
 //! Languages as data: finds a toolchain, builds a program, runs it and reads its error output.
 
 mod build;
+mod compile;
 mod definition;
 mod environment;
 mod errors;
+mod gcc;
 mod header;
 mod identify;
 mod java;
+mod python;
 mod registry;
 mod runner;
 mod shell;

@@ -110,11 +110,18 @@ pub struct Runner {
     pub program: Arc<Program>,
     shell: Option<Shell>,
     is_quick: bool,
+    /// Takes the place of the language's own.
+    command: Option<Vec<String>>,
 }
 
 impl Runner {
     pub fn new(program: Arc<Program>) -> Self {
-        Self { program, shell: None, is_quick: false }
+        Self { program, shell: None, is_quick: false, command: None }
+    }
+
+    /// For a tool that looks at the program.
+    pub(super) fn with_command(program: Arc<Program>, command: Vec<String>) -> Self {
+        Self { command: Some(command), ..Self::new(program) }
     }
 
     /// For the many runs of a search, whose result must then be confirmed by an ordinary run.
@@ -161,6 +168,7 @@ impl Runner {
             limits.idle = Duration::from_secs(24 * 3600);
         }
         let words = if self.is_quick { &source.language.quick_run } else { &source.language.run };
+        let words = self.command.as_ref().unwrap_or(words);
         let is_roomy = |shell: &Shell| {
             shell.limits.memory >= limits.memory && shell.limits.output >= limits.output
         };

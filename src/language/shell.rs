@@ -12,6 +12,7 @@ pub(super) struct Shell {
     pub sandbox: Sandbox,
     words: Vec<String>,
     search_path: String,
+    tools_env: Vec<String>,
     pub limits: Limits,
 }
 
@@ -33,6 +34,8 @@ impl Shell {
             words[0] = tool.path;
         }
         let search_path = environment::search_path(tools.iter().map(|tool| tool.path.as_str()));
+        let mut tools_env: Vec<_> = tools.iter().flat_map(|tool| tool.env.clone()).collect();
+        tools_env.dedup();
         let toolchain: Vec<_> = tools
             .into_iter()
             .flat_map(|tool| tool.folders)
@@ -51,6 +54,7 @@ impl Shell {
             )?,
             words,
             search_path,
+            tools_env,
             limits,
         })
     }
@@ -96,7 +100,7 @@ impl Shell {
         };
         let own = environment::settings(&self.search_path, scratch);
         // The first setting of a name is the one that counts.
-        let env = source.language.env.iter().cloned().chain(own).collect();
+        let env = source.language.env.iter().chain(&self.tools_env).cloned().chain(own).collect();
         Command {
             argv: self.words.iter().flat_map(expand).collect(),
             env,

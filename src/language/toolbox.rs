@@ -6,11 +6,15 @@ use std::time::Duration;
 
 use super::runner::{Allowance, Runner};
 use super::toolchain::{self, Tool};
-use super::{BuildLimits, Flavour, Language, Source, Trouble, Unbuilt};
+use super::{BuildLimits, Flavour, Language, Program, Source, Trouble, Unbuilt};
 use crate::memo::Memo;
-use crate::sandbox::{Blob, Policy};
+use crate::sandbox::{Blob, Isolation, Policy, Withheld};
 use crate::store::{Key, Store};
 use crate::text::{self, MIB};
+
+/// For a program that should do next to nothing.
+const TRIAL: Allowance =
+    Allowance { time: Duration::from_secs(10), memory: 256 * MIB, output: MIB };
 
 /// `None` if the command starts the program itself.
 fn tool_name(command: &[String]) -> Option<&String> {
@@ -116,17 +120,15 @@ impl Toolbox {
         let attempt = || {
             let program = Source::from_text(Arc::clone(language), probe)
                 .and_then(|source| self.build_unproven(&source, Flavour::Normal, false));
-            let allowance =
-                Allowance { time: Duration::from_secs(10), memory: 256 * MIB, output: MIB };
             let outcome = Runner::new(program.map_err(Unbuilt::into_trouble)?).run(
                 self,
-                allowance,
+                TRIAL,
                 &Blob::default(),
             )?;
             if outcome.succeeded() {
                 Ok(())
             } else {
-                Err(Trouble(allowance.describe(&outcome, language)))
+                Err(Trouble(TRIAL.describe(&outcome, language)))
             }
         };
         let explain = |trouble: Trouble| {
@@ -137,6 +139,34 @@ impl Toolbox {
         };
         // All scripts share one id, whatever their interpreter.
         self.probes.get(format!("{} {}", language.id, language.name), || attempt().map_err(explain))
+    }
+
+    /// For a command that failed after the sandbox had withheld something from it.
+    pub fn cannot_allow(&self, withheld: Withheld) -> Trouble {
+        let level = self.policy.guards.isolation();
+        let advice = match level {
+            Isolation::Full => "move the toolchain or the virtual environment out of /tmp",
+            _ => "grade it with isolation `full`; `leastcase doctor` says how to get that",
+        };
+        Trouble(format!(
+            "it tried to {withheld}, which isolation `{level}` cannot allow here; {advice}"
+        ))
+    }
+
+    /// What the system's own loader says that this machine lacks to start an executable.
+    pub fn missing_library(&self, program: &Arc<Program>) -> Option<String> {
+        let executable = program.source.language.run.first()?;
+        if tool_name(std::slice::from_ref(executable)).is_some() {
+            return None;
+        }
+        let command = ["/usr/bin/ldd".to_owned(), executable.clone()];
+        let mut runner = Runner::with_command(Arc::clone(program), command.to_vec());
+        let outcome = runner.run(self, TRIAL, &Blob::default()).ok()?;
+        let said = [&outcome.stdout[..], &outcome.stderr].join(&b'\n');
+        let said = String::from_utf8_lossy(&said);
+        let signs = ["=> not found", "' not found (required by ", "Error loading shared library"];
+        let line = said.lines().find(|line| signs.iter().any(|sign| line.contains(sign)))?;
+        Some(super::errors::one_line(line))
     }
 
     /// Where a working toolchain is, and the first line of its `--version`.

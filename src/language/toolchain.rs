@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use dunce::canonicalize;
 
+use super::python::{Packages, VirtualEnvironment};
 use crate::store::{Key, Store};
 
 /// As bytes, since Windows would print it in the local code page.
@@ -30,7 +31,9 @@ const OTHER_NAMES: [(&str, &[&str]); 3] =
 pub struct Tool {
     pub path: String,
     pub folders: Vec<PathBuf>,
-    /// Changes when the tool is upgraded.
+    /// `NAME=value`, for what it would otherwise find through the home folder.
+    pub env: Vec<String>,
+    /// Changes when the tool is upgraded, or its packages change.
     pub identity: String,
 }
 
@@ -45,28 +48,63 @@ pub fn find(name: &str, store: &Store) -> Option<Tool> {
     let found = match Path::new(name) {
         path if path.is_absolute() => which::which(path).ok()?,
         _ if name.contains(std::path::is_separator) => return None,
+        _ if name == "python3"
+            && let Some(python) = VirtualEnvironment::active_python() =>
+        {
+            python
+        }
         _ => names_of(name).find_map(|other| on_the_path(other, other != name, store))?,
     };
     let real = canonicalize(&found).ok()?;
-    // Some tools act by the name that they are called by, so a link is kept where it will work.
     let link = canonicalize(found.parent()?).ok()?.join(found.file_name()?);
-    let path = if link.parent() == real.parent()
-        || (link.starts_with("/usr/bin") && link.file_name() != real.file_name())
-    {
-        link
-    } else {
-        real.clone()
-    };
+    let environment = VirtualEnvironment::around(&link);
+    // Some tools act by the name that they are called by, so a link is kept where it will work.
+    let keeps_link = environment.is_some()
+        || link.parent() == real.parent()
+        || (link.starts_with("/usr/bin") && link.file_name() != real.file_name());
     let metadata = real.metadata().ok()?;
-    let identity = format!("{} {} {:?}", real.display(), metadata.len(), metadata.modified().ok());
-    Some(Tool {
-        path: path.to_str()?.to_owned(),
-        folders: folders(
-            &real,
-            dirs::home_dir().and_then(|home| canonicalize(home).ok()).as_deref(),
-        ),
-        identity,
-    })
+    let mut tool = Tool {
+        path: if keeps_link { &link } else { &real }.to_str()?.to_owned(),
+        folders: Vec::new(),
+        env: Vec::new(),
+        identity: format!("{} {} {:?}", real.display(), metadata.len(), metadata.modified().ok()),
+    };
+    let mut base = real;
+    if let Some(environment) = &environment {
+        tool.folders.extend(environment.parts());
+        tool.folders.extend(links_on_the_way(&link));
+        tool.folders.extend(environment.home().into_iter().flat_map(links_on_the_way));
+        // It is a copy of the real Python, or a script that starts it.
+        if environment.holds(&base) {
+            base = canonicalize(environment.home()?).ok()?.join("python");
+        }
+    }
+    let home = dirs::home_dir().and_then(|home| canonicalize(home).ok());
+    tool.folders.extend(folders(&base, home.as_deref()));
+    if environment.is_some() || matches!(family(link.file_stem()?.to_str()?), "python" | "pypy") {
+        let packages = Packages::of(base.parent()?, environment.as_ref());
+        tool.folders.extend(packages.user_folders);
+        tool.env = packages.env;
+        tool.identity += &format!(" {}", packages.key.hex());
+    }
+    Some(tool)
+}
+
+/// Every symbolic link that is followed to reach `path`. Each must be there in the sandbox too.
+fn links_on_the_way(path: &Path) -> Vec<PathBuf> {
+    let mut links = Vec::new();
+    if !path.exists() {
+        return links;
+    }
+    for step in path.ancestors() {
+        if let (Ok(target), Some(name)) = (step.read_link(), step.file_name())
+            && let Ok(folder) = canonicalize(step.with_file_name(""))
+        {
+            links.push(folder.join(name));
+            links.extend(links_on_the_way(&folder.join(target)));
+        }
+    }
+    links
 }
 
 fn on_the_path(name: &str, is_other_name: bool, store: &Store) -> Option<PathBuf> {

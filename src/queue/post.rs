@@ -1,6 +1,6 @@
 //! The grader's side: posts a batch as jobs, and waits for their answers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -42,6 +42,8 @@ struct Poster {
     /// By each token of needs, when a worker last showed that it takes such jobs.
     last_heard: HashMap<String, Instant>,
     answered: HashSet<usize>,
+    /// By language, how many programs the workers judged with each version of its toolchain.
+    toolchains: BTreeMap<String, BTreeMap<String, usize>>,
 }
 
 /// Sends one [`Event::Graded`] for each submission, whatever goes wrong.
@@ -54,6 +56,7 @@ pub async fn grade(link: Link, terms: Terms, batch: Arc<Batch>, events: Unbounde
         waiting: HashMap::new(),
         last_heard: HashMap::new(),
         answered: HashSet::new(),
+        toolchains: BTreeMap::new(),
     };
     if let Err(trouble) = poster.run().await {
         let left: Vec<usize> = (0..poster.batch.submissions.len())
@@ -61,9 +64,25 @@ pub async fn grade(link: Link, terms: Terms, batch: Arc<Batch>, events: Unbounde
             .collect();
         left.into_iter().for_each(|index| poster.settle_here(index, Err(&trouble)));
     }
+    poster.warn_of_toolchains();
 }
 
 impl Poster {
+    fn warn_of_toolchains(&self) {
+        for (language, versions) in
+            self.toolchains.iter().filter(|(_, versions)| versions.len() > 1)
+        {
+            let show = |(version, programs): (&String, &usize)| {
+                format!("{} with {}", text::count(*programs, "program"), text::escape(version))
+            };
+            let _ = self.events.send(Event::Warning(format!(
+                "the workers have different toolchains for `{}`, so a verdict may depend on who judged it: {}",
+                text::escape(language),
+                versions.iter().map(show).collect::<Vec<_>>().join("; ")
+            )));
+        }
+    }
+
     async fn run(&mut self) -> Result<(), Trouble> {
         let mut rumours = persist(self.terms.patience, async || self.link.rumours().await).await?;
         let run = self
@@ -217,6 +236,12 @@ impl Poster {
     }
 
     fn settle(&mut self, index: usize, answer: &Answer) {
+        if let Ok(graded) = &answer.graded
+            && let (Some(language), Some(version)) = (&graded.language, &graded.evidence.toolchain)
+        {
+            let versions = self.toolchains.entry(language.clone()).or_default();
+            *versions.entry(version.clone()).or_default() += 1;
+        }
         match &answer.graded {
             Ok(graded) => self.send(
                 index,

@@ -44,21 +44,26 @@ impl Diagnosis {
     }
 }
 
-/// Said once per run, where isolation is less than full.
+const NO_SUPERVISOR: &str = "the sandbox has no seccomp supervisor here, so a right program that copies files with their modes, or uses sockets or process pools, may fail";
+
+/// Said once per run, where isolation is less than full or stops more than it should.
 pub fn isolation_warning(policy: &Policy) -> Option<String> {
+    let is_too_strict = policy.guards.seccomp && !policy.guards.supervisor;
     let risk = match policy.guards.isolation() {
+        Isolation::Full if is_too_strict => return Some(NO_SUPERVISOR.to_owned()),
         Isolation::Full => return None,
         Isolation::Partial => "programs are confined, but not completely",
         Isolation::None => "programs can read and change your files",
     };
-    Some(format!(
+    let warning = format!(
         "isolation is {}: {risk}; `leastcase doctor` says how to raise it",
         policy.guards.isolation()
-    ))
+    );
+    Some(if is_too_strict { format!("{warning}; also, {NO_SUPERVISOR}") } else { warning })
 }
 
 fn not_stopped(policy: &Policy) -> Vec<&'static str> {
-    let Guards { namespaces, landlock, seccomp, cgroup } = policy.guards;
+    let Guards { namespaces, landlock, seccomp, cgroup, .. } = policy.guards;
     let gaps = [
         (
             !namespaces && !landlock,
@@ -114,6 +119,9 @@ fn how_to_raise(policy: &Policy) -> Vec<String> {
     } else if !policy.guards.seccomp {
         steps.push("use a kernel that has seccomp filters".to_owned());
     }
+    if policy.guards.seccomp && !policy.guards.supervisor {
+        steps.push("for the supervisor: use Linux 5.9 or later, with kernel.yama.ptrace_scope below 2, outside any container that intercepts system calls".to_owned());
+    }
     steps
 }
 
@@ -138,11 +146,12 @@ pub fn write_doctor(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<(
     let rows: Vec<Vec<Cell>> = diagnosis.toolchains.iter().map(row).collect();
     writeln!(out, "{BOLD}Toolchains{BOLD:#}\n{}", style::table(&rows, "  "))?;
 
-    let Guards { namespaces, landlock, seccomp, cgroup } = diagnosis.guards;
+    let Guards { namespaces, landlock, seccomp, cgroup, supervisor } = diagnosis.guards;
     let guards = [
         ("namespaces", namespaces),
         ("Landlock", landlock),
         ("seccomp", seccomp),
+        ("seccomp supervisor", supervisor),
         ("memory cgroup", cgroup),
     ];
     let rows = guards.map(|(name, on)| {

@@ -39,6 +39,9 @@ pub use {
 /// The most processes and threads that one run may have.
 pub const MAX_TASKS: u64 = 256;
 
+/// Who a program is told that it is.
+pub const USER_NAME: &str = "student";
+
 /// The folder, inside the scratch folder, whose files a command can hand back.
 pub const OUT_FOLDER: &str = "out";
 
@@ -82,6 +85,8 @@ pub struct Guards {
     pub landlock: bool,
     pub seccomp: bool,
     pub cgroup: bool,
+    /// Init carries out the calls that are safe only in the scratch folder. Without that, they fail.
+    pub supervisor: bool,
 }
 
 impl Guards {
@@ -122,6 +127,7 @@ impl Policy {
             landlock: any,
             seccomp: any,
             cgroup: any,
+            supervisor: any,
         };
         let mut policy =
             Policy { guards, obstacle: None, secrets, is_portable: portable::is_chosen()? };
@@ -244,6 +250,26 @@ pub enum End {
     NotStarted(String),
 }
 
+/// Something harmless that a run tried, and that the sandbox could not allow at its level.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Withheld {
+    TempFolder,
+    Port,
+    Ipc,
+    ClosedFolder,
+}
+
+impl std::fmt::Display for Withheld {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Withheld::TempFolder => "keep a file or a folder in /tmp by name",
+            Withheld::Port => "listen on a port or an abstract socket",
+            Withheld::Ipc => "use System V IPC or a message queue",
+            Withheld::ClosedFolder => "make a folder unreadable",
+        })
+    }
+}
+
 #[derive(Clone)]
 pub struct Outcome {
     pub end: End,
@@ -256,6 +282,8 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// What it left in [`OUT_FOLDER`].
     pub handed_back: Files,
+    /// The sandbox saw this itself; nothing that the program printed or returned sets it.
+    pub withheld: Option<Withheld>,
 }
 
 impl Outcome {

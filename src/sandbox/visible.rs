@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// What compilers and runtimes need of the system. A trailing `*` matches any ending.
-const SYSTEM: [&str; 21] = [
+const SYSTEM: &[&str] = &[
     "/bin",
     "/lib*",
     "/usr/bin",
@@ -21,10 +21,16 @@ const SYSTEM: [&str; 21] = [
     "/etc/ld-musl*",
     "/etc/ld.so*",
     "/etc/localtime",
+    "/etc/matplotlibrc",
+    "/etc/mime.types",
     "/etc/mono",
+    "/etc/os-release",
     "/etc/pki/tls/openssl.cnf",
+    "/etc/protocols",
     "/etc/python*",
+    "/etc/services",
     "/etc/ssl/openssl.cnf",
+    "/etc/timezone",
 ];
 
 /// Paths that together cover the system's folders and `toolchain`, less `secrets`.

@@ -36,6 +36,62 @@ fn a_missing_or_broken_toolchain_is_je() {
 }
 
 #[test]
+fn no_words_or_exit_code_earn_a_je() {
+    need!("gcc", "python3");
+    let course = Course::sum("");
+    let lacks_library =
+        "./sum: error while loading shared libraries: libx.so: cannot open shared object file";
+    let lacks_version = "./sum: libc.so.6: version `GLIBC_9.9' not found (required by ./sum)";
+    let says = |words: &str, code| {
+        format!(
+            "#include <stdio.h>\nint main() {{ puts(\"libx.so => not found\"); fputs({words:?}, stderr); return {code}; }}"
+        )
+    };
+    for (words, code) in [(lacks_library, 127), (lacks_version, 1), ("the sandbox failed", 2)] {
+        assert_result(&course.judge("sum.c", says(words, code)), "RE", "exit code");
+        course.compile_c(&course.path("sum.c"), "ready/sum");
+        assert_result(&course.json(&["check", "ready/sum"])["results"][0], "RE", "exit code");
+    }
+    let python = format!("import sys\nprint({lacks_library:?}, file=sys.stderr)\nsys.exit(127)");
+    assert_result(&course.judge("sum.py", python), "RE", "exit code 127");
+    for words in ["Killed signal terminated program cc1", "No space left on device"] {
+        assert_result(&course.judge("sum.c", format!("#error {words}\n{SUM_C}")), "CE", "");
+    }
+    let kills_itself = "#include <signal.h>\nint main() { raise(SIGKILL); }";
+    assert_result(&course.judge("sum.c", kills_itself), "RE", "SIGKILL");
+}
+
+#[test]
+fn a_program_cannot_make_the_sandbox_fail() {
+    need!("gcc");
+    let course = Course::sum("").for_an_ordinary_user();
+    course.edit("problems/sum/problem.toml", "\"1s\"", "\"200ms\"");
+    let nests = "for (int i = 0; i < 400; i++) mkdir(\"a\", 0700), chdir(\"a\"); for (; !chdir(\"..\") && !chmod(\"a\", 0500););";
+    for (body, verdict) in [("if (!vfork()) pause();", "TLE"), (nests, "WA")] {
+        course.write(
+            "sum.c",
+            format!("#include <sys/stat.h>\n#include <unistd.h>\nint main() {{ {body} }}"),
+        );
+        for level in ["full", "partial"] {
+            let report = course.json(&["check", "sum.c", "--no-explain", "--isolation", level]);
+            assert_result(&report["results"][0], verdict, "");
+        }
+    }
+}
+
+#[test]
+fn an_executable_whose_library_is_missing_is_je() {
+    need!("gcc");
+    let course = Course::sum("");
+    course.write("gone.c", "int gone(void) { return 0; }");
+    course.write("main.c", "int gone(void); int main() { return gone(); }");
+    for line in ["-shared -o libgone.so gone.c", "-o sum main.c -L. -lgone"] {
+        assert_eq!(run(course.program("gcc").args(line.split(' '))).code, 0);
+    }
+    assert_result(&course.json(&["check", "sum"])["results"][0], "JE", "libgone.so => not found");
+}
+
+#[test]
 fn a_failing_reference_or_generator_is_je() {
     need!("gcc", "python3");
     let course = Course::sum("");

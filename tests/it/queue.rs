@@ -163,6 +163,28 @@ fn a_worker_leaves_a_job_whose_toolchain_it_lacks() {
 }
 
 #[test]
+fn workers_whose_toolchains_differ_are_reported() {
+    need!("gcc", "nats-server");
+    let (course, machines) = (Course::sum(""), [Course::empty(), Course::empty()]);
+    let (_nats, address) = server(&course, "-1", &[]);
+    let warnings = || course.json(&["grade", "--queue", &address])["warnings"].take();
+    course.write("submissions/s001/sum.c", SUM_C);
+    let usual = worker(&machines[0], &[&address]);
+    assert_eq!(warnings(), serde_json::json!([]));
+    drop(usual);
+
+    let gcc = which::which("gcc").unwrap();
+    let script = format!("#!/bin/sh\n[ \"$1\" = --version ] && echo gcc 99 || exec {gcc:?} \"$@\"");
+    machines[1].write("first-on-path/gcc", script);
+    machines[1].set_mode("first-on-path/gcc", 0o755);
+    let _other = worker(&machines[1], &[&address]);
+    course.write("submissions/s002/sum.c", slow(1, "a + b"));
+    let warnings = warnings();
+    assert_has(&warnings, "different toolchains for `c`");
+    assert_has(&warnings, "1 program with gcc 99");
+}
+
+#[test]
 fn the_server_may_ask_for_a_password_and_tls() {
     need!("gcc", "nats-server", "openssl");
     let (course, machine) = (Course::sum(""), Course::empty());

@@ -103,6 +103,26 @@ fn a_broken_checker_is_never_the_student_s_fault() {
 }
 
 #[test]
+fn an_output_that_crashes_a_sound_checker_or_interactor_is_a_wrong_answer() {
+    need!("gcc", "python3");
+    let checker =
+        "import sys\nsys.exit(42 if int(input()) == int(open(sys.argv[2]).read()) else 43)";
+    let talker = "import sys\nprint('2 3', flush=True)\nsys.exit(42 if int(input()) == 5 else 43)";
+    for (role, program) in [("checker", checker), ("interactor", talker)] {
+        let course = with(&format!("{role} = 'judge.py'"), "judge.py", program);
+        for source in ["print('The sum is 5')", "pass"] {
+            assert_result(&course.judge("sum.py", source), "WA", "cannot read this output");
+        }
+        // With no reference, only a checker can be shown to work.
+        course.edit("problems/sum/problem.toml", "reference = \"reference.c\"", "");
+        let verdict = if role == "checker" { "WA" } else { "JE" };
+        assert_result(&course.judge("sum.py", "pass"), verdict, "");
+        course.write("problems/sum/judge.py", "raise KeyError('oops')");
+        assert_result(&course.judge("sum.py", SUM_PY), "JE", "oops");
+    }
+}
+
+#[test]
 fn a_checker_can_give_part_of_the_points() {
     need!("gcc", "python3");
     let halves = [

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use serde_json::Value;
@@ -102,10 +103,54 @@ fn a_compiler_reads_no_secret() {
 fn a_program_changes_nothing_outside_its_scratch_folder() {
     for_each_user(|course| {
         assert_stopped(course, "create", course.path("planted").display());
-        for what in ["append", "truncate", "chmod", "unlink"] {
+        for what in ["mkdir", "mkfifo", "bind"] {
+            assert_stopped(course, what, course.path(what).display());
+        }
+        let changes = ["append", "truncate", "chmod", "chown", "times", "unlink", "link", "rename"];
+        let indirect = ["truncate-by-link", "chmod-by-link", "append-through-temp"];
+        for what in changes.into_iter().chain(indirect) {
             assert_stopped(course, what, course.write("victim", "content").display());
         }
-        assert_stopped(course, "append", "/proc/self/fd/0");
+        for what in ["append", "chmod", "fchmod", "times"] {
+            assert_stopped(course, what, "/proc/self/fd/0");
+        }
+    });
+}
+
+/// Its files are the only ones of the user's that a program can open.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_program_changes_nothing_in_its_toolchain_on_any_kernel() {
+    for_each_user(|course| {
+        let tool = course.path("toolchain/bin/tool");
+        let victim = course.write("toolchain/bin/victim", "content");
+        fs::rename(course.path(PROGRAM), &tool).unwrap();
+        course.write(
+            "leastcase.toml",
+            format!("[languages.x]\nextensions = ['x']\nrun = [{tool:?}]"),
+        );
+        course.write("submissions/s001/sum.x", "anything");
+        let verdict = |features, what, target: &std::path::Path| {
+            aim(course, what, target.display());
+            let arguments = ["grade", "--no-explain", "--no-cache", "--format=json"];
+            run(&mut restricted(course, features, &arguments)).json()["results"][0]["verdict"]
+                .take()
+        };
+        let socket = course.path("toolchain/socket");
+        let _listener = UnixListener::bind(&socket).unwrap();
+        course.set_mode("toolchain/socket", 0o777);
+        for features in ["", "1", "n", "n1", "n2", "n2s"] {
+            assert_eq!(verdict(features, "read", &victim), "WA", "it is in sight");
+            for what in ["empty", "empty-blindly", "truncate", "fchmod", "link"] {
+                assert_eq!(verdict(features, what, &victim), "AC", "{what} under `{features}`");
+                assert_eq!(course.read("toolchain/bin/victim"), "content");
+            }
+            assert_eq!(verdict(features, "unix", &socket), "AC", "under `{features}`");
+        }
+        fs::copy(tool, course.path(PROGRAM)).unwrap();
+        aim(course, "empty", victim.display());
+        assert_eq!(unguarded(course).stdout, "escaped\n");
+        assert_eq!(course.read("toolchain/bin/victim"), "");
     });
 }
 
@@ -126,13 +171,14 @@ fn a_program_reaches_no_socket() {
             hidden.unwrap(),
         );
         assert_stopped(course, "unix", stream.display());
+        assert_stopped(course, "unix-by-link", stream.display());
         assert_stopped(course, "datagram", datagram.display());
         assert_stopped(course, "abstract", format!("@{name}"));
     });
 }
 
 fn with_bystander(course: &Course, test: impl FnOnce(u32)) {
-    let mut bystander = course.program("sleep").arg("120").spawn().unwrap();
+    let mut bystander = course.program("sleep").arg("120").process_group(0).spawn().unwrap();
     test(bystander.id());
     bystander.kill().unwrap();
     bystander.wait().unwrap();
@@ -142,9 +188,21 @@ fn with_bystander(course: &Course, test: impl FnOnce(u32)) {
 fn a_program_signals_nothing_but_itself() {
     for_each_user(|course| {
         with_bystander(course, |pid| {
-            assert_stopped(course, "signal", pid);
+            for what in ["signal", "signal-group", "signal-queue"] {
+                assert_stopped(course, what, pid);
+                // Before version 6, Landlock leaves signals to the supervisor, or to a filter.
+                #[cfg(target_arch = "x86_64")]
+                for features in ["n5", "n5s"] {
+                    let arguments = ["grade", "--no-cache", "--format=json"];
+                    let report = run(&mut restricted(course, features, &arguments)).json();
+                    assert_eq!(verdicts(&report), ["s001 sum AC"], "{what} under `{features}`");
+                }
+            }
             assert_stopped(course, "read", format!("/proc/{pid}/environ"));
         });
+        aim(course, "join-parent", "-");
+        assert_eq!(unguarded(course).stdout, "escaped\n");
+        assert_result(&guarded(course, "partial"), "AC", "");
         aim(course, "kill-parent", "-");
         assert_eq!(unguarded(course).code, -1, "with no guard the parent dies");
         for level in LEVELS {
@@ -156,8 +214,8 @@ fn a_program_signals_nothing_but_itself() {
 #[test]
 fn a_program_carries_no_state_to_the_next_test() {
     for_each_user(|course| {
-        for what in ["state-file", "state-mode", "state-memory", "state-folders"] {
-            assert_stopped(course, what, 0x4C00_0000 + std::process::id());
+        for what in ["file", "mode", "times", "memory", "queue", "folders", "orphan"] {
+            assert_stopped(course, &format!("state-{what}"), 0x4C00_0000 + std::process::id());
         }
         course.set_mode("unguarded/closed", 0o700);
     });
@@ -176,6 +234,7 @@ fn a_program_fills_neither_the_disk_nor_the_process_table() {
             assert_result(&guarded(course, "full"), "AC", "");
             assert_result(&guarded(course, "partial"), verdict, limit);
         }
+        course.set_mode("unguarded/closed", 0o700);
     });
 }
 
@@ -193,7 +252,8 @@ fn no_process_outlives_its_test() {
     });
 }
 
-fn restricted(course: &Course, features: &str, arguments: &[&str]) -> Command {
+/// `features` are those of restricted.c.
+pub fn restricted(course: &Course, features: &str, arguments: &[&str]) -> Command {
     let mut command = course
         .program(course.compile_c(&repository("tests/data/misbehave/restricted.c"), "restricted"));
     command.arg(features).arg(course.executable()).args(arguments);

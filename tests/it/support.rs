@@ -196,7 +196,8 @@ impl Course {
                 .and_then(|()| std::os::unix::fs::symlink(SYSTEM_PYTHON, folder.join("python3")));
             command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
         }
-        for name in ["LEASTCASE_ISOLATION", "NO_COLOR", "CLICOLOR_FORCE", "CLICOLOR"] {
+        for name in ["LEASTCASE_ISOLATION", "VIRTUAL_ENV", "NO_COLOR", "CLICOLOR_FORCE", "CLICOLOR"]
+        {
             command.env_remove(name);
         }
         if self.as_nobody {

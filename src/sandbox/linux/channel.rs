@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::working::WorkingFiles;
-use crate::sandbox::{Command, End, Guards, Limits, Pulse};
+use crate::sandbox::{Command, End, Guards, Limits, Pulse, Withheld};
 
 const MAX_MESSAGE: usize = 128 << 10;
 const MAX_FILES: usize = 6;
@@ -60,6 +60,7 @@ pub struct Report {
     pub end: End,
     pub cpu: Duration,
     pub memory: u64,
+    pub withheld: Option<Withheld>,
 }
 
 pub struct Message<T> {

@@ -11,11 +11,15 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets, UnshareFlags};
 use super::cgroup::Cgroup;
 use super::channel::Setup;
 use super::spawn::Restraints;
+use super::supervisor::{Duties, Supervisor};
 use super::{Context, Error, blob, landlock, root, seccomp};
 use crate::sandbox::{Files, Guards, MAX_TASKS};
 
 /// Far above the ids of real users. Each sandbox adds its keeper's pid.
 const SPARE_IDS: u32 = 0x7000_0000;
+
+/// Who programs are inside a user namespace. Not being 0 is what loses them their capabilities.
+pub const INNER_ID: u32 = 1000;
 
 /// What the keeper prepared.
 pub struct Place<'a> {
@@ -32,12 +36,15 @@ pub struct Confined {
     pub scratch_folder: PathBuf,
     /// What each test takes on besides.
     pub restraints: Restraints,
+    pub supervisor: Option<Supervisor>,
 }
 
 pub fn confine(setup: &Setup, files: File, place: &Place) -> Result<Confined, Error> {
     let install_files = |folder: &Path| install(files, folder).context("copying the program in");
+    let id = if place.has_own_user { INNER_ID } else { SPARE_IDS + place.keeper_pid };
+    let can_supervise = setup.guards.supervisor && setup.guards.seccomp && can_supervise();
     let base = match place.folder {
-        None => root::enter(setup, install_files).map(|()| Path::new("/"))?,
+        None => root::enter(setup, id, install_files).map(|()| Path::new("/"))?,
         Some(folder) => {
             install_files(&folder.join(root::PROGRAM))?;
             fs::create_dir(folder.join(root::SCRATCH))
@@ -49,31 +56,62 @@ pub fn confine(setup: &Setup, files: File, place: &Place) -> Result<Confined, Er
     let namespaces = place.folder.is_none();
 
     let cgroup = place.cgroup.is_some_and(Cgroup::join);
-    let ruleset = if setup.guards.landlock {
-        landlock::ruleset(&setup.readable, &program_folder, &scratch_folder)?
+    let mut landlock_version = if setup.guards.landlock { landlock::version() } else { 0 };
+    // In namespaces it is only a second line of defence, and not worth failing `rename` for.
+    if namespaces && landlock_version < landlock::ALLOWS_MOVES {
+        landlock_version = 0;
+    }
+    let ruleset = if landlock_version > 0 {
+        landlock::ruleset(namespaces, &setup.readable, &program_folder, &scratch_folder)?
     } else {
         None
     };
     let counts_alone = if place.has_own_user {
-        counts_tasks_per_namespace()
+        // Before, the limit counted all of a user's processes, in every namespace.
+        kernel_is_at_least([5, 14])
     } else {
-        namespaces && become_a_spare_user(place.keeper_pid)
+        namespaces && become_a_spare_user(id)
     };
-    // The limit also counts init, and in a user namespace the keeper.
-    set_lasting_limits(counts_alone.then_some(1 + u64::from(place.has_own_user)));
+    // The limit also counts init, its supervisor, and in a user namespace the keeper.
+    let own_tasks = 1 + u64::from(can_supervise) + u64::from(place.has_own_user);
+    set_lasting_limits(counts_alone.then_some(own_tasks));
     drop_privileges().context("dropping privileges")?;
-    let seccomp = setup.guards.seccomp && seccomp::allow_only_harmless_calls();
+    // Or what a test's process leaves behind would go to the keeper, and live through the next test.
+    process::set_child_subreaper(Some(process::getpid())).context("adopting orphans")?;
 
-    // Without a pid namespace, tests must stay in their process group and keep their signals there.
-    let own_filter = (seccomp && !namespaces)
-        .then(|| seccomp::OwnFilter::new(ruleset.is_some() && landlock::scopes_signals()))
+    let signals_are_confined = namespaces || landlock_version >= landlock::COVERS_SIGNALS;
+    let duties = Duties {
+        has_namespaces: namespaces,
+        redirects_temp: if namespaces { root::lacks_temp(setup) } else { ruleset.is_some() },
+        checks_signals: !signals_are_confined,
+    };
+    let (supervisor, supervised) = match can_supervise {
+        true => Supervisor::start(duties, &scratch_folder, ruleset.as_ref())?.unzip(),
+        false => (None, None),
+    };
+    let filter = seccomp::AllowList {
+        supervised,
+        has_namespaces: namespaces,
+        signals_are_confined,
+        truncating_is_confined: namespaces || landlock_version >= landlock::COVERS_TRUNCATING,
+    };
+    let seccomp = setup.guards.seccomp && filter.apply();
+    let own_filter = (seccomp && !namespaces && supervisor.is_none())
+        .then(|| seccomp::OwnFilter::new(signals_are_confined))
         .transpose()?;
-    let guards = Guards { namespaces, landlock: ruleset.is_some(), seccomp, cgroup };
+    let guards = Guards {
+        namespaces,
+        landlock: ruleset.is_some(),
+        seccomp,
+        cgroup,
+        supervisor: supervisor.is_some(),
+    };
     Ok(Confined {
         guards,
         program_folder,
         scratch_folder,
         restraints: Restraints { ruleset, own_filter },
+        supervisor,
     })
 }
 
@@ -95,19 +133,24 @@ fn install(files: File, folder: &Path) -> std::io::Result<()> {
 }
 
 /// The limit on processes does not bind root, and an id of our own is shared with nobody.
-fn become_a_spare_user(keeper_pid: u32) -> bool {
-    let (uid, gid) = (Uid::from_raw(SPARE_IDS + keeper_pid), Gid::from_raw(SPARE_IDS + keeper_pid));
+fn become_a_spare_user(id: u32) -> bool {
+    let (uid, gid) = (Uid::from_raw(id), Gid::from_raw(id));
     thread::set_thread_groups(&[]).is_ok()
         && thread::set_thread_res_gid(gid, gid, gid).is_ok()
         && thread::set_thread_res_uid(uid, uid, uid).is_ok()
 }
 
-/// Before Linux 5.14 the limit counted all of a user's processes, in every namespace.
-fn counts_tasks_per_namespace() -> bool {
+/// The supervisor hands out descriptors, and reads its descendants' memory, which Yama may forbid.
+fn can_supervise() -> bool {
+    let scope = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default();
+    kernel_is_at_least([5, 9]) && !matches!(scope.trim(), "2" | "3")
+}
+
+fn kernel_is_at_least(wanted: [u32; 2]) -> bool {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
     let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
-    version[..] >= [5, 14][..]
+    version[..] >= wanted[..]
 }
 
 /// `own_tasks` is `None` where the limit counts other processes of the user too.

@@ -14,6 +14,7 @@ use super::channel::{Channel, Ready, Reply, Report, Request, Setup};
 use super::confine::{Confined, Place, confine};
 use super::scratch::Scratch;
 use super::spawn::Spawner;
+use super::supervisor::Supervisor;
 use super::watch::Watch;
 use super::{Context, Error};
 use crate::sandbox::working::WorkingFiles;
@@ -28,7 +29,7 @@ pub fn main(channel: &mut Channel, setup: &Setup, files: File, place: &Place) ->
 }
 
 fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Result<(), Error> {
-    let Confined { guards, program_folder, scratch_folder, restraints } =
+    let Confined { guards, program_folder, scratch_folder, restraints, supervisor } =
         confine(setup, files, place)?;
     let ready = Ready {
         guards,
@@ -45,6 +46,7 @@ fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Re
         scratch,
         cgroup: place.cgroup,
         kills: 0,
+        supervisor,
     };
     while let Some(request) = channel.receive::<Request>().context("reading a command")? {
         let Request::Run { command, is_live } = request.body else { continue };
@@ -62,6 +64,7 @@ struct Init<'a> {
     cgroup: Option<&'a Cgroup>,
     /// How many processes the cgroup had killed before this run.
     kills: u64,
+    supervisor: Option<Supervisor>,
 }
 
 impl Init<'_> {
@@ -105,6 +108,9 @@ impl Init<'_> {
             is_live,
         };
         let (mut report, stderr) = watch.finish()?;
+        if let Some(supervisor) = &self.supervisor {
+            report.withheld = supervisor.finish_run().context("removing what it shared")?;
+        }
         if let Some(refusal) = refusal {
             report.end = End::NotStarted(refusal.to_string());
         } else if report.end != End::Exited(0) && self.cgroup_killed() {

@@ -2,18 +2,18 @@
 //! It stays outside the sandbox's root and cgroup, so it can still clean those up.
 
 use std::fs::{self, File};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::PermissionsExt;
 use std::process::ExitCode;
 
+use rustix::net::{self, AddressFamily, SocketType};
 use rustix::process::{self, Pid, WaitOptions};
 use rustix::thread::UnshareFlags;
 
 use super::cgroup::Cgroup;
 use super::channel::{Channel, Ready, Setup};
-use super::{Context, Error, blob, check, confine, init, processes};
-
-/// Who programs are inside a user namespace. Not being 0 is what loses them their capabilities.
-const INNER_ID: u32 = 1000;
+use super::confine::INNER_ID;
+use super::{Context, Error, blob, check, confine, init, processes, root, scratch};
 
 pub fn main() -> ExitCode {
     forget_the_grader();
@@ -44,9 +44,15 @@ fn keep(channel: &mut Channel) -> Result<(), Error> {
     let own_pid = std::process::id();
     let mut folder = None;
     let has_own_user = if setup.guards.namespaces {
-        enter_namespaces()?
+        let has_own_user = enter_namespaces()?;
+        // Programs then only lack a network to talk to themselves over.
+        let _ = raise_loopback();
+        has_own_user
     } else {
-        let made = tempfile::Builder::new().prefix("leastcase-").tempdir_in(&setup.temp);
+        let made = tempfile::Builder::new()
+            .prefix("leastcase-")
+            .permissions(fs::Permissions::from_mode(0o700))
+            .tempdir_in(&setup.temp);
         folder = Some(made.context(format_args!(
             "making a folder in {} (set TMPDIR to use another)",
             setup.temp.display()
@@ -68,6 +74,10 @@ fn keep(channel: &mut Channel) -> Result<(), Error> {
     };
     let _ = rustix::io::retry_on_intr(|| process::waitpid(Some(child), WaitOptions::empty()));
     processes::end_all(None, &mut processes::Usage::default());
+    if let Some(folder) = &folder {
+        // A run that was cut short may have left what a plain removal would fail on.
+        let _ = scratch::wipe(&folder.path().join(root::SCRATCH));
+    }
     Ok(())
 }
 
@@ -85,6 +95,19 @@ fn enter_namespaces() -> Result<bool, Error> {
         .and_then(|()| fs::write("/proc/self/gid_map", format!("{INNER_ID} {} 1", gid.as_raw())))
         .context("setting up a user namespace")?;
     Ok(true)
+}
+
+fn raise_loopback() -> std::io::Result<()> {
+    let socket = net::socket(AddressFamily::INET, SocketType::DGRAM, None)?;
+    // SAFETY: `ifreq` is plain data, and is what this request reads.
+    check(unsafe {
+        let mut request: libc::ifreq = std::mem::zeroed();
+        request.ifr_name[..2].copy_from_slice(&[b'l' as _, b'o' as _]);
+        request.ifr_ifru.ifru_flags = libc::IFF_UP as _;
+        libc::ioctl(socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &raw const request)
+    })?;
+    // Or a closed connection would keep its port from the next test.
+    fs::write("/proc/sys/net/ipv4/tcp_max_tw_buckets", "0")
 }
 
 /// Drops what a process inherits, so that no verdict depends on how the grader was started.

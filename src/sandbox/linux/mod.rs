@@ -15,6 +15,7 @@ mod root;
 mod scratch;
 mod seccomp;
 mod spawn;
+mod supervisor;
 mod watch;
 
 use std::os::fd::{AsFd, OwnedFd};
@@ -167,7 +168,7 @@ impl Sandbox {
         self.channel.send(&request, &[], &fds).context("asking for a run")?;
         drop(given);
 
-        let (Report { end, cpu, memory }, stderr) = loop {
+        let (Report { end, cpu, memory, withheld }, stderr) = loop {
             match self.reply()? {
                 (Reply::Done(report), stderr) => break (report, stderr),
                 (Reply::Pulse(pulse), _) => {
@@ -186,6 +187,7 @@ impl Sandbox {
             memory,
             stdout: stdout.context("reading the output")?.unwrap_or_default(),
             stderr,
+            withheld,
             handed_back: files.transpose().context("reading its files")?.unwrap_or_default(),
         })
     }

@@ -55,8 +55,12 @@ pub fn end_all(group: Option<Pid>, usage: &mut Usage) {
             unsafe { libc::kill(-1, libc::SIGKILL) };
         } else {
             let descendants = Family::default().members();
-            if let Some(group) = group {
-                let _ = process::kill_process_group(group, Signal::KILL);
+            // A group is killed at a stroke, however fast its members fork.
+            let groups = descendants.iter().filter_map(|member| Pid::from_raw(member.group));
+            for group in group.into_iter().chain(groups) {
+                if group != process::getpgrp() && !group.is_init() {
+                    let _ = process::kill_process_group(group, Signal::KILL);
+                }
             }
             for pid in descendants.iter().filter_map(|member| Pid::from_raw(member.pid)) {
                 let _ = process::kill_process(pid, Signal::KILL);
@@ -71,6 +75,7 @@ pub fn end_all(group: Option<Pid>, usage: &mut Usage) {
 pub struct Member {
     pub pid: i32,
     parent: i32,
+    group: i32,
     state: u8,
     /// Its own and that of the children it has reaped.
     pub cpu: Duration,
@@ -91,6 +96,7 @@ impl Member {
         Some(Member {
             pid,
             parent: number(4)? as i32,
+            group: number(5)? as i32,
             state: *fields.first()?.as_bytes().first()?,
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             threads: number(20)?,
@@ -104,8 +110,9 @@ impl Member {
     }
 
     /// Whether any of its threads is running, waiting for a core, or waiting for the disk.
-    pub fn wants_to_run(&self) -> bool {
-        let is_busy = |member: &Member| matches!(member.state, b'R' | b'D');
+    fn wants_to_run(&self, has_child: bool) -> bool {
+        // The wait for a child of `vfork` looks like one for the disk, and may last for ever.
+        let is_busy = |member: &Member| member.state == b'R' || member.state == b'D' && !has_child;
         let tasks = format!("/proc/{}/task", self.pid);
         is_busy(self)
             || (self.threads > 1
@@ -127,6 +134,28 @@ impl Member {
             rollup => rollup.ok().and_then(share).unwrap_or(0) * 1024,
         }
     }
+}
+
+pub fn any_wants_to_run(members: &[Member]) -> bool {
+    let has_child = |member: &Member| members.iter().any(|other| other.parent == member.pid);
+    members.iter().any(|member| member.wants_to_run(has_child(member)))
+}
+
+/// Whether this process or thread descends from ours.
+pub fn is_descendant(mut pid: i32) -> bool {
+    while let Some(member) = Member::read("/proc", pid) {
+        if member.parent == process::getpid().as_raw_pid() {
+            return true;
+        }
+        pid = member.parent;
+    }
+    false
+}
+
+/// Whether the group has only descendants. In our session, one is proof enough.
+pub fn is_own_group(group: i32) -> bool {
+    group != process::getpgrp().as_raw_pid()
+        && in_group(group).iter().any(|member| is_descendant(member.pid))
 }
 
 pub fn measure(members: &[Member], memory_limit: u64) -> Sample {

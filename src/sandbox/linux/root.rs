@@ -13,25 +13,39 @@ use rustix::thread::UnshareFlags;
 
 use super::channel::Setup;
 use super::{Context, Error, confine};
+use crate::sandbox::USER_NAME;
 
 pub const PROGRAM: &str = "program";
 pub const SCRATCH: &str = "scratch";
+pub const QUEUES: &str = "/dev/mqueue";
 pub const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+
+/// Where the C library looks up users, groups and hosts. The new root has files of its own; without
+/// it, a program reads the machine's.
+pub const NAMES: [&str; 4] = ["/etc/passwd", "/etc/group", "/etc/hosts", "/etc/nsswitch.conf"];
 
 /// The new root is put together over this folder, which only this mount namespace sees.
 const STAGE: &str = "/tmp";
 
-const LINKS: [(&str, &str); 6] = [
+const LINKS: [(&str, &str); 7] = [
     ("/dev/fd", "/proc/self/fd"),
     ("/dev/stdin", "/proc/self/fd/0"),
     ("/dev/stdout", "/proc/self/fd/1"),
     ("/dev/stderr", "/proc/self/fd/2"),
     ("/dev/shm", "/scratch"),
     ("/tmp", "/scratch"),
+    ("/var/tmp", "/scratch"),
 ];
 
+/// Whether something that must be readable keeps a temporary folder from leading to the scratch folder.
+pub fn lacks_temp(setup: &Setup) -> bool {
+    setup.readable.iter().any(|path| LINKS.iter().any(|(link, _)| path.starts_with(link)))
+}
+
+/// `id` is the user and the group that programs will run as.
 pub fn enter(
     setup: &Setup,
+    id: u32,
     install_files: impl FnOnce(&Path) -> Result<(), Error>,
 ) -> Result<(), Error> {
     confine::unshare(UnshareFlags::NEWNS).context("making a mount namespace")?;
@@ -50,9 +64,13 @@ pub fn enter(
         expose(source, &staged(path)).context(format_args!("mounting {}", path.display()))?;
     }
     for (path, target) in LINKS {
+        let link = staged(path);
         // A toolchain under /tmp has taken that name already.
-        let _ = symlink(target, staged(path));
+        let _ = fs::create_dir_all(link.with_file_name("")).and_then(|()| symlink(target, link));
     }
+    write_names(id).context("naming the user")?;
+    // So that init can list them, and Landlock allow them. A kernel may have none.
+    let _ = mount_new("mqueue", QUEUES, plain | MountFlags::RDONLY, "");
     install_files(&staged(PROGRAM))?;
     let scratch =
         format!("mode=0777,size={},nr_inodes={}", setup.limits.scratch, setup.limits.entries);
@@ -66,6 +84,25 @@ pub fn enter(
         .and_then(|()| mount::unmount(".", UnmountFlags::DETACH))
         .and_then(|()| rustix::process::chdir("/"))
         .context("changing the root")
+}
+
+fn write_names(id: u32) -> io::Result<()> {
+    // `getlogin` looks up whoever logged in, which differs from `id` under sudo.
+    let login = fs::read_to_string("/proc/self/loginuid").ok().and_then(|id| id.parse().ok());
+    let users: String = [Some(id), login.filter(|login| ![id, u32::MAX].contains(login))]
+        .into_iter()
+        .flatten()
+        .map(|user| format!("{USER_NAME}:x:{user}:{id}::/{SCRATCH}:/bin/sh\n"))
+        .collect();
+    let system = rustix::system::uname();
+    let contents = [
+        users,
+        format!("{USER_NAME}:x:{id}:\n"),
+        format!("127.0.0.1 localhost {}\n", system.nodename().to_string_lossy()),
+        "passwd: files\ngroup: files\nhosts: files\n".to_owned(),
+    ];
+    fs::create_dir_all(staged("/etc"))?;
+    NAMES.iter().zip(contents).try_for_each(|(path, content)| fs::write(staged(path), content))
 }
 
 fn staged(path: impl AsRef<Path>) -> PathBuf {

@@ -3,14 +3,14 @@
 
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
 use super::seccomp::OwnFilter;
-use super::{Context, Error, check};
+use super::{Context, Error, check, landlock};
 use crate::sandbox::Command;
 
 pub struct Restraints {
@@ -77,9 +77,9 @@ impl Spawner {
             refused: None,
         };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: `CLONE_VFORK` suspends this process, which has one thread and no signal
-        // handlers, until the child has executed or exited. So the child alone uses `launch`
-        // and the stack, and both outlive it.
+        // SAFETY: `CLONE_VFORK` suspends this thread until the child has executed or exited,
+        // and we have set no signal handlers. So the child alone uses `launch` and the stack,
+        // and both outlive it.
         let pid = unsafe {
             libc::clone(
                 child,
@@ -125,10 +125,7 @@ impl Launch<'_> {
             process::setrlimit(resource, Rlimit { current: limit, maximum })?;
         }
         if let Some(ruleset) = &self.restraints.ruleset {
-            // SAFETY: the call takes a descriptor and flags, and touches no memory.
-            check(unsafe {
-                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
-            })?;
+            landlock::restrict_this_thread(ruleset)?;
         }
         if let Some(filter) = &mut self.restraints.own_filter {
             filter.apply(process::getpid().as_raw_pid() as u32)?;

@@ -6,10 +6,11 @@ use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
 
 use super::channel::{Channel, Reply, Report, Request};
-use super::processes::{self, Family, Member, Reaped, Usage};
+use super::processes::{self, Family, Reaped, Usage};
 use super::scratch::Scratch;
 use super::{Context, Error};
 use crate::sandbox::meter::{INTERVAL, Meter};
@@ -32,6 +33,7 @@ struct Tally {
     family: Family,
     reaped: Usage,
     meter: Meter,
+    samples: u64,
 }
 
 impl Watch<'_> {
@@ -46,7 +48,7 @@ impl Watch<'_> {
         let Tally { mut meter, reaped, .. } = tally;
         meter.note_totals(reaped.cpu, reaped.memory);
         let end = meter.settle(end?, self.limits, self.output_is_too_long());
-        Ok((Report { end, cpu: meter.cpu, memory: meter.memory }, stderr))
+        Ok((Report { end, cpu: meter.cpu, memory: meter.memory, withheld: None }, stderr))
     }
 
     fn wait(&mut self, tally: &mut Tally, stderr: &mut Vec<u8>) -> Result<End, Error> {
@@ -58,8 +60,12 @@ impl Watch<'_> {
             let exit = pidfd.as_ref().map_or(self.grader.as_fd(), AsFd::as_fd);
             let mut events = [self.grader.as_fd(), self.stderr.as_fd(), exit]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))
-                .context("waiting for the program")?;
+            // To wait afresh after each signal would let a program put the next sample off.
+            if let Err(error) = poll(&mut events, Some(&timeout))
+                && error != Errno::INTR
+            {
+                return Err(error).context("waiting for the program");
+            }
             let [has_request, has_stderr, _] = events.map(|event| !event.revents().is_empty());
             if has_request {
                 let stop = self.grader.receive::<Request>().context("reading a command")?;
@@ -87,13 +93,16 @@ impl Watch<'_> {
         let members = tally.family.members();
         let mut sample = processes::measure(&members, self.limits.memory);
         sample.cpu += tally.reaped.cpu;
-        let pulse = tally.meter.note(&sample, passed, || members.iter().any(Member::wants_to_run));
+        let pulse = tally.meter.note(&sample, passed, || processes::any_wants_to_run(&members));
         if self.is_live {
             self.grader
                 .send(&Ok::<_, Error>(Reply::Pulse(pulse)), &[], &[])
                 .context("reporting")?;
         }
-        let scratch_is_overfull = self.scratch.is_overfull(self.limits);
+        tally.samples += 1;
+        // A build may have thousands of files, which take too long to add up each time.
+        let is_due = tally.samples.is_multiple_of(self.limits.entries / 2048 + 1);
+        let scratch_is_overfull = is_due && self.scratch.is_overfull(self.limits);
         tally.meter.passed_limit(self.limits, self.output_is_too_long(), scratch_is_overfull)
     }
 

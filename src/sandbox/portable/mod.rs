@@ -177,6 +177,7 @@ impl Sandbox {
             stdout: stdout.into(),
             stderr,
             handed_back: Files::default(),
+            withheld: None,
         })
     }
 }

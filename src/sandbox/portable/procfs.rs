@@ -14,7 +14,7 @@ pub const DESCRIPTORS: libc::rlim_t = libc::RLIM_INFINITY;
 /// Also says whether any of it wants to run.
 pub fn sample(group: i32, memory_limit: u64) -> io::Result<(Sample, bool)> {
     let members = processes::in_group(group);
-    Ok((processes::measure(&members, memory_limit), members.iter().any(Member::wants_to_run)))
+    Ok((processes::measure(&members, memory_limit), processes::any_wants_to_run(&members)))
 }
 
 pub fn is_gone(group: i32) -> bool {

@@ -1,0 +1,149 @@
+//! Runs a build command, and says why it failed.
+
+use std::path::Path;
+
+use super::errors::one_line;
+use super::shell::Shell;
+use super::{BuildLimits, Location, Rejection, Source, Toolbox, Trouble, Unbuilt, gcc};
+use crate::sandbox::{Blob, End, Files, Limits, MAX_TASKS, Outcome, Purpose, Streams};
+use crate::text::{self, MIB};
+
+const MAX_BUILT_BYTES: u64 = 512 * MIB;
+
+/// A large array is in an object file and again in the executable, and Go fills a cache of
+/// thousands of files.
+const SCRATCH_BYTES: u64 = 3 * MAX_BUILT_BYTES;
+const SCRATCH_ENTRIES: u64 = 16384;
+
+const KILLED: End = End::Signaled(9);
+
+impl Toolbox {
+    /// `headers` is a folder that it may read.
+    pub(super) fn run_tool(
+        &self,
+        source: &Source,
+        command: &[String],
+        headers: Option<&Path>,
+    ) -> Result<Outcome, Trouble> {
+        let BuildLimits { time, memory } = self.limits;
+        let limits = Limits {
+            cpu: time,
+            idle: time,
+            memory,
+            stack: 64 * MIB,
+            output: MAX_BUILT_BYTES,
+            scratch: SCRATCH_BYTES,
+            entries: SCRATCH_ENTRIES,
+        };
+        // Tools such as `make` write beside the sources.
+        let names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
+        let mut shell =
+            Shell::start(self, source, &source.files, &names, command, limits, headers)?;
+        let command = shell.command(source, limits, memory, Purpose::Build);
+        Ok(self.take_turn(false, || {
+            shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])
+        })?)
+    }
+
+    pub(super) fn compile(&self, source: &Source, command: &[String]) -> Result<Files, Unbuilt> {
+        if let Some(built) = self.compile_with_header(source, command) {
+            return Ok(built);
+        }
+        let outcome = self.run_compiler(source, command)?;
+        if outcome.succeeded() {
+            return Ok(outcome.handed_back);
+        }
+        let log = log_of(&outcome, source);
+        if let Some(forgiving) = gcc::forgiving(command, &log) {
+            let second = self.run_compiler(source, &forgiving)?;
+            if second.succeeded() {
+                return Ok(second.handed_back);
+            }
+        }
+        if let Some(withheld) = outcome.withheld {
+            return Err(self.cannot_allow(withheld).during("the build failed").into());
+        }
+        let (message, location) = self.reason(&outcome.end, &log, source, command)?;
+        let log = text::clip(&source.in_own_names(log.as_bytes()), 4000);
+        Err(Unbuilt::Rejected(Rejection { message, log, location }))
+    }
+
+    /// Fails if the system killed the compiler, or a part of it.
+    fn run_compiler(&self, source: &Source, command: &[String]) -> Result<Outcome, Trouble> {
+        let seems_killed = |outcome: &Outcome| {
+            let has_failed = outcome.ended_itself() && !outcome.succeeded();
+            outcome.end == KILLED || has_failed && log_of(outcome, source).contains("Killed")
+        };
+        let first = self.run_tool(source, command, None)?;
+        if !seems_killed(&first) {
+            return Ok(first);
+        }
+        // A source can put any words in the log, so they earn it only a second try.
+        let kills = out_of_memory_kills();
+        let second = self.run_tool(source, command, None)?;
+        if second.end == KILLED || seems_killed(&second) && out_of_memory_kills() != kills {
+            return Err(Trouble("the compiler was killed from outside; try again".to_owned()));
+        }
+        Ok(second)
+    }
+
+    fn reason(
+        &self,
+        end: &End,
+        log: &str,
+        source: &Source,
+        command: &[String],
+    ) -> Result<(String, Option<Location>), Trouble> {
+        let is_full = ["File size limit exceeded", "No space left on device", "SIGXFSZ"]
+            .iter()
+            .any(|sign| log.contains(sign));
+        let limit = match end {
+            End::NotStarted(reason) => {
+                let tool = text::escape(&command[0]);
+                return Err(Trouble(format!("`{tool}` could not be started: {reason}")));
+            }
+            End::CpuLimit | End::IdleLimit => {
+                format!("time limit of {}", text::show_duration(self.limits.time))
+            }
+            End::MemoryLimit => format!("memory limit of {}", text::show_size(self.limits.memory)),
+            End::TaskLimit => format!("limit of {MAX_TASKS} processes"),
+            End::OutputLimit | End::ScratchLimit => return Ok(self.too_large(source, command)),
+            _ if is_full => return Ok(self.too_large(source, command)),
+            End::Exited(_) | End::Signaled(_) | End::Stopped => {
+                let first_line = log.lines().find(|line| !line.trim().is_empty());
+                let unknown = || (one_line(first_line.unwrap_or("the build failed")), None);
+                return Ok(source
+                    .language
+                    .errors()
+                    .compile_error(log, source)
+                    .unwrap_or_else(unknown));
+            }
+        };
+        Ok((format!("the build passed its {limit}"), None))
+    }
+
+    fn too_large(&self, source: &Source, command: &[String]) -> (String, Option<Location>) {
+        let limit = text::show_size(MAX_BUILT_BYTES);
+        let message = format!("the build passed its limit of {limit} of files");
+        let find_array = || {
+            let outcome =
+                self.run_tool(source, &gcc::refusing_large_objects(command)?, None).ok()?;
+            source.language.errors().compile_error(&log_of(&outcome, source), source)
+        };
+        let Some((said, location)) = find_array() else { return (message, None) };
+        let array = said.split(" exceeds").next().unwrap_or_default();
+        let advice = "an array with a first value other than 0 is stored whole in the executable, so fill it when the program starts";
+        (format!("{message} ({array}); {advice}"), location)
+    }
+}
+
+fn log_of(outcome: &Outcome, source: &Source) -> String {
+    let log = [&outcome.stderr[..], &outcome.stdout[..outcome.stdout.len().min(1 << 16)]].concat();
+    source.language.errors().without_noise(&String::from_utf8_lossy(&log))
+}
+
+/// The kernel's count of the processes that it has killed for lack of memory.
+fn out_of_memory_kills() -> Option<String> {
+    let counts = std::fs::read_to_string("/proc/vmstat").ok()?;
+    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")).map(str::to_owned)
+}
