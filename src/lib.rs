@@ -27,6 +27,7 @@ mod sandbox;
 mod starter;
 mod store;
 mod submission;
+mod syntax;
 mod text;
 mod threads;
 mod verify;

@@ -1,5 +1,6 @@
 //! Turns a file in any common encoding and line ending into UTF-8 with `\n`.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -35,6 +36,10 @@ pub fn strip_bom(bytes: &[u8]) -> &[u8] {
 
 /// Decodes a file that a person saved. Lines keep their numbers.
 pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    Ok(tidy_lines(&to_text(bytes)?))
+}
+
+fn to_text(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
@@ -44,7 +49,7 @@ pub fn decode(bytes: &[u8]) -> io::Result<String> {
             "it seems to be UTF-16 with no byte-order mark; save it as UTF-8, or convert it with `iconv -f UTF-16LE -t UTF-8`",
         ));
     }
-    Ok(tidy_lines(&text))
+    Ok(text)
 }
 
 /// The library takes such a file for ASCII with zeros in it. A zero elsewhere may be meant.
@@ -57,19 +62,28 @@ fn is_misread_utf16(text: &str) -> bool {
 
 /// Ends each line with `\n`, and drops the marks that editors put around a text.
 pub fn tidy_lines(text: &str) -> String {
+    tidied(text).into_owned()
+}
+
+fn tidied(text: &str) -> Cow<'_, str> {
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
     if text.contains('\r') {
         // `\r\r\n` is a CRLF file that went through a second conversion.
-        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
-        text.to_owned()
+        text.into()
     }
 }
 
 /// Cleans a test's input or answer: UTF-8, `\n` line ends and a final newline.
-pub fn tidy_data(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
-    let mut bytes = decode(&bytes)?.into_bytes();
+pub fn tidy_data(mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    let text = to_text(&bytes)?;
+    let tidy = tidied(&text);
+    // A test may be too large to copy for nothing.
+    if tidy.as_bytes() != bytes {
+        bytes = tidy.into_owned().into_bytes();
+    }
     if bytes.last().is_some_and(|&last| last != b'\n') {
         bytes.push(b'\n');
     }
