@@ -11,6 +11,7 @@ mod header;
 mod latency;
 mod measure;
 mod mix;
+mod modules;
 mod results;
 mod scaling;
 mod steady;
@@ -24,7 +25,7 @@ use measure::Size;
 /// Prints its raw figures, and returns the goals that they bear on.
 type Part = fn(Size) -> Vec<Goal>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("spawn", latency::cost_per_test),
     ("first", latency::first_verdict),
     ("header", header::cpp_build),
@@ -32,6 +33,7 @@ const PARTS: [(&str, Part); 10] = [
     ("class", class::grade_and_regrade),
     ("scale", scaling::many_submissions),
     ("results", results::many_files),
+    ("modules", modules::many_modules),
     ("explain", explain::wrong_programs),
     ("lsp", editing::lsp),
     ("steady", steady::under_load),

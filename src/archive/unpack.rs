@@ -10,33 +10,76 @@ use unicode_normalization::UnicodeNormalization;
 use crate::text::{self, MIB};
 
 const MAX_ENTRY_BYTES: u64 = 256 * MIB;
+const TOO_LARGE: u64 = MAX_ENTRY_BYTES + 1;
 
 /// What an archive may unpack to, together with those inside it.
 #[derive(Clone, Copy)]
 pub struct Budget {
+    work: Room,
+    /// For students' files: room of its own for folders such as `build`, so that those count
+    /// against no limit. What does not fit in it is left out.
+    generated: Option<Room>,
+}
+
+#[derive(Clone, Copy)]
+struct Room {
     bytes: u64,
     entries: u64,
 }
 
-impl Budget {
-    /// A platform's download, or a problem package.
-    pub const WHOLE: Budget = Budget { bytes: 8192 * MIB, entries: 200_000 };
-    /// What one student handed in.
-    pub const UPLOAD: Budget = Budget { bytes: 256 * MIB, entries: 10_000 };
+const LARGE: Room = Room { bytes: 8192 * MIB, entries: 200_000 };
+const SMALL: Room = Room { bytes: 256 * MIB, entries: 10_000 };
 
-    fn spend(&mut self, bytes: u64, entries: u64, whole: Budget) -> io::Result<()> {
-        let (Some(bytes), Some(entries)) =
-            (self.bytes.checked_sub(bytes), self.entries.checked_sub(entries))
-        else {
-            return Err(io::Error::other(format!(
-                "it unpacks to more than {} or {} files",
-                text::show_size(whole.bytes),
-                whole.entries
-            )));
-        };
-        *self = Budget { bytes, entries };
-        Ok(())
+/// How much of what is left out a tar may hold, since a tar can only be read through.
+const SKIPPED_BYTES: u64 = 2048 * MIB;
+
+impl Room {
+    fn take(&mut self, bytes: u64) -> bool {
+        let fits = bytes <= self.bytes && self.entries > 0;
+        if fits {
+            *self = Room { bytes: self.bytes - bytes, entries: self.entries - 1 };
+        }
+        fits
     }
+}
+
+impl Budget {
+    /// A problem package, or a course.
+    pub const WHOLE: Budget = Budget { work: LARGE, generated: None };
+    /// A whole class's work.
+    pub const DOWNLOAD: Budget = Budget { work: LARGE, generated: Some(LARGE) };
+    /// What one student handed in.
+    pub const UPLOAD: Budget = Budget { work: SMALL, generated: Some(SMALL) };
+
+    /// False for an entry that is left out.
+    fn spend(&mut self, name: &str, bytes: u64, whole: Budget) -> io::Result<bool> {
+        if let Some(room) = &mut self.generated {
+            let parts: Vec<&str> = name.split(['/', '\\']).collect();
+            let folders = &parts[..parts.len() - 1];
+            let parents = [""].into_iter().chain(folders.iter().copied());
+            let is_tool_s = |(parent, name): (&str, &&str)| text::is_tool_folder(parent, name);
+            if parts.iter().any(|part| text::is_litter(part.as_ref()))
+                || parents.zip(folders).any(is_tool_s)
+            {
+                return Ok(false);
+            }
+            if is_generated(name) {
+                return Ok(room.take(bytes));
+            }
+        }
+        if self.work.take(bytes) {
+            return Ok(true);
+        }
+        Err(io::Error::other(format!(
+            "it unpacks to more than {} or {} files",
+            text::show_size(whole.work.bytes),
+            whole.work.entries
+        )))
+    }
+}
+
+fn is_generated(name: &str) -> bool {
+    name.rsplit(['/', '\\']).skip(1).any(text::is_usually_generated)
 }
 
 #[derive(Default)]
@@ -92,16 +135,16 @@ impl Unpacker<'_> {
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index)?;
             let bytes = if entry.size() <= MAX_ENTRY_BYTES { entry.size() } else { 0 };
-            self.budget.spend(bytes, 1, self.whole)?;
             // Many tools write UTF-8 names without saying so.
-            names.push(str::from_utf8(entry.name_raw()).map_or_else(
+            let name = str::from_utf8(entry.name_raw()).map_or_else(
                 |_| entry.name().map(|name| name.into_owned()),
                 |name| Ok(name.to_owned()),
-            )?);
+            )?;
+            if self.budget.spend(&name, bytes, self.whole)? && !name.ends_with(['/', '\\']) {
+                names.push((index, name));
+            }
         }
-        for (index, name) in
-            names.iter().enumerate().filter(|(_, name)| !name.ends_with(['/', '\\']))
-        {
+        for &(index, ref name) in &names {
             match zip.by_index(index) {
                 Ok(entry) if entry.is_symlink() => self.entry(
                     name,
@@ -123,11 +166,14 @@ impl Unpacker<'_> {
 
     fn tar(&mut self, stream: impl Read) -> io::Result<()> {
         // Long names and other headers are read into memory, so they count too.
-        let most = self.budget.bytes + 1024 * self.budget.entries;
+        let Budget { work, generated } = *self.budget;
+        let most = work.bytes + 1024 * work.entries + generated.map_or(0, |_| SKIPPED_BYTES);
         for entry in tar::Archive::new(stream.take(most)).entries()? {
             let mut entry = entry?;
             let (name, kind) = (text::decode(&entry.path_bytes())?, entry.header().entry_type());
-            self.budget.spend(entry.size(), 1, self.whole)?;
+            if !self.budget.spend(&name, entry.size(), self.whole)? {
+                continue;
+            }
             if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                 self.entry(&name, Content::File(entry.size(), &mut entry));
             } else if kind.is_symlink() || kind.is_hard_link() {
@@ -154,6 +200,12 @@ impl Unpacker<'_> {
                 ("its path leaves the archive's folder".to_owned(), false)
             }
             _ if parts.is_empty() || parts.iter().any(|part| text::is_litter(part.as_ref())) => {
+                return;
+            }
+            // A virtual environment is full of links, and a build folder of large files.
+            Content::Link(_) | Content::File(TOO_LARGE.., _)
+                if self.budget.generated.is_some() && is_generated(&name) =>
+            {
                 return;
             }
             Content::Link(target) => {

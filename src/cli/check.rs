@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::args::{Check, Format, Shared};
-use super::grade::{say_broken, warn_of_cache};
+use super::grade::{say_broken, say_choice, warn_of_cache};
 use super::setup::{require_file, require_problem};
 use super::{Status, Stop, deliver, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
@@ -84,6 +84,8 @@ pub(super) fn show(
     isolation: Isolation,
     warnings: &[String],
 ) -> Result<(), Stop> {
+    let mut warnings = warnings.to_vec();
+    say_choice(graded, &mut warnings);
     let Some(format) = shared.format.filter(|&format| format != Format::Text) else {
         return print(|out| report::write_check(out, graded, args.input.is_some()));
     };
@@ -91,7 +93,7 @@ pub(super) fn show(
         students: vec![Student::named(&graded.student)],
         problems: vec![Exercise::of(course, &graded.problem, true)],
         graded: vec![graded.clone()],
-        warnings: warnings.to_vec(),
+        warnings,
         ..Results::empty(isolation, shared.seed)
     };
     deliver::print_book(&Book::new(&results).map_err(Stop::Message)?, format)

@@ -1,6 +1,7 @@
 //! `leastcase grade`.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,10 +12,10 @@ use super::setup::{nearest_file, require_problem};
 use super::{Status, Stop, say, warn};
 use crate::grade::{self, Batch, Event, Graded, Mistake};
 use crate::gradebook::{Exercise, Received, Results};
-use crate::judge::Suite;
+use crate::judge::{Suite, Verdict};
 use crate::language::Toolbox;
 use crate::problem::{Broken, Course};
-use crate::submission::{self, Class, Intake, Work};
+use crate::submission::{self, Class, Intake};
 use crate::{archive, text};
 
 pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
@@ -25,12 +26,9 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     let assigned =
         Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(policy.assigned.clone());
     let in_play = assigned.clone().unwrap_or_else(|| course.names.keys().cloned().collect());
-    let sole_problem = in_play.first().filter(|_| in_play.len() == 1).map(String::as_str);
-
-    let mut class = submission::find_class(
-        &course,
-        &Intake { path: &path, student: args.student.as_deref(), sole_problem },
-    )?;
+    let student = args.student.as_deref();
+    let intake = Intake { path: &path, student, problems: &in_play, pins: &policy.programs };
+    let mut class = submission::find_class(&course, &intake)?;
     let mut warnings = [course.warnings.clone(), std::mem::take(&mut class.warnings)].concat();
     if class.students.is_empty() {
         warnings.push(format!(
@@ -60,6 +58,7 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     warnings.extend(definitions.flat_map(|problem| problem.warnings()));
     warnings.iter().for_each(|warning| warn(warning));
     if is_all_strays {
+        class.unnamed_warnings(&BTreeSet::new()).iter().for_each(|warning| warn(warning));
         let ids = in_play.join(", ");
         return Err(Stop::Message(format!(
             "no program is named for {ids}; is this the right course? If so, say which they are for with --problem ID"
@@ -84,10 +83,52 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         ..Results::empty(batch.toolbox.policy.guards.isolation(), shared.seed)
     };
     let gathered = gather(args, shared, &batch, &mut results)?;
+    say_choices(&batch, &class, &mut results);
     results.score_absences(&enrolment, &received);
     doubt_unnamed_programs(&batch, &mut results);
     warn_of_cache(&batch.toolbox, &mut results.warnings);
     Ok(outputs.deliver(results)?.max(gathered))
+}
+
+/// Says what trying the programs has shown of which files count.
+fn say_choices(batch: &Batch, class: &Class, results: &mut Results) {
+    let pairs = batch.submissions.iter().zip(&results.graded);
+    let programs = pairs.filter_map(|(submission, graded)| graded.program(submission));
+    let unnamed = class.unnamed_warnings(&programs.flat_map(|own| &own.files).collect());
+    unnamed.iter().for_each(|warning| warn(warning));
+    results.warnings.extend(unnamed);
+    let mut is_any_open = false;
+    for graded in &results.graded {
+        is_any_open |= say_choice(graded, &mut results.warnings);
+    }
+    if is_any_open {
+        say("to grade another of a student's programs, pin it with `[[programs]]` in grades.toml");
+    }
+}
+
+/// Returns whether there was a warning. A spare program in the folder of an accepted one needs none.
+pub fn say_choice(graded: &Graded, warnings: &mut Vec<String>) -> bool {
+    let Some(choice) = &graded.evidence.choice else { return false };
+    let (start, earlier) = (text::escape(&choice.start), warnings.len());
+    if !choice.is_named && graded.judgement.verdict != Verdict::JudgeError {
+        warnings.push(format!(
+            "{start}: graded for `{}` although it is not named for it, since it passes tests of that problem",
+            graded.problem
+        ));
+    }
+    for other in &choice.passed_over {
+        let reason = submission::also_for(&start, &graded.problem, &other.reason);
+        let line = format!("{}: {reason}", text::escape(&other.start));
+        let is_beside =
+            graded.file.as_ref().is_some_and(|own| Path::new(&other.start).starts_with(own));
+        if is_beside && graded.judgement.verdict == Verdict::Accepted {
+            say(&line);
+        } else {
+            warnings.push(line);
+        }
+    }
+    warnings[earlier..].iter().for_each(|warning| warn(warning));
+    warnings.len() > earlier
 }
 
 /// The doubts that stay with the results, and all that a roster must know of the class.
@@ -113,8 +154,8 @@ fn doubt_unnamed_programs(batch: &Batch, results: &mut Results) {
     }
     let is_program = |name: &String| submission::is_source_name(&batch.course, name);
     for (index, submission) in batch.submissions.iter().enumerate() {
-        if let Work::Missing(strays) = &submission.work
-            && strays.iter().any(is_program)
+        if results.graded[index].judgement.verdict == Verdict::Missing
+            && submission.work.strays().iter().any(is_program)
         {
             results.withhold_zero(index, "a program that was handed in is named for no problem");
         }

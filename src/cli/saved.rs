@@ -58,10 +58,12 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     ids.sort();
     ids.dedup();
     let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
-    if let Some(policy) = outputs.read_policy(course.as_ref(), &ids)?
-        && let Some(warning) = results.apply_policy(policy, !args.problem.is_empty())
-    {
-        warn(&format!("{}: {warning}", outputs.policy_name()));
+    if let Some(policy) = outputs.read_policy(course.as_ref(), &ids)? {
+        let warnings =
+            [results.unused_pin(&policy), results.apply_policy(policy, !args.problem.is_empty())];
+        for warning in warnings.into_iter().flatten() {
+            warn(&format!("{}: {warning}", outputs.policy_name()));
+        }
     }
 
     if let Some(path) = &args.since {

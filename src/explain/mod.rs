@@ -4,6 +4,7 @@
 mod crash;
 mod fit;
 mod growth;
+mod redirection;
 mod search;
 mod timeout;
 
@@ -17,6 +18,7 @@ use crate::language::{Location, Program, Trouble};
 use crate::text::{self, MIB};
 use search::{Search, Specimen};
 
+pub use redirection::redirection_hint;
 pub use search::brief_allowance;
 
 /// A larger input is no explanation, and the test's name is given in its place.

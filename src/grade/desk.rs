@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex};
 
 use super::one::{self, Assessment, Effort};
-use super::{Graded, Options, broken_problem};
+use super::{Graded, Options, broken_problem, grade_found};
 use crate::judge::{self, Judgement, Suite, Verdict};
 use crate::language::{Toolbox, Trouble};
 use crate::memo::lock;
 use crate::problem::Course;
 use crate::sandbox::Cancel;
 use crate::store::Key;
-use crate::submission::{Submission, Work};
+use crate::submission::{Handed, Submission, Work};
 
 /// How many problems' tests stay in memory.
 const KEPT: usize = 3;
@@ -58,31 +58,23 @@ impl Desk {
         else {
             unreachable!("only a program that was found is checked")
         };
-        let assessment = match &suite {
+        let graded = match &suite {
             Ok(suite) => {
-                let watcher = Relay { submission, suite, tell };
-                one::assess(
-                    suite,
-                    handed,
-                    Effort {
-                        explain: self.options.explain,
-                        lanes: self.options.jobs,
-                        cancel,
-                        watcher: Some(&watcher),
-                    },
-                )
+                let watcher = Relay { submission, handed, suite, tell };
+                let Options { explain, jobs: lanes, .. } = self.options;
+                let effort = Effort { explain, lanes, cancel, watcher: Some(&watcher) };
+                grade_found(submission, handed, suite, effort)
             }
-            Err(trouble) => trouble.clone().into(),
+            Err(trouble) => {
+                Graded::new(submission, handed.candidates.first(), None, trouble.clone().into())
+            }
         };
         // A suite remembers its troubles, such as a missing compiler, and they may be cured.
-        if assessment.judgement.verdict == Verdict::JudgeError && !cancel.is_cancelled() {
+        if graded.judgement.verdict == Verdict::JudgeError && !cancel.is_cancelled() {
             lock(&self.suites)
                 .retain(|(_, kept)| !suite.as_ref().is_ok_and(|suite| Arc::ptr_eq(suite, kept)));
         }
-        Checked {
-            graded: Graded::new(submission, suite.as_deref().ok(), assessment),
-            suite: suite.ok(),
-        }
+        Checked { graded, suite: suite.ok() }
     }
 
     /// The problem is read anew each time, so that no change to it goes unnoticed.
@@ -105,6 +97,7 @@ impl Desk {
 
 struct Relay<'a> {
     submission: &'a Submission,
+    handed: &'a Handed,
     suite: &'a Suite,
     tell: &'a (dyn Fn(News) + Sync),
 }
@@ -123,6 +116,7 @@ impl one::Watcher for Relay<'_> {
     fn shrunk(&self, assessment: Assessment) {
         (self.tell)(News::Interim(Box::new(Graded::new(
             self.submission,
+            self.handed.candidates.first(),
             Some(self.suite),
             assessment,
         ))));

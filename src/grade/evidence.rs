@@ -1,11 +1,13 @@
 //! What an appeal needs: exactly what was judged, against what, and with which tools.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::one;
 use crate::judge::Suite;
+use crate::language::{Readings, Source};
 use crate::store::Key;
-use crate::submission::{Handed, Work};
+use crate::submission::Candidate;
 use crate::text::{self, MIB};
 
 /// A program's files past this many bytes in all are not kept in its result.
@@ -22,6 +24,11 @@ pub struct Evidence {
     /// With the language's factor.
     pub time_limit_ms: Option<u64>,
     pub source: Vec<SourceFile>,
+    /// `None` if only one program was named for the problem.
+    pub choice: Option<Choice>,
+    /// Tells the reading that was judged from any other, and from a file that has changed since.
+    #[serde(skip)]
+    pub(super) source_key: Option<Key>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,25 +37,46 @@ pub struct SourceFile {
     pub text: String,
 }
 
+/// Which of a student's programs was graded, and why.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Choice {
+    /// The file that it starts in.
+    pub start: String,
+    /// False if it was taken for this problem only because it passes the tests.
+    pub is_named: bool,
+    pub passed_over: Vec<PassedOver>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PassedOver {
+    pub start: String,
+    pub reason: String,
+}
+
 impl Evidence {
-    pub(super) fn gather(suite: Option<&Suite>, work: &Work) -> Self {
-        let handed = if let Work::Found(handed) = work { Some(handed) } else { None };
+    /// `source` is what was judged of `program`. It is never read again, since it may have changed.
+    pub(super) fn gather(
+        suite: Option<&Suite>,
+        program: Option<&Candidate>,
+        source: Option<&Source>,
+    ) -> Self {
         let hashes = Self {
-            source_hash: handed.and_then(source_hash),
+            source_hash: source.map(Source::hash).or_else(|| hash_unjudged(program?)),
+            source_key: source.map(Source::key),
             problem_hash: suite.map(|suite| suite.problem.key.hex()),
             seed: suite.map(|suite| suite.seed),
             ..Self::default()
         };
-        let Some((suite, handed)) = suite.zip(handed) else { return hashes };
-        let (source, mut bytes) = (one::load(suite, handed), 0);
+        let Some((suite, program)) = suite.zip(program) else { return hashes };
+        let mut bytes = 0;
         let kept = source.iter().flat_map(|source| source.own_files()).take_while(|(_, text)| {
             bytes += text.len();
             bytes <= MAX_KEPT_BYTES
         });
         Self {
-            toolchain: suite.toolbox.version(&handed.language),
+            toolchain: suite.toolbox.version(&program.language),
             time_limit_ms: Some(
-                suite.problem.allowance(0).time_for(&handed.language).as_millis() as u64
+                suite.problem.allowance(0).time_for(&program.language).as_millis() as u64
             ),
             source: kept
                 .map(|(name, text)| SourceFile { name: name.to_owned(), text: text.to_owned() })
@@ -58,10 +86,9 @@ impl Evidence {
     }
 }
 
-/// The BLAKE3 hash of a lone file; of several, that of their hashes, sorted and one on each line.
-fn source_hash(handed: &Handed) -> Option<String> {
-    let hash = |file| Some(Key::of(text::read_limited(file, 128 * MIB).ok()?).hex());
-    let mut hashes = handed.files.iter().map(|file| hash(file)).collect::<Option<Vec<_>>>()?;
-    hashes.sort();
-    if hashes.len() == 1 { hashes.pop() } else { Some(Key::of(hashes.join("\n") + "\n").hex()) }
+fn hash_unjudged(program: &Candidate) -> Option<String> {
+    match Readings::new(Arc::clone(&program.language), &program.files, None).first() {
+        Ok(source) => Some(source.hash()),
+        Err(_) => Some(Key::of(text::read_limited(&program.files[0], 128 * MIB).ok()?).hex()),
+    }
 }

@@ -82,13 +82,16 @@ pub fn common_mistakes(
     pool.sort_by_key(|(_, example)| size(example));
 
     let suite = (pool.len() > 1).then(suite).flatten();
-    let smallest = threads::map(&wrong, jobs, |&(handed, _, own)| {
+    let smallest = threads::map(&wrong, jobs, |&(handed, graded, own)| {
         let smaller: Vec<_> = pool
             .iter()
             .map(|(_, example)| *example)
             .filter(|other| size(other) < size(own))
             .collect();
-        suite.as_ref().and_then(|suite| first_failed(suite, handed, &smaller)).unwrap_or(own)
+        suite
+            .as_ref()
+            .and_then(|suite| first_failed(suite, handed, graded, &smaller))
+            .unwrap_or(own)
     });
     let mut groups: BTreeMap<_, Mistake> = BTreeMap::new();
     for ((_, graded, _), example) in wrong.iter().zip(smallest) {
@@ -108,9 +111,12 @@ pub fn common_mistakes(
 fn first_failed<'a>(
     suite: &Suite,
     handed: &Handed,
+    graded: &Graded,
     examples: &[&'a Counterexample],
 ) -> Option<&'a Counterexample> {
-    let (toolbox, source) = (&suite.toolbox, one::load(suite, handed).ok()?);
+    let (toolbox, judged) = (&suite.toolbox, graded.evidence.source_key?);
+    let mut sources = one::sources(suite, handed).filter_map(|(_, source)| source.ok());
+    let source = sources.find(|source| source.key() == judged)?;
     let (key, mut runner) = (one::program_key(suite, &source).ok()?.and("fails"), None);
     let mut run = |example: &Counterexample| {
         if runner.is_none() {

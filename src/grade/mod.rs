@@ -1,6 +1,7 @@
 //! Grades many submissions at once. tokio hands out the work and gathers the results; the work
 //! itself blocks, so it runs on threads of its own.
 
+mod choose;
 mod desk;
 mod evidence;
 mod mistakes;
@@ -19,12 +20,14 @@ use crate::judge::{Judgement, Suite, Verdict};
 use crate::language::{Toolbox, Trouble};
 use crate::problem::{Broken, Course};
 use crate::sandbox::{Cancel, Isolation};
-use crate::submission::{Receipt, Submission, Work};
+use crate::submission::{Candidate, Handed, Receipt, Submission, Work};
 use crate::text;
 use one::{Assessment, Effort};
 
 pub use desk::{Checked, Desk, News};
-pub use evidence::Evidence;
+use evidence::PassedOver;
+
+pub use evidence::{Choice, Evidence};
 pub use mistakes::{Mistake, common_mistakes};
 
 #[derive(Clone, Copy)]
@@ -71,31 +74,54 @@ pub enum Event {
 impl Graded {
     fn new(
         submission: &Submission,
+        program: Option<&Candidate>,
         suite: Option<&Suite>,
         Assessment { judgement, explanation }: Assessment,
     ) -> Self {
-        let handed = if let Work::Found(handed) = &submission.work { Some(handed) } else { None };
         Self {
             student: submission.student.clone(),
             problem: submission.problem.clone(),
-            file: handed.map(|handed| text::lossless(handed.path.as_os_str().as_encoded_bytes())),
-            language: handed.map(|handed| handed.language.id.clone()),
+            file: program.map(|program| shown(&program.path)),
+            language: program.map(|program| program.language.id.clone()),
             max_score: suite.map(|suite| suite.problem.max_score()),
             judgement,
             explanation,
             evidence: Evidence::default(),
-            receipt: handed.map(|handed| handed.receipt.clone()).unwrap_or_default(),
+            receipt: program.map(|program| program.receipt.clone()).unwrap_or_default(),
         }
     }
 
-    /// The result of the same program, as this submission's.
+    /// The result of the same programs, as this submission's. Where it was judged, each of them
+    /// went by its number.
     #[cfg(feature = "queue")]
-    pub fn credited_to(self, submission: &Submission) -> Self {
-        let assessment = Assessment { judgement: self.judgement, explanation: self.explanation };
+    pub fn credited_to(mut self, submission: &Submission) -> Self {
+        let numbered = |number: &str| match &submission.work {
+            Work::Found(handed) => handed.candidates.get(number.parse::<usize>().ok()?),
+            _ => None,
+        };
+        if let Some(Choice { start, passed_over, .. }) = &mut self.evidence.choice {
+            for start in passed_over.iter_mut().map(|other| &mut other.start).chain([start]) {
+                *start = numbered(start).map(|program| shown(&program.start)).unwrap_or_default();
+            }
+        }
+        let program = self.file.as_deref().and_then(numbered);
+        let assessment = match self.judgement.verdict {
+            Verdict::Missing => nothing_handed_in(submission.work.strays()),
+            _ => Assessment { judgement: self.judgement, explanation: self.explanation },
+        };
         Self {
             max_score: self.max_score,
             evidence: self.evidence,
-            ..Self::new(submission, None, assessment)
+            ..Self::new(submission, program, None, assessment)
+        }
+    }
+
+    /// The one of the submission's programs that this is the result of.
+    pub fn program<'a>(&self, submission: &'a Submission) -> Option<&'a Candidate> {
+        let Work::Found(handed) = &submission.work else { return None };
+        match &self.evidence.choice {
+            Some(choice) => handed.candidates.iter().find(|own| shown(&own.start) == choice.start),
+            None => self.file.as_ref().and(handed.candidates.first()),
         }
     }
 
@@ -105,7 +131,7 @@ impl Graded {
             problem: problem.to_owned(),
             work: Work::Missing(Vec::new()),
         };
-        Self { max_score, ..Self::new(&submission, None, nothing_handed_in(&[])) }
+        Self { max_score, ..Self::new(&submission, None, None, nothing_handed_in(&[])) }
     }
 
     /// The best account there is of the verdict.
@@ -221,21 +247,50 @@ pub fn grade_one(
 ) -> Graded {
     let effort =
         Effort { explain: options.explain, lanes, cancel: &Cancel::default(), watcher: None };
-    let assessment = match (&submission.work, suite) {
-        (Work::Missing(strays), _) => nothing_handed_in(strays),
-        (Work::Lost(reason), _) => Trouble(reason.clone()).into(),
-        (Work::Found(_), Err(trouble)) => trouble.clone().into(),
+    let (program, assessment) = match (&submission.work, suite) {
+        (Work::Lost(reason), _) => (None, Trouble(reason.clone()).into()),
         (Work::Found(handed), Ok(suite)) => {
-            catch_unwind(AssertUnwindSafe(|| one::assess(suite, handed, effort))).unwrap_or_else(
-                |_| {
-                    Trouble("a bug in leastcase stopped the grading of this program".to_owned())
-                        .into()
-                },
-            )
+            let grade = || grade_found(submission, handed, suite, effort);
+            if let Ok(graded) = catch_unwind(AssertUnwindSafe(grade)) {
+                return graded;
+            }
+            let bug = Trouble("a bug in leastcase stopped the grading of this program".to_owned());
+            (handed.candidates.first(), bug.into())
         }
+        (Work::Found(handed), Err(trouble)) if handed.strays.is_none() => {
+            (handed.candidates.first(), trouble.clone().into())
+        }
+        (work, _) => (None, nothing_handed_in(work.strays())),
     };
-    let evidence = Evidence::gather(suite.ok(), &submission.work);
-    Graded { evidence, ..Graded::new(submission, suite.ok(), assessment) }
+    let evidence = Evidence::gather(suite.ok(), program, None);
+    Graded { evidence, ..Graded::new(submission, program, suite.ok(), assessment) }
+}
+
+fn grade_found(submission: &Submission, handed: &Handed, suite: &Suite, effort: Effort) -> Graded {
+    let Some(chosen) = choose::choose(suite, handed, effort) else {
+        let evidence = Evidence::gather(Some(suite), None, None);
+        let assessment = nothing_handed_in(submission.work.strays());
+        return Graded { evidence, ..Graded::new(submission, None, Some(suite), assessment) };
+    };
+    let program = &handed.candidates[chosen.index];
+    let mut evidence = Evidence::gather(Some(suite), Some(program), chosen.attempt.source.as_ref());
+    if handed.candidates.len() > 1 || handed.strays.is_some() {
+        let passed_over = chosen.passed_over.iter().map(|&(index, reason)| PassedOver {
+            start: shown(&handed.candidates[index].start),
+            reason: reason.to_owned(),
+        });
+        evidence.choice = Some(Choice {
+            start: shown(&program.start),
+            is_named: handed.strays.is_none(),
+            passed_over: passed_over.collect(),
+        });
+    }
+    let assessment = chosen.attempt.assessment;
+    Graded { evidence, ..Graded::new(submission, Some(program), Some(suite), assessment) }
+}
+
+fn shown(path: &std::path::Path) -> String {
+    text::lossless(path.as_os_str().as_encoded_bytes())
 }
 
 fn nothing_handed_in(strays: &[String]) -> Assessment {
@@ -253,10 +308,24 @@ pub fn broken_problem(broken: &Broken) -> Trouble {
     Trouble(format!("the problem is broken: {}", broken[0]))
 }
 
-/// Runs one submission on the input that `suite` was made of.
+/// Runs one submission on the input that `suite` was made of. Of several programs and readings, the
+/// first that is right on it is shown, or else the first that runs to its end.
 pub fn try_input(suite: &Suite, submission: &Submission) -> Graded {
     let Work::Found(handed) = &submission.work else {
         unreachable!("only a program that was found is tried")
     };
-    Graded::new(submission, Some(suite), one::try_input(suite, handed))
+    let mut tried = Vec::new();
+    for (program, source) in one::sources(suite, handed) {
+        let graded =
+            Graded::new(submission, Some(program), Some(suite), one::try_input(suite, source));
+        if graded.judgement.verdict == Verdict::Accepted {
+            return graded;
+        }
+        tried.push(graded);
+    }
+    let how_far = |graded: &Graded| {
+        let verdict = graded.judgement.verdict;
+        (verdict == Verdict::CompileError, verdict == Verdict::RuntimeError)
+    };
+    tried.into_iter().min_by_key(how_far).expect("there is always a first reading")
 }

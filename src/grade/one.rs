@@ -9,7 +9,7 @@ use crate::judge::{self, FirstFailure, Judgement, Ledger, Mark, Origin, Pace, Su
 use crate::language::{Flavour, Program, Runner, Source, Trouble, Unbuilt};
 use crate::sandbox::{Blob, Cancel};
 use crate::store::Key;
-use crate::submission::Handed;
+use crate::submission::{Candidate, Handed};
 
 #[derive(Serialize, Deserialize)]
 pub struct Assessment {
@@ -23,8 +23,15 @@ impl<T: Into<Judgement>> From<T> for Assessment {
     }
 }
 
-pub fn load(suite: &Suite, handed: &Handed) -> Result<Source, Unbuilt> {
-    suite.problem.source_of(&handed.language, &handed.files)
+/// Every reading of every program that could be the student's, the likeliest first.
+pub fn sources<'a>(
+    suite: &'a Suite,
+    handed: &'a Handed,
+) -> impl Iterator<Item = (&'a Candidate, Result<Source, Unbuilt>)> {
+    handed.candidates.iter().flat_map(|candidate| {
+        let (_, sources) = suite.problem.readings_of(&candidate.language, &candidate.files);
+        sources.map(move |source| (candidate, source))
+    })
 }
 
 /// Covers all that a program's result on one test depends on, besides that test.
@@ -77,19 +84,25 @@ pub struct Effort<'a> {
     pub watcher: Option<&'a dyn Watcher>,
 }
 
-pub fn assess(suite: &Suite, handed: &Handed, effort: Effort) -> Assessment {
+impl Effort<'_> {
+    /// For a program that may not turn out to be the one that is graded.
+    pub fn quiet(self) -> Self {
+        Self { explain: false, watcher: None, ..self }
+    }
+}
+
+pub fn assess(suite: &Suite, source: Result<&Source, Unbuilt>, effort: Effort) -> Assessment {
     let store = &suite.toolbox.store;
     let attempt = || {
-        let mut source = load(suite, handed)?;
-        source.cancel = effort.cancel.clone();
-        let own_key = program_key(suite, &source)?;
+        let source = source?;
+        let own_key = program_key(suite, source)?;
         let key = own_key.and(suite.problem.key).and(format!("{} {}", suite.seed, effort.explain));
         // Of several copies of one program, the first is judged and the others wait for that.
         store.one_at_a_time(own_key, || {
             if let Some(assessment) = store.get_json(key) {
                 return Ok(assessment);
             }
-            let (assessment, is_whole) = match build(suite, &source) {
+            let (assessment, is_whole) = match build(suite, source) {
                 Ok(program) => judge_and_explain(suite, &program, own_key, effort)?,
                 Err(rejected @ Unbuilt::Rejected(_)) => {
                     (settle(Err(rejected), effort.explain), true)
@@ -157,17 +170,20 @@ fn judge_and_explain(
     store.put_json(key, &ledger);
     let is_whole = explanation.is_ok();
     // The verdict stands without it.
-    let explanation = explanation.unwrap_or_else(|trouble| Explanation {
+    let mut explanation = explanation.unwrap_or_else(|trouble| Explanation {
         hints: vec![format!("no explanation could be made: {trouble}")],
         ..Explanation::default()
     });
+    if judgement.verdict != Verdict::Accepted {
+        explanation.hints.splice(..0, explain::redirection_hint(&program.source));
+    }
     Ok((Assessment { judgement, explanation }, is_whole))
 }
 
 /// Runs a program on the one input of `suite`, and keeps both outputs to show.
-pub fn try_input(suite: &Suite, handed: &Handed) -> Assessment {
+pub fn try_input(suite: &Suite, source: Result<Source, Unbuilt>) -> Assessment {
     let attempt = || {
-        let program = build(suite, &load(suite, handed)?)?;
+        let program = build(suite, &source?)?;
         let test = match (suite.test(0), &suite.planned(0).origin) {
             (Err(_), Origin::Given(input))
                 if suite.problem.ladder.is_some() && suite.problem.checker.is_none() =>

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use super::Results;
 use super::moment::Moment;
 use crate::document::{self, BadFile, Entry, Mistake, Table};
-use crate::submission::Student;
+use crate::submission::{Pin, Student};
 
 /// A part of saved results.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -22,6 +21,7 @@ pub struct Policy {
     pub(super) late_percent: Option<f64>,
     pub(super) late_per_day: bool,
     pub(super) overrides: Vec<Override>,
+    pub programs: Vec<Pin>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -36,8 +36,7 @@ pub struct Override {
 
 impl Override {
     pub fn is_for(&self, student: &Student) -> bool {
-        let others = [&student.id, &student.email, &student.name].into_iter().flatten();
-        others.chain([&student.key]).any(|name| name.nfc().eq(self.student.nfc()))
+        student.goes_by(&self.student)
     }
 }
 
@@ -88,17 +87,32 @@ impl Policy {
                     .iter()
                     .filter_map(|table| read_override(table, problem))
                     .collect(),
+                programs: root
+                    .tables("programs")
+                    .iter()
+                    .filter_map(|table| read_pin(table, problem))
+                    .collect(),
             })
         })
     }
 }
 
 impl Results {
+    /// A warning if `policy` pins a program that was not pinned when these were graded.
+    pub fn unused_pin(&self, policy: &Policy) -> Option<String> {
+        let is_graded = |pin: &&Pin| self.problems.iter().any(|problem| problem.id == pin.problem);
+        let mut pins = policy.programs.iter().filter(is_graded);
+        let file = crate::text::escape(&pins.find(|pin| !self.policy.programs.contains(pin))?.file);
+        Some(format!("{file} was pinned after these results were made; grade again to use it"))
+    }
+
     /// Puts `grades.toml` as it is now in place of the saved copy. Returns a warning if the file
     /// has moved on to other problems. With `is_chosen`, the user has named those that count.
     pub fn apply_policy(&mut self, policy: Policy, is_chosen: bool) -> Option<String> {
+        // Pins take effect only while grading.
+        let programs = self.policy.programs.clone();
         if policy.assigned == self.policy.assigned {
-            self.policy = policy;
+            self.policy = Policy { programs, ..policy };
             return None;
         }
         let is_assigned = |id: &String| policy.assigned.as_ref().is_none_or(|ids| ids.contains(id));
@@ -134,15 +148,29 @@ impl Results {
                 problem.assigned = is_assigned(&problem.id);
             }
         }
-        self.policy = policy;
+        self.policy = Policy { programs, ..policy };
         warning
     }
 }
 
+/// An id may be written as a number.
+fn student_name(entry: Entry) -> Option<String> {
+    entry.as_numeral().or_else(|| entry.string().map(str::to_owned))
+}
+
+fn read_pin(table: &Table, problem: impl Fn(&Entry) -> Option<String>) -> Option<Pin> {
+    let student = table.get("student").and_then(student_name);
+    let problem = table.require("problem", "\"sum\"").and_then(|entry| problem(&entry));
+    let file =
+        table.require("file", "\"src/main.py\"").and_then(|entry| match entry.string()?.trim() {
+            "" => entry.expected("the name of the file in which the program starts"),
+            file => Some(file.trim_start_matches("./").to_owned()),
+        });
+    Some(Pin { student, problem: problem?, file: file? })
+}
+
 fn read_override(table: &Table, problem: impl Fn(&Entry) -> Option<String>) -> Option<Override> {
-    let student = table.require("student", "\"s001\"");
-    let student =
-        student.and_then(|entry| entry.as_numeral().or_else(|| entry.string().map(str::to_owned)));
+    let student = table.require("student", "\"s001\"").and_then(student_name);
     let reason = table.require("reason", "\"extension granted\"").and_then(|entry| {
         match entry.string()?.trim() {
             "" => entry.expected("a few words, for whoever reads the gradebook"),

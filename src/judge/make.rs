@@ -190,11 +190,9 @@ impl Suite {
             self.interactor.is_none()
                 && reference.lend(&self.toolbox, run).is_ok_and(|outcome| !outcome.succeeded())
         };
-        if test.input.is_empty()
-            && (self.fails_reference(&test) || self.reference.iter().any(crashes))
-        {
+        if test.input.is_empty() && self.reference.iter().any(crashes) {
             return Err(Trouble(format!(
-                "{} is empty, and the reference then does not give its answer; fill it in",
+                "{} is empty, and the reference fails on that; fill it in",
                 text::escape_path(&fixed.input)
             )));
         }

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::errors::{FAMILIES, Family};
 use crate::document::{Entry, Mistake, Table};
+use crate::syntax::Grammar;
 use crate::text::MIB;
 
 const PLACEHOLDERS: [&str; 10] = [
@@ -30,6 +31,8 @@ pub struct Language {
     pub(super) companions: Vec<String>,
     /// Names in a `#!` line that mean this language.
     pub(super) interpreters: Vec<String>,
+    /// The parser that reads it. Each of the patterns below takes over one of its jobs.
+    pub(super) syntax: Option<Grammar>,
     /// Decides between languages that share an extension.
     pub(super) recognise: Option<Pattern>,
     /// Tells which of several files the program starts in.
@@ -89,6 +92,7 @@ impl Language {
             extensions: Vec::new(),
             companions: Vec::new(),
             interpreters: Vec::new(),
+            syntax: None,
             recognise: None,
             entry: None,
             imports: None,
@@ -166,6 +170,7 @@ impl Language {
         set(table, "extensions", &mut self.extensions, extensions);
         set(table, "companions", &mut self.companions, extensions);
         set(table, "interpreters", &mut self.interpreters, |entry| Some(entry.strings()));
+        set(table, "syntax", &mut self.syntax, |entry| entry.one_of(&Grammar::NAMES).map(Some));
         set(table, "recognise", &mut self.recognise, |entry| pattern(entry).map(Some));
         set(table, "entry", &mut self.entry, |entry| pattern(entry).map(Some));
         set(table, "imports", &mut self.imports, |entry| pattern(entry).map(Some));

@@ -1,12 +1,13 @@
-//! Tells a file's language, and which other files it needs.
+//! Tells a file's language, and reads a source as that language says.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::source::{MAX_FILES, MAX_SOURCE_BYTES};
-use super::{Language, Languages, java, toolchain};
+use super::text_file::MAX_SOURCE_BYTES;
+use super::{Language, Languages, toolchain};
+use crate::syntax::{Grammar, Import, ImportKind, Summary};
 use crate::text;
 
 const EXECUTABLE: &str = "executable";
@@ -28,9 +29,7 @@ impl Languages {
             } else {
                 String::new()
             };
-            let recognised = others.iter().find(|language| {
-                language.recognise.as_ref().is_some_and(|pattern| pattern.is_match(&content))
-            });
+            let recognised = others.iter().find(|language| language.recognises(&content));
             return Some(Arc::clone(recognised.unwrap_or(likeliest)));
         }
         let is_readable = read_head(512);
@@ -96,48 +95,93 @@ impl Language {
         self.id == SCRIPT
     }
 
+    pub(super) fn grammar(&self) -> Option<Grammar> {
+        if self.java_names { Some(Grammar::Java) } else { self.syntax }
+    }
+
+    /// Whether a source with a start can be told from one without.
+    pub fn tells_starts(&self) -> bool {
+        self.grammar().is_some() || self.entry.is_some()
+    }
+
     /// Whether a program could start in a file with this content.
     pub fn has_entry(&self, content: &str) -> bool {
-        if self.java_names {
-            return java::names(content).main_class.is_some();
+        self.summarize(content).has_start
+    }
+
+    /// What the parser finds, but with the course's own patterns where it gives some.
+    pub(super) fn summarize(&self, content: &str) -> Summary {
+        let mut summary = self.grammar().map(|own| own.summarize(content)).unwrap_or_default();
+        if let Some(entry) = self.entry.as_ref().filter(|_| !self.java_names) {
+            summary.has_start = entry.is_match(content);
         }
-        self.entry.as_ref().is_some_and(|entry| entry.is_match(content))
+        if let Some(pattern) = self.imports.as_ref().and_then(|imports| imports.regex()) {
+            summary.imports.clear();
+            for name in pattern.captures_iter(content).filter_map(|found| found.get(1)) {
+                // A header brings the source of its name.
+                let source = |own| text::slashed(&Path::new(name.as_str()).with_extension(own));
+                let ways = [
+                    (vec![name.as_str().to_owned()], ImportKind::Relative),
+                    (self.extensions.iter().map(source).collect(), ImportKind::Module),
+                ];
+                summary.imports.extend(ways.map(|(paths, kind)| Import {
+                    paths,
+                    kind,
+                    respelling: None,
+                }));
+            }
+        }
+        summary
     }
 
-    /// The names of the files or modules that a source imports.
-    pub(super) fn imports_of<'a>(&self, content: &'a str) -> Vec<&'a str> {
-        let Some(pattern) = self.imports.as_ref().and_then(|imports| imports.regex()) else {
-            return Vec::new();
-        };
-        pattern.captures_iter(content).filter_map(|found| Some(found.get(1)?.as_str())).collect()
+    /// Whether a file is in this language, although its extension is also another's.
+    fn recognises(&self, content: &str) -> bool {
+        match &self.recognise {
+            Some(pattern) => pattern.is_match(content),
+            None => self.syntax == Some(Grammar::Cpp) && self.summarize(content).is_cpp,
+        }
     }
 
-    /// `start`, and the files that it imports, directly or not. A header brings the source of its
-    /// name. `allowed` is told whether the file was named in full.
-    pub fn with_imports(
-        &self,
-        start: &Path,
-        allowed: impl Fn(&Path, bool) -> bool,
-    ) -> Vec<PathBuf> {
+    /// `start`, and the files below `root` that it imports by their full names, directly or not.
+    pub fn with_includes(&self, start: &Path, root: &Path) -> Vec<PathBuf> {
         let (mut files, mut done) = (vec![start.to_owned()], 0);
-        while let Some(file) = files.get(done).filter(|_| done < MAX_FILES).cloned() {
+        while let Some(file) = files.get(done).cloned() {
             done += 1;
             let content = text::read_text(&file, MAX_SOURCE_BYTES).unwrap_or_default();
-            for name in self.imports_of(&content) {
-                let named = text::normal(&file.with_file_name("").join(name));
-                let by_stem = self.extensions.iter().map(|own| (named.with_extension(own), false));
-                for (other, in_full) in [(named.clone(), true)].into_iter().chain(by_stem) {
-                    if !files.contains(&other)
-                        && self.takes(&other)
-                        && allowed(&other, in_full)
-                        && other.is_file()
-                    {
-                        files.push(other);
-                    }
+            let new_file = |name: &str, files: &[PathBuf]| {
+                let other = text::normal(&file.with_file_name("").join(name));
+                let is_new = other.starts_with(root) && !files.contains(&other) && other.is_file();
+                is_new.then_some(other)
+            };
+            // A checker's header is slow to parse, and can only import what it quotes.
+            let mut quoted = content.split(['"', '\'']).filter(|piece| piece.contains('.'));
+            if self.imports.is_none() && quoted.all(|name| new_file(name, &files).is_none()) {
+                continue;
+            }
+            for import in self.summarize(&content).imports {
+                if [ImportKind::Relative, ImportKind::Disabled].contains(&import.kind)
+                    && content.contains(&import.paths[0])
+                {
+                    files.extend(new_file(&import.paths[0], &files));
                 }
             }
         }
         files
+    }
+
+    /// The extension that a source gets: its own in lower case if the toolchain takes that.
+    pub(super) fn usual_extension(&self, own: &str) -> &str {
+        let known = self.extensions.iter().find(|known| **known == own.to_lowercase());
+        known.or(self.extensions.first()).map_or("", String::as_str)
+    }
+
+    /// The source is UTF-8 by now, whatever a comment in it says.
+    pub(super) fn declare_utf8(&self, content: &str) -> String {
+        let comment = self.encoding_comment.as_ref().filter(|_| content.contains("coding"));
+        match comment.and_then(|pattern| pattern.regex()?.captures(content)?.get(1)) {
+            Some(name) => format!("{}utf-8{}", &content[..name.start()], &content[name.end()..]),
+            None => content.to_owned(),
+        }
     }
 
     /// Whether a file belongs in a folder that holds a program in this language.

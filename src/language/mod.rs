@@ -8,23 +8,26 @@ mod errors;
 mod gcc;
 mod header;
 mod identify;
-mod java;
+mod project;
 mod python;
 mod registry;
 mod runner;
 mod shell;
 mod source;
+mod text_file;
 mod toolbox;
 mod toolchain;
 
 pub use build::{BuildLimits, Flavour, Program, Rejection, Unbuilt};
 pub use definition::Language;
 pub use errors::{Cause, Location};
+pub use project::{Project, Readings};
 pub use registry::Languages;
 pub use runner::{Allowance, Argument, Runner};
+pub use source::Source;
 #[cfg(feature = "queue")]
 pub use source::relative_names;
-pub use source::{Source, Supplied};
+pub use text_file::Supplied;
 pub use toolbox::Toolbox;
 
 /// The grader's or the problem's fault, in words for the instructor. Never charged to a student,

@@ -178,7 +178,7 @@ impl Runner {
                 toolbox,
                 source,
                 files,
-                &[],
+                &source.data,
                 words,
                 Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
                 None,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Problem, Referee, RefereeRules, Style, fixed};
 use crate::document::{Entry, Mistake, Table};
-use crate::language::{Language, Languages, Source, Supplied, Unbuilt};
+use crate::language::{Language, Languages, Readings, Source, Supplied, Unbuilt};
 use crate::text::{self, MIB};
 
 /// A program under `solutions/LABEL/`.
@@ -168,16 +168,34 @@ fn gather(
 
 /// Headers may be shared between problems, but come from nowhere else.
 fn with_includes(language: &Language, folder: &Path, path: &Path) -> Vec<PathBuf> {
-    let problems = folder.parent().unwrap_or(folder);
-    language.with_imports(path, |other, in_full| in_full && other.starts_with(problems))
+    language.with_includes(path, folder.parent().unwrap_or(folder))
 }
 
 impl Problem {
-    /// A submission, with what the problem supplies for its language.
-    pub fn source_of(
-        &self,
-        language: &Arc<Language>,
+    /// A program that is taken as it stands, with what the problem supplies for its language.
+    fn source_of(&self, language: &Arc<Language>, files: &[PathBuf]) -> Result<Source, Unbuilt> {
+        self.admit(
+            language,
+            Source::load(Arc::clone(language), files, self.supplied.get(&language.id)),
+        )
+    }
+
+    /// The readings of a student's program, with what the problem supplies for its language, and
+    /// whether any but the first is worth a try once that one builds.
+    pub fn readings_of<'a>(
+        &'a self,
+        language: &'a Arc<Language>,
         files: &[PathBuf],
+    ) -> (bool, impl Iterator<Item = Result<Source, Unbuilt>> + use<'a>) {
+        let readings = Readings::new(Arc::clone(language), files, self.supplied.get(&language.id));
+        (readings.has_rivals(), readings.into_sources().map(|source| self.admit(language, source)))
+    }
+
+    /// Holds a program to the problem's rules on its language and its size.
+    fn admit(
+        &self,
+        language: &Language,
+        source: Result<Source, Unbuilt>,
     ) -> Result<Source, Unbuilt> {
         if let Some(ids) = self.languages_taken()
             && !ids.contains(&language.id)
@@ -188,7 +206,7 @@ impl Problem {
                 ids.join(", ")
             )));
         }
-        let source = Source::load(Arc::clone(language), files, self.supplied.get(&language.id))?;
+        let source = source?;
         let bytes = || source.own_files().map(|(_, content)| content.len() as u64).sum::<u64>();
         if let Some(limit) = self.source_limit
             && bytes() > limit

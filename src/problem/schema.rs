@@ -181,6 +181,7 @@ pub const COURSE: Key = key("leastcase.toml", Table(&[
         key("fast_io", Text, "Advice for a program whose input or output is slow."),
         key("interpreters", TEXTS, "Names in a #! line that mean this language."),
         key("companions", TEXTS, "Extensions of files that are passed along but not compiled."),
+        key("syntax", Choice(&["c", "cpp", "java", "javascript", "python", "rust"]), "The built-in parser that finds a source's start and its imports."),
         key("entry", Text, "A regular expression that finds the file in which a program starts."),
         key("imports", Text, "A regular expression whose first group names a file that a source needs."),
         key("recognise", Text, "A regular expression that decides between languages with one extension."),

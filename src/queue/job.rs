@@ -16,8 +16,12 @@ pub struct Job {
     pub course: String,
     /// The hash of the program's files.
     pub source: String,
-    /// Their names, the main one first.
-    pub files: Vec<String>,
+    /// Their names, for each program that could be the student's, with its start first.
+    pub programs: Vec<Vec<String>>,
+    /// How many more programs could be.
+    pub untried: usize,
+    /// False if none of them is named for the problem.
+    pub is_named: bool,
     pub seed: u64,
     pub explain: bool,
     /// Keeps it apart from earlier runs, if their results must not be used.

@@ -1,6 +1,7 @@
 //! The grader's side: posts a batch as jobs, and waits for their answers.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,9 @@ use crate::pack::Packer;
 use crate::sandbox::{Files, Isolation};
 use crate::submission::{Handed, Work};
 use crate::text;
+
+/// A program with a larger file is judged here.
+const MAX_SENT_BYTES: u64 = 128 * text::MIB;
 
 /// After this long with no answer, every job is asked about, and posted again if it was lost.
 const QUIET: Duration = Duration::from_secs(5);
@@ -99,7 +103,7 @@ impl Poster {
                     continue;
                 };
                 // What cannot even be read gets its verdict without running.
-                let Some((files, source)) = bundle(suite, handed) else {
+                let Some((programs, source)) = bundle(suite, handed) else {
                     self.settle_here(index, Ok(suite));
                     continue;
                 };
@@ -120,11 +124,17 @@ impl Poster {
                     problem: id.to_owned(),
                     course: course.clone(),
                     source: self.put(&source.to_bytes()).await?,
-                    files,
+                    programs,
+                    untried: handed.untried,
+                    is_named: handed.strays.is_none(),
                     seed: suite.seed,
                     explain: batch.options.explain,
                     run: run.clone(),
-                    needs: Needs::new(&suite.problem, &handed.language, self.terms.isolation),
+                    needs: Needs::new(
+                        &suite.problem,
+                        &handed.candidates[0].language,
+                        self.terms.isolation,
+                    ),
                 };
                 self.submit(job, index).await?;
             }
@@ -266,14 +276,29 @@ impl Poster {
     }
 }
 
-/// A program's names and files, if it can be loaded.
-fn bundle(suite: &Suite, handed: &Handed) -> Option<(Vec<String>, Files)> {
-    suite.problem.source_of(&handed.language, &handed.files).ok()?;
-    let (names, mut files) = (language::relative_names(&handed.files), Files::default());
-    for (name, path) in names.iter().zip(&handed.files) {
-        files.insert(name.clone(), std::fs::read(path).ok()?);
+/// The names of each program's files, and the files, if there is anything to run.
+fn bundle(suite: &Suite, handed: &Handed) -> Option<(Vec<Vec<String>>, Files)> {
+    if let [only] = &handed.candidates[..] {
+        suite.problem.readings_of(&only.language, &only.files).1.next()?.ok()?;
     }
-    Some((names, files))
+    let paths: Vec<PathBuf> = handed.candidates.iter().flat_map(|own| own.files.clone()).collect();
+    let (mut names, mut files) = (language::relative_names(&paths), Files::default());
+    // Python may import a package by the name of the folder that holds it all.
+    if let [first, _, ..] = &paths[..]
+        && let Some(folder) = first.ancestors().nth(names[0].split('/').count())
+    {
+        let folder = text::portable_name(&text::name_of(folder));
+        names.iter_mut().for_each(|name| *name = format!("{folder}/{name}"));
+    }
+    for (name, path) in names.iter().zip(&paths) {
+        if files.get(name).is_none() {
+            files.insert(name.clone(), text::read_limited(path, MAX_SENT_BYTES).ok()?);
+        }
+    }
+    let mut names = names.into_iter();
+    let programs =
+        handed.candidates.iter().map(|own| names.by_ref().take(own.files.len()).collect());
+    Some((programs.collect(), files))
 }
 
 async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, Trouble> {

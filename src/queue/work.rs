@@ -134,7 +134,7 @@ impl Worker {
             };
             (self.log)(&format!(
                 "judging {} for {}, attempt {attempt}",
-                text::escape(job.files.join(" ")),
+                text::escape(job.programs.iter().flatten().next().map_or("", String::as_str)),
                 text::escape(&job.problem)
             ));
             self.judge(job).await?

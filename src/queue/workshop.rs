@@ -14,7 +14,7 @@ use crate::language::{BuildLimits, Toolbox, Trouble};
 use crate::memo::{Memo, lock};
 use crate::problem::Course;
 use crate::sandbox::{Files, Isolation};
-use crate::submission::{Handed, Receipt, Submission, Work};
+use crate::submission::{Candidate, Handed, Receipt, Submission, Work};
 
 /// How many problems' tests stay ready.
 const KEPT: usize = 3;
@@ -125,17 +125,22 @@ impl Bench {
                 .and_then(|()| fs::write(&path, content))
                 .map(|()| path)
         };
-        let files =
-            job.files.iter().map(write).collect::<Result<Vec<PathBuf>, _>>().map_err(unwritable)?;
-        let language = files.first().and_then(|main| self.course.languages.identify(main));
-        let language = language
-            .ok_or_else(|| Trouble("a worker could not tell the program's language".to_owned()))?;
-        let work = Work::Found(Handed {
-            path: PathBuf::new(),
-            language,
-            files,
-            receipt: Receipt::default(),
-        });
+        let unknown = || Trouble("a worker could not tell the program's language".to_owned());
+        let mut candidates = Vec::new();
+        for (number, names) in job.programs.iter().enumerate() {
+            let files: Vec<PathBuf> =
+                names.iter().map(write).collect::<Result<_, _>>().map_err(unwritable)?;
+            let language = files.first().and_then(|main| self.course.languages.identify(main));
+            let language = language.ok_or_else(unknown)?;
+            let path = PathBuf::from(number.to_string());
+            let receipt = Receipt::default();
+            candidates.push(Candidate { start: path.clone(), path, language, files, receipt });
+        }
+        if candidates.is_empty() {
+            return Err(unknown());
+        }
+        let strays = if job.is_named { None } else { Some(Vec::new()) };
+        let work = Work::Found(Handed { candidates, untried: job.untried, strays });
         let submission = Submission { student: String::new(), problem: job.problem.clone(), work };
         Ok(grade::grade_one(
             &submission,

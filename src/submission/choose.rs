@@ -1,131 +1,168 @@
-//! Picks the one program to grade out of a student's files.
+//! Narrows a student's files down to the few programs that could be the one to grade. Which of
+//! those it is, only running them can tell.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::Handed;
-use super::names::{self, problem_named};
+use super::holding::{Holding, Start, Target, is_empty};
 use super::stage::Stage;
-use crate::language::Language;
-use crate::problem::Course;
-use crate::text::{self, MIB};
+use super::{Candidate, Handed};
+use crate::text;
 
-pub const NOT_A_PROGRAM: &str = "not a program for any problem";
+/// How many programs are tried for one problem.
+const MAX_CANDIDATES: usize = 12;
 
-/// The files of each file or folder that is named for a problem, with its copy number.
-pub type Candidates = BTreeMap<(PathBuf, u32), Vec<PathBuf>>;
+/// A file or a folder that is named for a problem, or that is taken for it.
+pub struct Unit {
+    pub path: PathBuf,
+    pub copy: u32,
+    pub files: Vec<PathBuf>,
+}
 
-pub fn choose(
-    course: &Course,
-    problem: &str,
-    candidates: Candidates,
-    stage: &mut Stage,
-) -> Option<Handed> {
-    let mut programs = Vec::new();
-    for ((unit, copy), files) in candidates {
-        programs.extend(assemble(course, problem, unit, files, stage).map(|handed| (handed, copy)));
+impl Unit {
+    pub fn of_file(file: &Path, copy: u32) -> Self {
+        Self { path: file.to_owned(), copy, files: vec![file.to_owned()] }
     }
-    programs.sort_by_cached_key(|(handed, copy)| {
-        let is_empty = |file: &PathBuf| file.metadata().is_ok_and(|metadata| metadata.len() == 0);
+
+    pub fn is_file(&self) -> bool {
+        self.files.first() == Some(&self.path)
+    }
+}
+
+/// A start, and where it was found.
+pub struct Lead<'a> {
+    pub holding: &'a Holding,
+    pub unit: &'a Unit,
+    pub start: Start,
+}
+
+impl<'a> Lead<'a> {
+    /// Those of a unit, the likeliest first.
+    pub fn all_in(target: &Target, holding: &'a Holding, unit: &'a Unit) -> Vec<Self> {
+        let starts = if unit.is_file() {
+            let named = Start::of(target.course, &unit.path).into_iter().collect();
+            holding.starts_for_named(target, named, &holding.spare)
+        } else {
+            holding.starts_in_folder(target, &unit.files)
+        };
+        starts.into_iter().map(|start| Lead { holding, unit, start }).collect()
+    }
+
+    fn candidate(&self, target: &Target, stage: &Stage) -> Candidate {
+        let Lead { holding, unit, start } = self;
+        let own = if unit.is_file() { std::slice::from_ref(&start.file) } else { &unit.files };
+        let files = holding.files_for(target.course, start, own);
+        let is_whole = if unit.is_file() {
+            files.contains(&unit.path)
+        } else {
+            let code = own.iter().filter(|file| !holding.litter.contains(*file));
+            stage.has_name_for(&unit.path)
+                && code.filter(|file| start.language.takes(file)).count() > 1
+        };
+        Candidate {
+            path: stage.shown(if is_whole { &unit.path } else { &start.file }),
+            start: stage.shown(&start.file),
+            language: start.language.clone(),
+            files,
+            receipt: stage.receipt(&start.file),
+        }
+    }
+
+    /// Why this is not worth trying beside `best`, if it is not.
+    fn loses_to(&self, best: &Lead, stage: &Stage) -> Option<&'static str> {
+        let [own, other] = [self, best].map(|lead| stage.receipt(&lead.unit.path));
+        let is_same_kind = self.start.language.id == best.start.language.id;
+        if self.attempt(stage) < best.attempt(stage) || (is_same_kind && own.serial < other.serial)
+        {
+            Some("the later upload wins")
+        } else if is_empty(&self.start.file) {
+            Some("this one is empty")
+        } else if self.start.language.is_executable() && !best.start.language.is_executable() {
+            Some("a source wins over an executable")
+        } else {
+            None
+        }
+    }
+
+    fn attempt(&self, stage: &Stage) -> u64 {
+        stage.receipt(&self.start.file).attempt
+    }
+}
+
+/// `leads` are in order within each unit. Warns of those that are ruled out here.
+pub fn choose(target: &Target, mut leads: Vec<Lead>, stage: &mut Stage) -> Option<Handed> {
+    leads.sort_by_cached_key(|lead| {
+        // An executable that is named for the problem is not beaten by a source that is not.
+        let is_built = Start::of(target.course, &lead.unit.path).filter(|_| lead.unit.is_file());
+        let is_built = is_built.as_ref().unwrap_or(&lead.start).language.is_executable();
         (
-            Reverse(handed.receipt.attempt),
-            handed.files.iter().all(is_empty),
-            handed.language.is_executable(),
-            Reverse((handed.receipt.serial, *copy)),
-            handed.path.components().count(),
+            Reverse(lead.attempt(stage)),
+            is_empty(&lead.start.file),
+            is_built,
+            lead.holding.litter.contains(&lead.unit.files[0])
+                && lead.holding.litter.contains(&lead.start.file),
+            Reverse((stage.receipt(&lead.unit.path).serial, lead.unit.copy)),
+            lead.unit.path.components().count(),
         )
     });
-    let mut programs = programs.into_iter().map(|(handed, _)| handed);
-    let chosen = programs.next()?;
-    for other in programs {
-        let rule = if other.receipt.order() < chosen.receipt.order() {
-            "the later upload wins"
-        } else {
-            "a source wins, then the highest copy number, then the first name"
-        };
-        stage.warnings.push(format!(
-            "{}: not graded, since {} is also for `{problem}` ({rule})",
-            text::escape_path(&other.path),
-            text::escape_path(&chosen.path)
-        ));
-    }
-    Some(chosen)
-}
-
-/// Picks out the one program among the files of `unit`.
-pub fn assemble(
-    course: &Course,
-    problem: &str,
-    unit: PathBuf,
-    files: Vec<PathBuf>,
-    stage: &mut Stage,
-) -> Option<Handed> {
-    let rank = |file: &Path, language: &Language| {
-        let stem = names::stem(file);
-        let own = problem_named(&course.names, &stem).filter(|found| found.problem == problem);
-        let is_main = own.is_some() || stem.trim_matches('_').eq_ignore_ascii_case("main");
-        (
-            language.is_executable(),
-            language.is_script(),
-            !is_main,
-            Reverse((own.map_or(0, |own| own.copy), stage.receipt(file).serial)),
-        )
-    };
-    let identified = files.iter().filter_map(|file| Some((file, course.languages.identify(file)?)));
-    let Some((main, language)) = identified.min_by_key(|(file, language)| rank(file, language))
-    else {
-        files.iter().for_each(|file| stage.warn(file, NOT_A_PROGRAM));
-        return None;
-    };
-    let mut taken = vec![main.clone()];
-    for file in files.iter().filter(|file| *file != main) {
-        if language.takes(file) {
-            taken.push(file.clone());
-        } else {
-            stage.warn(file, format_args!("not a part of the {} program beside it", language.name));
+    let mut seen = HashSet::new();
+    leads.retain(|lead| seen.insert(lead.start.file.clone()));
+    let (best, others) = leads.split_first()?;
+    let mut kept = vec![best];
+    for lead in others {
+        match lead.loses_to(best, stage) {
+            None => kept.push(lead),
+            Some(_) if lead.holding.litter.contains(&lead.start.file) => {}
+            Some(rule) => {
+                let best = stage.shown(&best.start.file);
+                stage.warn(&lead.start.file, also_for(&text::escape_path(&best), target.id, rule));
+            }
         }
     }
-    let whole = if taken.len() == 1 || !stage.has_name_for(&unit) { main } else { &unit };
-    Some(Handed { path: stage.shown(whole), receipt: stage.receipt(main), language, files: taken })
+    Some(hand_in(target, &kept, stage))
 }
 
-impl Handed {
-    /// Adds to a program of one file those of `spare` that it imports. If it has no start of its
-    /// own, that includes the file that starts it.
-    pub(super) fn adopt(&mut self, spare: &[PathBuf]) {
-        let ([main], [_, ..]) = (&self.files[..], spare) else { return };
-        let read = |file: &Path| text::read_text(file, MIB).unwrap_or_default();
-        let (language, content) = (&self.language, read(main));
-        // In Java a name is all there is to go by, and the program may declare that class itself.
-        let words: Vec<&str> = content
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .filter(|word| !word.is_empty())
-            .collect();
-        let is_declared = |other: &Path| {
-            let (kinds, name) = (["class", "interface", "enum", "record"], names::stem(other));
-            words.windows(2).any(|pair| kinds.contains(&pair[0]) && pair[1] == name)
-        };
-        let is_own = |other: &Path, _| {
-            other == main || (spare.iter().any(|file| file == other) && !is_declared(other))
-        };
-        let mut files = language.with_imports(main, is_own);
-        if !language.has_entry(&content) {
-            let starts = spare
-                .iter()
-                .filter(|file| language.compiles(file) && language.has_entry(&read(file)));
-            let mut programs = starts.map(|start| language.with_imports(start, is_own));
-            let program = programs.find(|program| {
-                program.contains(main) || names::stem(&program[0]).eq_ignore_ascii_case("main")
-            });
-            files.extend(
-                program
-                    .into_iter()
-                    .flatten()
-                    .filter(|file| !files.contains(file))
-                    .collect::<Vec<_>>(),
-            );
-        }
-        self.files = files;
+/// The first few of `leads`, of which there is at least one.
+pub fn hand_in(target: &Target, leads: &[&Lead], stage: &Stage) -> Handed {
+    let tried = leads.iter().take(MAX_CANDIDATES);
+    Handed {
+        candidates: tried.map(|lead| lead.candidate(target, stage)).collect(),
+        untried: leads.len().saturating_sub(MAX_CANDIDATES),
+        strays: None,
     }
+}
+
+/// Warns of the files in a folder that none of `leads` has a use for.
+pub fn warn_of_others(target: &Target, leads: &[Lead], stage: &mut Stage) {
+    let Some(Lead { holding, unit, start: first }) = leads.first() else { return };
+    let starts: HashSet<&PathBuf> = leads.iter().map(|lead| &lead.start.file).collect();
+    let is_other = |file: &&PathBuf| !starts.contains(file) && !holding.litter.contains(*file);
+    let mut others: Vec<PathBuf> = unit.files.iter().filter(is_other).cloned().collect();
+    if unit.is_file() || others.is_empty() {
+        return;
+    }
+    let tried = || leads.iter().take(MAX_CANDIDATES).map(|lead| &lead.start);
+    let needed: HashSet<PathBuf> = tried().flat_map(|start| holding.needed_by(start)).collect();
+    others.retain(|other| !needed.contains(other));
+    let (code, rest): (Vec<PathBuf>, Vec<PathBuf>) =
+        others.into_iter().partition(|file| tried().any(|start| start.language.takes(file)));
+    for file in rest {
+        let language = &first.language.name;
+        stage.warn(
+            &file,
+            format_args!(
+                "not a part of the {language} program beside it, as far as its source shows"
+            ),
+        );
+    }
+    let graded = text::escape_path(&stage.shown(&first.file));
+    for other in holding.likely_starts(target, holding.programs_among(target, &code)) {
+        stage.warn(&other.file, also_for(&graded, target.id, "a file named for the problem wins"));
+    }
+}
+
+/// What is said of a program that is not graded.
+pub fn also_for(graded: &str, problem: &str, reason: &str) -> String {
+    format!("not graded, since {graded} is also for `{problem}` ({reason})")
 }

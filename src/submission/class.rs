@@ -1,14 +1,14 @@
 //! Turns a folder or a platform's download into one submission for each student and problem.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::choose::{Candidates, NOT_A_PROGRAM, choose};
-use super::claim::{Claim, Root};
+use super::claim::Root;
 use super::names::problem_named;
 use super::platform::{self, Platform};
+use super::sort::{Sorted, sort_out};
 use super::stage::Stage;
-use super::{Handed, Receipt, Student, Submission, Work};
+use super::{Candidate, Handed, Pin, Receipt, Student, Submission, Work};
 use crate::archive::{self, Budget};
 use crate::document::BadFile;
 use crate::problem::Course;
@@ -19,8 +19,9 @@ pub struct Intake<'a> {
     pub path: &'a Path,
     /// All of it is this student's.
     pub student: Option<&'a str>,
-    /// An upload is for this problem if no file of it is named for one.
-    pub sole_problem: Option<&'a str>,
+    /// The problems that count. If there is only one, an upload is for it whatever its name.
+    pub problems: &'a [String],
+    pub pins: &'a [Pin],
 }
 
 pub struct Class {
@@ -29,10 +30,8 @@ pub struct Class {
     pub warnings: Vec<String>,
     /// The names of what may be a student's work, but is under no student's name.
     pub unclaimed: Vec<String>,
-    programs: BTreeMap<(String, String), Handed>,
+    sorted: Sorted,
     losses: Vec<Loss>,
-    /// By student, the names of files that are no program.
-    strays: HashMap<String, Vec<String>>,
     /// The programs' files may be in it.
     _stage: Stage,
 }
@@ -48,13 +47,13 @@ struct Loss {
 
 impl Loss {
     /// Whether it may be a later version of this program, or a part of it.
-    fn spoils(&self, handed: &Handed) -> bool {
-        let (own, other) = (&self.receipt, &handed.receipt);
+    fn spoils(&self, program: &Candidate) -> bool {
+        let (own, other) = (&self.receipt, &program.receipt);
         let is_later_file = self.problem.is_some() && own.order() > other.order();
-        let is_beside = self.place.starts_with(handed.files[0].with_file_name(""));
+        let is_beside = self.place.starts_with(program.files[0].with_file_name(""));
         own.attempt > other.attempt
             || is_later_file
-            || (is_beside && handed.language.takes(&self.place))
+            || (is_beside && program.language.takes(&self.place))
     }
 }
 
@@ -70,7 +69,7 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
     let mut name = folder.canonicalize().map_or(String::new(), |folder| name_of(&folder));
     let is_packed = !folder.is_dir();
     if is_packed {
-        let mut budget = Budget::WHOLE;
+        let mut budget = Budget::DOWNLOAD;
         (name, folder) = (archive::stem(&folder).unwrap_or(name), stage.new_folder()?);
         let unpacked = stage.unpack(intake.path, &folder, &mut budget);
         unpacked.map_err(|error| BadFile::whole(intake.path, error))?;
@@ -89,21 +88,25 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
             (None, plain(course, &folder, name, &mut stage)?)
         }
     };
-    let mut class = sort_out(course, &trees, intake.sole_problem, stage);
-    let named = class.programs.keys().map(|(student, _)| student);
-    let named = named.chain(class.losses.iter().filter_map(|loss| loss.student.as_ref()));
+    let sorted = sort_out(course, &trees, intake, &students, &mut stage);
+    let losses = losses(course, &trees, &stage);
+    let named = sorted.programs.keys().map(|(student, _)| student);
+    let named = named.chain(losses.iter().filter_map(|loss| loss.student.as_ref()));
     let all = named.map(|key| Student::named(key)).chain(students);
     let by_key: BTreeMap<_, _> =
         all.map(|student| (text::natural_key(&student.key), student)).collect();
-    class.warnings.sort();
-    for (owner, names) in &class.strays {
+    let mut warnings = std::mem::take(&mut stage.warnings);
+    warnings.sort();
+    warnings.dedup();
+    for (owner, names) in &sorted.strays {
         let has_program = names.iter().any(|name| platform::is_source_name(course, name));
         if has_program && !by_key.contains_key(&text::natural_key(owner)) {
             unclaimed.push(owner.clone());
         }
     }
     unclaimed.sort();
-    Ok(Class { platform, unclaimed, students: by_key.into_values().collect(), ..class })
+    let students = by_key.into_values().collect();
+    Ok(Class { platform, students, warnings, unclaimed, sorted, losses, _stage: stage })
 }
 
 /// The one folder in an archive, if it holds the class and is not one student's.
@@ -155,71 +158,7 @@ fn plain(
     Ok((names.map(|name| Student::named(&name)).collect(), trees))
 }
 
-/// The problem of a download in which every file that is named for one is named for the same.
-fn only_one_named(course: &Course, trees: &[Tree]) -> Option<String> {
-    let uploads = trees.iter().filter(|tree| matches!(tree.root, Root::Student(_)));
-    let claims = uploads.flat_map(|tree| {
-        tree.files.iter().filter_map(|file| tree.root.claim(course, &tree.folder, file))
-    });
-    let mut named: BTreeSet<String> = claims.map(|claim| claim.problem).collect();
-    named.pop_first().filter(|_| named.is_empty())
-}
-
-/// The class, less its students.
-fn sort_out(
-    course: &Course,
-    trees: &[Tree],
-    sole_problem: Option<&str>,
-    mut stage: Stage,
-) -> Class {
-    let sole_problem = sole_problem.map(str::to_owned).or_else(|| only_one_named(course, trees));
-    let mut units: BTreeMap<(String, String), Candidates> = BTreeMap::new();
-    let mut spare = BTreeSet::new();
-    for Tree { folder, root, files } in trees {
-        let (mut unnamed, mut has_named_program) = (Vec::new(), false);
-        for file in files.iter().cloned() {
-            // A header is no program of its own, even if it is named for a problem.
-            let is_program =
-                |claim: &Claim| claim.unit != file || !course.languages.is_companion(&file);
-            let Some(claim) = root.claim(course, folder, &file).filter(is_program) else {
-                unnamed.push(file);
-                continue;
-            };
-            has_named_program |= course.languages.identify(&file).is_some();
-            let candidates = units.entry((claim.student, claim.problem)).or_default();
-            candidates.entry((claim.unit, claim.copy)).or_default().push(file);
-        }
-        match (root, &sole_problem) {
-            (Root::Student(student), Some(problem)) if !has_named_program => {
-                let candidates = units.entry((student.clone(), problem.to_owned())).or_default();
-                candidates.insert((folder.clone(), 0), unnamed);
-            }
-            _ => spare.extend(unnamed),
-        }
-    }
-    let (mut programs, mut adopted) = (BTreeMap::new(), BTreeSet::new());
-    for (key, candidates) in units {
-        let Some(mut handed) = choose(course, &key.1, candidates, &mut stage) else { continue };
-        let folder = handed.files[0].with_file_name("");
-        let own = spare.range(folder.clone()..).take_while(|other| other.starts_with(&folder));
-        handed.adopt(&own.cloned().collect::<Vec<_>>());
-        adopted.extend(handed.files[1..].iter().cloned());
-        programs.insert(key, handed);
-    }
-    spare.difference(&adopted).for_each(|file| stage.warn(file, NOT_A_PROGRAM));
-
-    let used: BTreeSet<&PathBuf> = programs.values().flat_map(|handed| &handed.files).collect();
-    let mut strays: HashMap<String, Vec<String>> = HashMap::new();
-    for Tree { folder, root, files } in trees {
-        for file in files.iter().filter(|file| !used.contains(file)) {
-            if let (Some(student), problem) = root.owners(course, folder, file)
-                && (problem.is_none() || course.languages.identify(file).is_none())
-            {
-                strays.entry(student).or_default().push(name_of(file));
-            }
-        }
-    }
-
+fn losses(course: &Course, trees: &[Tree], stage: &Stage) -> Vec<Loss> {
     let loss = |(path, reason): &(PathBuf, String)| {
         let tree = trees.iter().find(|tree| path.starts_with(&tree.folder))?;
         let (student, problem) = tree.root.owners(course, &tree.folder, path);
@@ -231,24 +170,19 @@ fn sort_out(
             reason: reason.clone(),
         })
     };
-    let losses = stage.losses.iter().filter_map(loss).collect();
-    let warnings = std::mem::take(&mut stage.warnings);
-    Class {
-        platform: None,
-        students: Vec::new(),
-        warnings,
-        unclaimed: Vec::new(),
-        programs,
-        losses,
-        strays,
-        _stage: stage,
-    }
+    stage.losses.iter().filter_map(loss).collect()
 }
 
 impl Class {
     /// The problems for which anyone handed a program in.
     pub fn attempted(&self) -> BTreeSet<&str> {
-        self.programs.keys().map(|(_, problem)| problem.as_str()).collect()
+        self.sorted.programs.keys().map(|(_, problem)| problem.as_str()).collect()
+    }
+
+    /// The warnings of programs that are named for no problem, less those of the files in `graded`.
+    pub fn unnamed_warnings(&self, graded: &BTreeSet<&PathBuf>) -> Vec<String> {
+        let left = self.sorted.deferred.iter().filter(|(file, _)| !graded.contains(file));
+        left.map(|(_, warning)| warning.clone()).collect()
     }
 
     /// One for every student and each of these problems, in that order. Their files last as long
@@ -257,24 +191,25 @@ impl Class {
         let mut submissions = Vec::new();
         for student in self.students.iter().map(|student| &student.key) {
             for problem in problems {
-                let handed = self.programs.remove(&(student.clone(), problem.clone()));
+                let pair = (student.clone(), problem.clone());
+                let handed = self.sorted.programs.remove(&pair);
                 let hides_it = |loss: &&Loss| {
                     loss.student.as_ref().is_none_or(|own| own == student)
                         && loss.problem.as_ref().is_none_or(|own| own == problem)
-                        && handed.as_ref().is_none_or(|handed| loss.spoils(handed))
+                        && handed.as_ref().is_none_or(|own| loss.spoils(&own.candidates[0]))
                 };
-                let work = match (self.losses.iter().find(hides_it), handed) {
-                    (Some(loss), _) => Work::Lost(loss.reason.clone()),
-                    (None, handed) => handed.map_or_else(
-                        || Work::Missing(self.strays.get(student).cloned().unwrap_or_default()),
-                        Work::Found,
-                    ),
+                let loss = self.losses.iter().find(hides_it).map(|loss| loss.reason.clone());
+                let strays = || self.sorted.strays.get(student).cloned().unwrap_or_default();
+                let work = if let Some(reason) = loss.or(self.sorted.broken_pins.remove(&pair)) {
+                    Work::Lost(reason)
+                } else if let Some(handed) = handed {
+                    Work::Found(handed)
+                } else if let Some(guess) = self.sorted.guesses.remove(&pair) {
+                    Work::Found(Handed { strays: Some(strays()), ..guess })
+                } else {
+                    Work::Missing(strays())
                 };
-                submissions.push(Submission {
-                    student: student.clone(),
-                    problem: problem.clone(),
-                    work,
-                });
+                submissions.push(Submission { student: pair.0, problem: pair.1, work });
             }
         }
         submissions

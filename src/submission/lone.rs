@@ -1,13 +1,19 @@
 //! One program on its own, as a student checks it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::choose::assemble;
+use super::choose::{Lead, Unit, choose, hand_in, warn_of_others};
+use super::holding::{Holding, Start, Target};
 use super::names::{self, problem_named};
 use super::stage::Stage;
-use super::{Handed, Receipt, Submission, Work, walk};
+use super::{Handed, Submission, Work, walk};
+use crate::language::Project;
 use crate::problem::Course;
-use crate::text::name_of;
+use crate::text::{self, MIB, name_of};
+
+/// Folders that a build may search though no source names them.
+const USUAL_FOLDERS: [&str; 5] = ["headers", "inc", "include", "lib", "src"];
 
 /// The problem that a lone file or folder is for, by its own name or that of a folder above it.
 pub fn problem_of(course: &Course, path: &Path) -> Option<String> {
@@ -29,51 +35,126 @@ pub fn single(
     problem: &str,
     warnings: &mut Vec<String>,
 ) -> Option<Submission> {
-    let mut stage = Stage::default();
-    let files = if path.is_dir() { stage.list(path).files } else { vec![path.to_owned()] };
-    let handed = assemble(course, problem, path.to_owned(), files, &mut stage);
-    warnings.append(&mut stage.warnings);
-    let mut handed = handed?;
-    let folder = std::path::absolute(path).ok()?.parent().map(name_of).unwrap_or_default();
-    let student = if problem_named(&course.names, &folder).is_some() {
-        names::stem(path)
+    let (target, mut stage) = (Target::new(course, problem), Stage::default());
+    let handed = if path.is_dir() {
+        of_folder(&target, path, &mut stage)
     } else {
-        adopt_neighbours(course, &mut handed, path);
-        folder
+        of_file(&target, Start::of(course, path)?)
     };
-    Some(Submission { student, problem: problem.to_owned(), work: Work::Found(handed) })
+    warnings.append(&mut stage.warnings);
+    let folder = std::path::absolute(path).ok()?.parent().map(name_of).unwrap_or_default();
+    let is_named_so = problem_named(&course.names, &folder).is_some();
+    let student = if is_named_so { names::stem(path) } else { folder };
+    Some(Submission { student, problem: problem.to_owned(), work: Work::Found(handed?) })
 }
 
 /// A file that is being edited, with the files beside it that belong to its program. `None` if it
 /// is no source.
 pub fn around(course: &Course, file: &Path, problem: &str) -> Option<Submission> {
-    let language = course.languages.identify(file).filter(|language| !language.is_executable())?;
-    let (folder, files) = (file.parent()?, vec![file.to_owned()]);
-    let mut handed = Handed { path: file.to_owned(), language, files, receipt: Receipt::default() };
-    if problem_named(&course.names, &name_of(folder)).is_none() {
-        adopt_neighbours(course, &mut handed, file);
-    // In `submissions/ID/`, the files beside it are other students'.
-    } else if !folder.parent()?.ends_with("submissions") {
-        let others = walk::list(folder).files.into_iter();
-        handed.files.extend(others.filter(|other| other != file && handed.language.takes(other)));
-    }
+    let start = Start::of(course, file).filter(|start| !start.language.is_executable())?;
     Some(Submission {
-        student: name_of(folder),
+        student: name_of(file.parent()?),
         problem: problem.to_owned(),
-        work: Work::Found(handed),
+        work: Work::Found(of_file(&Target::new(course, problem), start)?),
     })
 }
 
-fn adopt_neighbours(course: &Course, handed: &mut Handed, file: &Path) {
-    let folder = crate::text::folder_of(file);
-    let is_spare = |other: &PathBuf| {
-        other != file
-            && handed.language.takes(other)
-            && !other.is_symlink()
-            && (course.languages.is_companion(other)
-                || problem_named(&course.names, &names::stem(other)).is_none())
+fn holding_of(files: Vec<PathBuf>, root: &Path) -> Holding {
+    let is_litter = |file: &&PathBuf| {
+        let mut folders = file.ancestors().skip(1).take_while(|above| *above != root);
+        text::is_tool_file(file) || folders.any(walk::is_generated)
     };
-    let beside =
-        crate::text::entries(folder).into_iter().map(|other| file.with_file_name(name_of(&other)));
-    handed.adopt(&beside.filter(is_spare).collect::<Vec<_>>());
+    let mut holding = Holding::default();
+    holding.litter = files.iter().filter(is_litter).cloned().collect();
+    holding.files = files;
+    holding
+}
+
+fn of_folder(target: &Target, folder: &Path, stage: &mut Stage) -> Option<Handed> {
+    let unit = Unit { path: folder.to_owned(), copy: 0, files: stage.list(folder).files };
+    let holding = holding_of(unit.files.clone(), folder);
+    let leads = Lead::all_in(target, &holding, &unit);
+    warn_of_others(target, &leads, stage);
+    choose(target, leads, stage)
+}
+
+fn of_file(target: &Target, start: Start) -> Option<Handed> {
+    let (root, mut files) = neighbours(target.course, &start);
+    files.retain(|file| *file != start.file);
+    let is_for_another = |file: &PathBuf| {
+        problem_named(&target.course.names, &names::stem(file))
+            .is_some_and(|own| own.problem != target.id)
+            && !target.course.languages.is_companion(file)
+    };
+    let spare = files.iter().filter(|file| !is_for_another(file)).cloned().collect();
+    files.push(start.file.clone());
+    let mut holding = holding_of(files, &root);
+    holding.spare = spare;
+
+    let unit = Unit::of_file(&start.file, 0);
+    let code: Vec<PathBuf> =
+        holding.spare.iter().filter(|file| start.language.takes(file)).cloned().collect();
+    let mut starts = holding.starts_for_named(target, vec![start.clone()], &code);
+    // The user named this file, so a program that has nothing to do with it cannot stand in.
+    starts.retain(|other| {
+        other.file == start.file
+            || other.is_main()
+            || holding.needed_by(other).contains(&start.file)
+    });
+    let leads: Vec<Lead> =
+        starts.into_iter().map(|start| Lead { holding: &holding, unit: &unit, start }).collect();
+    let leads = Vec::from_iter(&leads);
+    (!leads.is_empty()).then(|| hand_in(target, &leads, &Stage::default()))
+}
+
+/// The top folder of a file's program, and the files below it that the program may use. That folder
+/// may be a whole home, so only the subfolders that a source mentions are searched.
+fn neighbours(course: &Course, start: &Start) -> (PathBuf, Vec<PathBuf>) {
+    let Start { file, language } = start;
+    let own_folder = file.with_file_name("");
+    if language.is_executable() {
+        return (own_folder, Vec::new());
+    }
+    let root = Project::new(language.clone(), std::slice::from_ref(file)).root_of(file);
+    let beside = |folder: &Path| -> Vec<PathBuf> {
+        let entries = text::entries(text::folder_of(&folder.join("x"))).into_iter();
+        entries
+            .filter(|entry| !entry.is_symlink())
+            .map(|entry| folder.join(name_of(&entry)))
+            .collect()
+    };
+    let (folders, mut files): (Vec<_>, Vec<_>) =
+        beside(&root).into_iter().partition(|path| path.is_dir());
+    files.retain(|file| !text::has_extension(file, "toml"));
+
+    // There, what lies beside it is other students' work.
+    let real_root = text::folder_of(&root.join("x")).canonicalize().unwrap_or_default();
+    let is_by_problem = problem_named(&course.names, &name_of(&real_root)).is_some()
+        && real_root.parent().is_some_and(|parent| parent.ends_with("submissions"));
+    if is_by_problem || real_root.ends_with("submissions") {
+        files.retain(|file| course.languages.is_companion(file));
+        return (root, files);
+    }
+
+    let mut words: HashSet<String> = USUAL_FOLDERS.map(str::to_owned).into();
+    if !folders.is_empty() {
+        for source in files.iter().chain([file]).filter(|file| language.takes(file)) {
+            let content = text::read_text(source, MIB).unwrap_or_default().to_lowercase();
+            let is_gap = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
+            words.extend(content.split(is_gap).map(str::to_owned));
+        }
+    }
+    let problems = course.problems_folder.canonicalize().unwrap_or_default();
+    for folder in folders {
+        let name = name_of(&folder);
+        let is_the_course_s = name == "submissions" || problems.starts_with(real_root.join(&name));
+        if words.contains(&name.to_lowercase())
+            && !is_the_course_s
+            && !text::is_tool_folder("", &name)
+            && (!walk::is_generated(&folder) || file.starts_with(&folder))
+        {
+            files.extend(walk::list(&folder).files);
+        }
+    }
+    (root, files)
 }

@@ -3,9 +3,11 @@
 mod choose;
 mod claim;
 mod class;
+mod holding;
 mod lone;
 mod names;
 mod platform;
+mod sort;
 mod stage;
 mod walk;
 
@@ -13,9 +15,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::language::Language;
 
+pub use choose::also_for;
 pub use class::{Class, Intake, find_class};
 pub use lone::{around, problem_of, single};
 pub use platform::{Platform, is_source_name};
@@ -39,6 +43,11 @@ impl Student {
     pub fn named(key: &str) -> Self {
         Self { key: key.to_owned(), ..Self::default() }
     }
+
+    pub fn goes_by(&self, name: &str) -> bool {
+        let others = [&self.id, &self.email, &self.name].into_iter().flatten();
+        others.chain([&self.key]).any(|own| own.nfc().eq(name.nfc()))
+    }
 }
 
 pub struct Submission {
@@ -55,13 +64,53 @@ pub enum Work {
     Lost(String),
 }
 
-/// One program.
+impl Work {
+    /// The names of the student's files that are named for no problem, if none is named for this.
+    pub fn strays(&self) -> &[String] {
+        match self {
+            Work::Missing(strays) | Work::Found(Handed { strays: Some(strays), .. }) => strays,
+            _ => &[],
+        }
+    }
+}
+
+/// The programs that could be a student's work on a problem.
 pub struct Handed {
+    /// The likeliest first. There is at least one.
+    pub candidates: Vec<Candidate>,
+    /// How many more there are, which are too many to try.
+    pub untried: usize,
+    /// As in [`Work::Missing`], where no candidate is named for the problem. One of them then counts
+    /// only if it plainly solves it.
+    pub strays: Option<Vec<String>>,
+}
+
+/// One program.
+pub struct Candidate {
     /// The file, or the folder that holds the program, as the user knows it.
     pub path: PathBuf,
+    /// The file that it starts in, as the user knows it.
+    pub start: PathBuf,
     pub language: Arc<Language>,
+    /// Its start, and then the files that it may use.
     pub files: Vec<PathBuf>,
     pub receipt: Receipt,
+}
+
+/// An instructor's choice of the file in which a program starts. A part of saved results.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pin {
+    /// `None` for every student who has such a file.
+    pub student: Option<String>,
+    pub problem: String,
+    /// The end of its path.
+    pub file: String,
+}
+
+impl Pin {
+    fn is_for(&self, student: &Student) -> bool {
+        self.student.as_ref().is_none_or(|name| student.goes_by(name))
+    }
 }
 
 /// What a platform says of an upload.

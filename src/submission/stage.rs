@@ -68,12 +68,16 @@ impl Stage {
         self.origins.insert(staged.to_owned(), (self.shown(original), receipt));
     }
 
+    pub fn warning(&self, path: &Path, message: impl Display) -> String {
+        format!("{}: {message}", text::escape_path(&self.shown(path)))
+    }
+
     pub fn warn(&mut self, path: &Path, message: impl Display) {
-        self.warnings.push(format!("{}: {message}", text::escape_path(&self.shown(path))));
+        self.warnings.push(self.warning(path, message));
     }
 
     pub fn lose(&mut self, path: &Path, reason: impl Display) {
-        let reason = format!("{}: {reason}", text::escape_path(&self.shown(path)));
+        let reason = self.warning(path, reason);
         self.warnings.push(reason.clone());
         self.losses.push((path.to_owned(), reason));
     }
@@ -93,7 +97,7 @@ impl Stage {
     /// False if the file could not be put there.
     pub fn place(&mut self, file: &Path, place: &Path) -> bool {
         let link = || {
-            fs::create_dir_all(place.with_file_name(""))?;
+            archive::make_room_for(place)?;
             let real = file.canonicalize()?;
             fs::hard_link(&real, place).or_else(|_| fs::copy(&real, place).map(drop))
         };

@@ -105,9 +105,8 @@ impl<'a> Reader<'a> {
                 self.include(node.child_by_field_name("path")?, context);
                 return None;
             }
-            "string_literal" => {
+            "string_literal" if !context.is_disabled => {
                 self.summary.add_string(unquoted(node, self.source));
-                return None;
             }
             "compound_statement" => context.is_in_body = true,
             "if_statement"
@@ -164,7 +163,11 @@ impl<'a> Reader<'a> {
         let part = node.child_by_field_name("declarator")?;
         // In the old `twice(n) { … }`, the grammar takes the name for a type.
         let declarator = if part.kind() == "parenthesized_declarator" {
-            Declarator { name: field_text(node, "type", self.source), scope: None, parameters: None }
+            Declarator {
+                name: field_text(node, "type", self.source),
+                scope: None,
+                parameters: None,
+            }
         } else {
             self.declarator(part)?
         };

@@ -96,12 +96,12 @@ impl<'a> Reader<'a> {
                 context.is_guarded = true;
             }
             "method_invocation" => self.call(node, context),
-            "field_access" | "scoped_type_identifier" => {
-                if node.byte_range().len() <= MAX_NAME_BYTES {
-                    let parts = identifiers(node, source);
-                    self.summary.reads_input |= parts == ["System", "in"];
-                    self.use_full_name(&parts);
-                }
+            "field_access" | "scoped_type_identifier"
+                if node.byte_range().len() <= MAX_NAME_BYTES =>
+            {
+                let parts = identifiers(node, source);
+                self.summary.reads_input |= parts == ["System", "in"];
+                self.use_full_name(&parts);
             }
             "string_literal" => {
                 self.summary.add_string(unquoted(node, source));

@@ -10,7 +10,7 @@ mod summary;
 mod tests;
 mod tree;
 
-pub use summary::{Definition, Import, ImportKind, JavaNames, Redirection, Respelling, Summary};
+pub use summary::{Import, ImportKind, Redirection, Summary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grammar {

@@ -19,7 +19,7 @@ pub fn read(root: Node, source: &str) -> Summary {
     // The folder of each module that is written out in this file.
     let mut folders = vec![String::new()];
     let mut stated_path = None;
-    walk(root, 0, |node, field, folder: usize| {
+    walk(root, 0, |node, _, folder: usize| {
         match node.kind() {
             "function_item" => {
                 summary.has_start |= folder == 0 && field_text(node, "name", source) == "main";
@@ -47,7 +47,7 @@ pub fn read(root: Node, source: &str) -> Summary {
                 let name = text(node, source);
                 summary.reads_input |= name == "stdin";
                 summary.has_start |= name == "main" && root.has_error();
-                if field == "path" && name.starts_with(char::is_lowercase) {
+                if starts_path(node, source) && name.starts_with(char::is_lowercase) {
                     roots.push(name);
                 }
             }
@@ -60,6 +60,12 @@ pub fn read(root: Node, source: &str) -> Summary {
         summary.imports.push(own_library(name, source));
     }
     summary
+}
+
+/// By the tokens around it, since a macro's arguments are not parsed into paths.
+fn starts_path(name: Node, source: &str) -> bool {
+    let (before, after) = (&source[..name.start_byte()], &source[name.end_byte()..]);
+    after.starts_with("::") && !after.starts_with("::<") && !before.ends_with("::")
 }
 
 fn module(path: &str, item: Node) -> Import {

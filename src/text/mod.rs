@@ -1,11 +1,13 @@
 //! Text as people save it, and text that is safe to show.
 
 mod decode;
+mod litter;
 mod names;
 mod show;
 mod units;
 
 pub use decode::{decode, read_limited, read_text, strip_bom, tidy_data, tidy_lines};
+pub use litter::{is_tool_file, is_tool_folder, is_usually_generated};
 pub use names::{
     entries, find_file, folder_of, has_extension, is_litter, is_web_address, name_of, natural_key,
     normal, portable_name, slashed,

@@ -3,6 +3,7 @@
 mod alarms;
 mod authoring;
 mod caching;
+mod choosing;
 mod classics;
 mod cli;
 mod example_class;
@@ -15,6 +16,7 @@ mod imported_rules;
 mod importing;
 mod installing;
 mod layers;
+mod layouts;
 mod loading;
 mod lsp;
 mod manual;

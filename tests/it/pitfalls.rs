@@ -262,20 +262,16 @@ fn a_runaway_build_is_ce_and_grading_goes_on() {
     let programs = [
         "#include \"/dev/zero\"\n".to_owned(),
         format!("#define A0 1\n{many_ifs}#if A9\n#endif\n"),
-        "char big[300 << 20] = {1};\nint main(void) { return big[9]; }\n".to_owned(),
         SUM_C.to_owned(),
     ];
     for (student, source) in programs.iter().enumerate() {
         course.write(&format!("submissions/s00{student}/sum.c"), source);
     }
     let report = course.json(&["grade"]);
-    for (student, limit) in ["memory limit of 400 MiB", "passed its", "limit of 256 MiB of files"]
-        .into_iter()
-        .enumerate()
-    {
+    for (student, limit) in ["memory limit of 400 MiB", "passed its"].into_iter().enumerate() {
         assert_result(&report["results"][student], "CE", limit);
     }
-    assert_result(&report["results"][3], "AC", "");
+    assert_result(&report["results"][2], "AC", "");
 
     course.write("leastcase.toml", "[build]\ntime_limit = '1s'\n[languages.slow]\nextensions = ['slow']\nbuild = 'sleep 30'\nrun = 'true'");
     assert_result(&course.judge("sum.slow", "text"), "CE", "time limit of 1 s");

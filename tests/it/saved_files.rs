@@ -128,3 +128,18 @@ fn a_program_that_cannot_start_is_ce_with_the_reason() {
         assert_eq!(result["score"], 0);
     }
 }
+
+#[test]
+fn utf16_with_no_mark_is_named_and_the_manual_s_command_converts_it() {
+    need!("python3", "iconv", "sh");
+    let (course, cause) = (Course::sum(""), "UTF-16 with no byte-order mark");
+    assert_result(&course.judge("old.py", &utf16(SUM_PY)[2..]), "JE", cause);
+
+    let manual = std::fs::read_to_string(repository("docs/languages.md")).unwrap();
+    let command = manual.lines().find(|line| line.trim_start().starts_with("iconv ")).unwrap();
+    assert_eq!(run(course.program("sh").args(["-c", command])).code, 0);
+    course.ok(&["check", "sum.py"]);
+
+    course.write("problems/sum/tests/1.in", &utf16("2 3\n")[2..]);
+    assert_has(course.run(&["check", "sum.py"]).stderr, cause);
+}

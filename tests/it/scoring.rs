@@ -231,10 +231,8 @@ fn an_empty_test_file_is_not_passed_over_in_silence() {
     need!("gcc");
     let course = Course::with_test("", "", "5\n");
     let adds = SUM_C.replace("long a, b;", "long a = 0, b = 0;");
-    course.write("problems/sum/reference.c", &adds);
-    assert_result(&course.judge("submissions/s001/sum.c", &adds), "JE", "1.in is empty");
     course.write("problems/sum/reference.c", "int main() { return 1; }");
-    assert_result(&course.judge("sum.c", &adds), "JE", "1.in is empty");
+    assert_result(&course.judge("submissions/s001/sum.c", &adds), "JE", "1.in is empty");
     course.write("problems/sum/reference.c", &adds);
     course.write("problems/sum/tests/1.ans", "0\n");
     assert_result(&course.judge("sum.c", &adds), "AC", "");

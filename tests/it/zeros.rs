@@ -99,7 +99,7 @@ fn what_is_handed_in_and_not_graded_is_no_zero() {
     add_problem(&course, "other");
     course.write("submissions/s001a_101_9003_other.py", SUM_PY);
     course.write("submissions/s003c_103_9004_sum.py", SUM_PY);
-    course.write("submissions/s003c_103_9005_second task.py", "print(5)");
+    course.write("submissions/s003c_103_9005_second task.py", "print(4)");
     course.ok(&["grade", "--out=results.json"]);
     let said = assert_filled(&course, CANVAS, &["10", "", ""], &[]);
     assert_has(

@@ -1,0 +1,183 @@
+//! The files among which a program lies, and which of them it is made of.
+
+mod layout;
+mod needs;
+mod reading;
+mod resolve;
+mod users;
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::identify::extension;
+use super::text_file::{Supplied, TextFile};
+use super::{Language, Unbuilt};
+use crate::syntax::{Grammar, Summary};
+use crate::text;
+
+pub use reading::Readings;
+
+/// An index into a project's files.
+type FileId = usize;
+
+/// A file is read and parsed only when something is asked of it, and then only once.
+pub struct Project {
+    language: Arc<Language>,
+    files: Vec<File>,
+    by_path: HashMap<PathBuf, FileId>,
+    by_place: BTreeMap<PathBuf, FileId>,
+    /// By the last part of the place and by the last two, in lower case.
+    by_ending: OnceCell<HashMap<String, Vec<FileId>>>,
+    /// The sources that define each name.
+    definers: OnceCell<HashMap<String, Vec<FileId>>>,
+}
+
+struct File {
+    path: PathBuf,
+    /// Where the toolchain will find it: a full path, with an extension that the toolchain takes.
+    place: PathBuf,
+    is_supplied: bool,
+    text: OnceCell<Result<TextFile, Unbuilt>>,
+    summary: OnceCell<Summary>,
+}
+
+impl Project {
+    pub fn new(language: Arc<Language>, paths: &[PathBuf]) -> Self {
+        let mut project = Self {
+            language,
+            files: Vec::new(),
+            by_path: HashMap::new(),
+            by_place: BTreeMap::new(),
+            by_ending: OnceCell::new(),
+            definers: OnceCell::new(),
+        };
+        for path in paths {
+            let (id, place) = (project.files.len(), project.place_for(path));
+            project.by_path.insert(path.clone(), id);
+            project.by_place.entry(place.clone()).or_insert(id);
+            let (text, summary) = (OnceCell::new(), OnceCell::new());
+            project.files.push(File {
+                path: path.clone(),
+                place,
+                is_supplied: false,
+                text,
+                summary,
+            });
+        }
+        project
+    }
+
+    fn place_for(&self, path: &Path) -> PathBuf {
+        let mut place = text::normal(&std::path::absolute(path).unwrap_or(path.to_owned()));
+        if self.language.takes(path) && text::has_extension(path, "txt") {
+            place.set_extension("");
+        }
+        if self.language.compiles(path) {
+            place.set_extension(self.language.usual_extension(&extension(path)));
+        }
+        place
+    }
+
+    /// Puts a problem's files beside `start`, in place of any that were handed back. Returns them.
+    fn supply(&mut self, start: FileId, supplied: &Supplied) -> Vec<FileId> {
+        let folder = self.folder(start).to_owned();
+        let add = |(name, text): &(String, TextFile)| {
+            let (id, place) = (self.files.len(), folder.join(name));
+            self.by_place.insert(place.clone(), id);
+            self.files.push(File {
+                path: place.clone(),
+                place,
+                is_supplied: true,
+                text: OnceCell::from(Ok(text.clone())),
+                summary: OnceCell::new(),
+            });
+            id
+        };
+        supplied.files.iter().map(add).collect()
+    }
+
+    fn rename(&mut self, id: FileId, stem: &str) {
+        let place = self.place_with_stem(id, stem);
+        self.by_place.remove(&self.files[id].place);
+        self.by_place.insert(place.clone(), id);
+        self.files[id].place = place;
+    }
+
+    fn place_with_stem(&self, id: FileId, stem: &str) -> PathBuf {
+        let own = self.language.usual_extension(&extension(&self.files[id].path));
+        self.folder(id).join(stem).with_extension(own)
+    }
+
+    /// Less those whose place another file has taken.
+    fn ids(&self) -> impl Iterator<Item = FileId> {
+        (0..self.files.len()).filter(|&id| self.by_place.get(&self.files[id].place) == Some(&id))
+    }
+
+    fn folder(&self, id: FileId) -> &Path {
+        text::folder_of(&self.files[id].place)
+    }
+
+    fn stem(&self, id: FileId) -> &std::ffi::OsStr {
+        self.files[id].place.file_stem().unwrap_or_default()
+    }
+
+    fn is_source(&self, id: FileId) -> bool {
+        self.language.compiles(&self.files[id].path)
+    }
+
+    /// A source, or a header or the like.
+    fn is_code(&self, id: FileId) -> bool {
+        self.language.takes(&self.files[id].path)
+    }
+
+    fn is(&self, grammar: Grammar) -> bool {
+        self.language.grammar() == Some(grammar)
+    }
+
+    fn is_c_family(&self) -> bool {
+        self.is(Grammar::C) || self.is(Grammar::Cpp)
+    }
+
+    fn text(&self, id: FileId) -> Result<&TextFile, Unbuilt> {
+        let file = &self.files[id];
+        file.text.get_or_init(|| TextFile::read(&file.path)).as_ref().map_err(Clone::clone)
+    }
+
+    fn summary(&self, id: FileId) -> &Summary {
+        self.files[id].summary.get_or_init(|| match self.text(id) {
+            Ok(text) => self.language.summarize(&text.content),
+            Err(_) => Summary::unknown(),
+        })
+    }
+
+    /// Whether a program could start in this file, which is one of the project's.
+    pub fn has_start(&self, path: &Path) -> bool {
+        self.summary(self.by_path[path]).has_start
+    }
+
+    pub fn reads_input(&self, path: &Path) -> bool {
+        self.summary(self.by_path[path]).reads_input
+    }
+
+    fn definers(&self, name: &str) -> &[FileId] {
+        let index = self.definers.get_or_init(|| {
+            let mut index: HashMap<String, Vec<FileId>> = HashMap::new();
+            for id in self.ids().filter(|&id| self.is_source(id)) {
+                for definition in &self.summary(id).definitions {
+                    index.entry(definition.name.clone()).or_default().push(id);
+                }
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Fewer steps from one file's folder to the other's is nearer.
+    fn distance(&self, from: FileId, to: FileId) -> (usize, usize) {
+        let (from, to) = (self.folder(from), self.folder(to));
+        let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+        (from.iter().count() - shared, to.iter().count() - shared)
+    }
+}

@@ -1,0 +1,302 @@
+//! Sorts the files of a class by student and problem, and accounts for those that are left.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::choose::{Lead, Unit, choose, hand_in, warn_of_others};
+use super::claim::Root;
+use super::class::{Intake, Tree};
+use super::holding::{Holding, Start, Target};
+use super::names::problem_named;
+use super::stage::Stage;
+use super::{Handed, Pin, Student, walk};
+use crate::problem::Course;
+use crate::text::{self, name_of};
+
+const NOT_A_PROGRAM: &str = "not a program for any problem";
+
+/// A student and a problem.
+pub type Pair = (String, String);
+
+#[derive(Default)]
+pub struct Sorted {
+    pub programs: BTreeMap<Pair, Handed>,
+    /// Where there is no program, the student's programs that are named for no problem.
+    pub guesses: BTreeMap<Pair, Handed>,
+    /// Why a pin cannot be followed.
+    pub broken_pins: HashMap<Pair, String>,
+    /// By student, the names of files that are no program.
+    pub strays: HashMap<String, Vec<String>>,
+    /// Warnings of files in `guesses`, which hold unless the guess turns out to be right.
+    pub deferred: Vec<(PathBuf, String)>,
+}
+
+/// A holding, with what in it is for each problem.
+#[derive(Default)]
+struct Attempt {
+    holding: Holding,
+    units: BTreeMap<String, Vec<Unit>>,
+}
+
+pub fn sort_out(
+    course: &Course,
+    trees: &[Tree],
+    intake: &Intake,
+    students: &[Student],
+    stage: &mut Stage,
+) -> Sorted {
+    let sole_problem = match intake.problems {
+        [only] => Some(only.clone()),
+        _ => only_one_named(course, trees),
+    };
+    let mut attempts: BTreeMap<String, Vec<Attempt>> = BTreeMap::new();
+    for tree in trees {
+        for (student, attempt) in split(course, tree, sole_problem.as_deref()) {
+            attempts.entry(student).or_default().push(attempt);
+        }
+    }
+    let targets: Vec<Target> = course.names.keys().map(|id| Target::new(course, id)).collect();
+    let students: HashMap<&str, &Student> = students.iter().map(|own| (&*own.key, own)).collect();
+    let (mut sorted, mut pinned_students) = (Sorted::default(), HashSet::new());
+    for (key, attempts) in &attempts {
+        let student = students.get(key.as_str()).map_or(Student::named(key), |&own| own.clone());
+        let pins: Vec<&Pin> = intake.pins.iter().filter(|pin| pin.is_for(&student)).collect();
+        pinned_students.extend(pins.iter().map(|pin| &pin.student));
+        for target in &targets {
+            sorted.add_program(target, key, attempts, &pins, stage);
+        }
+    }
+    for name in intake.pins.iter().filter(|pin| !pinned_students.contains(&pin.student)) {
+        let Some(name) = name.student.as_deref().map(text::escape) else { continue };
+        stage.warnings.push(format!("a program is pinned for `{name}`, who handed in no files"));
+    }
+
+    let mut used: HashSet<PathBuf> = sorted.programs.values().flat_map(files_of).collect();
+    used.extend(
+        sorted
+            .broken_pins
+            .keys()
+            .flat_map(|(key, _)| &attempts[key])
+            .flat_map(|own| own.holding.files.clone()),
+    );
+    for (key, attempts) in &attempts {
+        let assigned =
+            targets.iter().filter(|target| intake.problems.iter().any(|id| id == target.id));
+        for target in assigned {
+            sorted.add_guess(target, key, attempts, &used, stage);
+        }
+    }
+    let guessed: HashSet<PathBuf> = sorted.guesses.values().flat_map(files_of).collect();
+    for (key, attempts) in &attempts {
+        for Attempt { holding, .. } in attempts {
+            let unused = holding.spare.iter().filter(|file| !used.contains(*file));
+            let (litter, own): (Vec<_>, Vec<_>) =
+                unused.partition(|file| holding.litter.contains(*file));
+            for file in &own {
+                if guessed.contains(*file) {
+                    sorted.deferred.push((file.to_path_buf(), stage.warning(file, NOT_A_PROGRAM)));
+                } else {
+                    stage.warn(file, NOT_A_PROGRAM);
+                }
+            }
+            // A lone `Sum.class` still shows that something was handed in.
+            let is_all_litter = litter.len() == holding.files.len();
+            let names =
+                if is_all_litter { litter } else { own }.into_iter().map(|file| name_of(file));
+            sorted.strays.entry(key.clone()).or_default().extend(names);
+        }
+    }
+    sorted
+}
+
+fn files_of(handed: &Handed) -> Vec<PathBuf> {
+    handed.candidates.iter().flat_map(|candidate| candidate.files.clone()).collect()
+}
+
+impl Sorted {
+    fn add_program(
+        &mut self,
+        target: &Target,
+        student: &str,
+        attempts: &[Attempt],
+        pins: &[&Pin],
+        stage: &mut Stage,
+    ) {
+        let pair = (student.to_owned(), target.id.to_owned());
+        let mut pins: Vec<&&Pin> = pins.iter().filter(|pin| pin.problem == target.id).collect();
+        pins.sort_by_key(|pin| pin.student.is_none());
+        if let Some(pin) = pins.first() {
+            if let Some(handed) = pinned(target, attempts, pin, stage) {
+                self.programs.insert(pair, handed);
+                return;
+            }
+            if pin.student.is_some() {
+                let file = text::escape(&pin.file);
+                self.broken_pins.insert(
+                    pair,
+                    format!("{file} is pinned, but this student has no such program"),
+                );
+                return;
+            }
+        }
+        let mut leads = Vec::new();
+        for Attempt { holding, units } in attempts {
+            for unit in units.get(target.id).into_iter().flatten() {
+                let own = Lead::all_in(target, holding, unit);
+                warn_of_others(target, &own, stage);
+                leads.extend(own);
+            }
+        }
+        self.programs.extend(choose(target, leads, stage).map(|handed| (pair, handed)));
+    }
+
+    fn add_guess(
+        &mut self,
+        target: &Target,
+        student: &str,
+        attempts: &[Attempt],
+        used: &HashSet<PathBuf>,
+        stage: &Stage,
+    ) {
+        let pair = (student.to_owned(), target.id.to_owned());
+        // A platform's attempts come latest first.
+        let mut holdings = attempts.iter().map(|attempt| &attempt.holding);
+        let with_starts = holdings.find_map(|holding| {
+            if self.programs.contains_key(&pair) {
+                return None;
+            }
+            let unused: Vec<PathBuf> =
+                holding.spare.iter().filter(|file| !used.contains(*file)).cloned().collect();
+            let mut programs = holding.programs_among(target, &unused);
+            programs.retain(Start::is_source);
+            let starts = holding.likely_starts(target, programs);
+            (!starts.is_empty()).then_some((holding, starts))
+        });
+        let Some((holding, mut starts)) = with_starts else { return };
+        let id = target.id.to_lowercase();
+        starts.sort_by_cached_key(|start| {
+            let mut last_parts = start.file.iter().rev().take(3);
+            !last_parts.any(|part| part.to_string_lossy().to_lowercase().contains(&id))
+        });
+        let units: Vec<Unit> = starts.iter().map(|start| Unit::of_file(&start.file, 0)).collect();
+        let leads: Vec<Lead> = starts
+            .into_iter()
+            .zip(&units)
+            .map(|(start, unit)| Lead { holding, unit, start })
+            .collect();
+        self.guesses.insert(pair, hand_in(target, &Vec::from_iter(&leads), stage));
+    }
+}
+
+/// The program that starts in the file that the instructor names.
+fn pinned(target: &Target, attempts: &[Attempt], pin: &Pin, stage: &mut Stage) -> Option<Handed> {
+    let name = PathBuf::from(pin.file.replace('\\', "/"));
+    let mut found = Vec::new();
+    for Attempt { holding, units } in attempts {
+        let own_units = units.get(target.id).map_or(&[][..], Vec::as_slice);
+        // A pin for the whole class must not pick the `main.py` of another problem.
+        let files: Vec<&PathBuf> = match pin.student {
+            Some(_) => holding.files.iter().collect(),
+            None => own_units.iter().flat_map(|unit| &unit.files).chain(&holding.spare).collect(),
+        };
+        for file in files {
+            if (file.ends_with(&name) || stage.shown(file).ends_with(&name))
+                && let Some(start) = Start::of(target.course, file)
+            {
+                let unit = own_units.iter().find(|unit| unit.files.contains(file));
+                found.push((holding, unit, Unit::of_file(file, 0), start));
+            }
+        }
+    }
+    if found.iter().any(|(_, unit, ..)| unit.is_some()) {
+        found.retain(|(_, unit, ..)| unit.is_some());
+    }
+    let leads = found.iter().map(|(holding, unit, alone, start)| Lead {
+        holding,
+        unit: unit.unwrap_or(alone),
+        start: start.clone(),
+    });
+    choose(target, leads.collect(), stage)
+}
+
+/// The problem of a download in which every file that is named for one is named for the same.
+fn only_one_named(course: &Course, trees: &[Tree]) -> Option<String> {
+    let uploads = trees.iter().filter(|tree| matches!(tree.root, Root::Student(_)));
+    let claims = uploads.flat_map(|tree| {
+        tree.files.iter().filter_map(|file| tree.root.claim(course, &tree.folder, file))
+    });
+    let mut named: BTreeSet<String> = claims.map(|claim| claim.problem).collect();
+    named.pop_first().filter(|_| named.is_empty())
+}
+
+/// A tree's files, by student.
+fn split(course: &Course, tree: &Tree, sole_problem: Option<&str>) -> BTreeMap<String, Attempt> {
+    let Tree { folder, root, files } = tree;
+    let mut attempts: BTreeMap<String, Attempt> = BTreeMap::new();
+    let mut units: BTreeMap<(String, String, PathBuf, u32), Vec<PathBuf>> = BTreeMap::new();
+    // In `ID/STUDENT.EXT`, a header is every student's.
+    let mut headers: HashMap<&Path, Vec<PathBuf>> = HashMap::new();
+    let mut generated: HashMap<&Path, bool> = HashMap::new();
+    for file in files {
+        let claim = root.claim(course, folder, file);
+        let owner = claim.as_ref().map(|claim| claim.student.clone());
+        let student = owner.or_else(|| root.owners(course, folder, file).0).unwrap_or_default();
+        let is_header = student == name_of(file) && course.languages.is_companion(file);
+        if let Some(parent) = file.parent().filter(|_| is_header) {
+            headers.entry(parent).or_default().push(file.clone());
+        }
+        let is_generated = |above: &Path| {
+            let name = name_of(above);
+            walk::is_generated(above)
+                && name != student
+                && problem_named(&course.names, &name).is_none()
+        };
+        let mut folders = file.ancestors().skip(1).take_while(|above| above != folder);
+        let is_litter = text::is_tool_file(file)
+            || folders.any(|above| *generated.entry(above).or_insert_with(|| is_generated(above)));
+        let holding = &mut attempts.entry(student).or_default().holding;
+        holding.files.push(file.clone());
+        if is_litter {
+            holding.litter.insert(file.clone());
+        }
+        match claim {
+            Some(claim) => {
+                let key = (claim.student, claim.problem, claim.unit, claim.copy);
+                units.entry(key).or_default().push(file.clone());
+            }
+            None => holding.spare.push(file.clone()),
+        }
+    }
+    for ((student, problem, path, copy), files) in units {
+        let attempt = attempts.entry(student).or_default();
+        // Neither `sum.h` nor `sum.pdf` is a program, though a program may need them.
+        let is_program = |file: &PathBuf| {
+            course
+                .languages
+                .identify(file)
+                .is_some_and(|language| !language.is_executable() || !text::is_tool_file(file))
+        };
+        if !files.iter().any(is_program) {
+            attempt.holding.spare.extend(files);
+            continue;
+        }
+        if let Some(shared) = path.parent().and_then(|parent| headers.get(parent)) {
+            attempt.holding.files.extend_from_slice(shared);
+            attempt.holding.shared.extend_from_slice(shared);
+        }
+        attempt.units.entry(problem).or_default().push(Unit { path, copy, files });
+    }
+    if let (Root::Student(_), Some(problem)) = (root, sole_problem) {
+        for Attempt { holding, units } in attempts.values_mut().filter(|own| own.units.is_empty()) {
+            if holding.spare.iter().any(|file| course.languages.identify(file).is_some()) {
+                let unit = Unit {
+                    path: folder.clone(),
+                    copy: 0,
+                    files: std::mem::take(&mut holding.spare),
+                };
+                units.insert(problem.to_owned(), vec![unit]);
+            }
+        }
+    }
+    attempts
+}
