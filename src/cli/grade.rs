@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::{Grade, Shared};
 use super::deliver::Outputs;
 use super::setup::{nearest_file, require_problem};
-use super::{Status, Stop, say, warn};
+use super::{Status, Stop, say, warn, warn_of_each};
 use crate::grade::{self, Batch, Event, Graded, Mistake};
 use crate::gradebook::{Exercise, Received, Results};
 use crate::judge::{Suite, Verdict};
@@ -56,9 +56,9 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     }));
     let definitions = problems.iter().flat_map(|problem| course.load_definition(&problem.id));
     warnings.extend(definitions.flat_map(|problem| problem.warnings()));
-    warnings.iter().for_each(|warning| warn(warning));
+    warn_of_each(&warnings);
     if is_all_strays {
-        class.unnamed_warnings(&BTreeSet::new()).iter().for_each(|warning| warn(warning));
+        warn_of_each(&class.unnamed_warnings(&BTreeSet::new()));
         let ids = in_play.join(", ");
         return Err(Stop::Message(format!(
             "no program is named for {ids}; is this the right course? If so, say which they are for with --problem ID"
@@ -95,7 +95,7 @@ fn say_choices(batch: &Batch, class: &Class, results: &mut Results) {
     let pairs = batch.submissions.iter().zip(&results.graded);
     let programs = pairs.filter_map(|(submission, graded)| graded.program(submission));
     let unnamed = class.unnamed_warnings(&programs.flat_map(|own| &own.files).collect());
-    unnamed.iter().for_each(|warning| warn(warning));
+    warn_of_each(&unnamed);
     results.warnings.extend(unnamed);
     let mut is_any_open = false;
     for graded in &results.graded {

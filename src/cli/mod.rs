@@ -16,6 +16,7 @@ mod serve;
 mod setup;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -162,6 +163,25 @@ fn say(line: &str) {
 
 fn warn(message: &str) {
     say(&format!("{WARNING}warning:{WARNING:#} {message}"));
+}
+
+/// A whole repository has thousands of files that get the same warning, and a few of each are enough.
+fn warn_of_each(warnings: &[String]) {
+    const SHOWN: usize = 20;
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for warning in warnings {
+        let reason = warning.rsplit(": ").next().unwrap_or(warning);
+        let count = counts.entry(reason).or_default();
+        *count += 1;
+        if *count <= SHOWN {
+            warn(warning);
+        }
+    }
+    for (reason, count) in counts {
+        if count > SHOWN {
+            warn(&format!("and {} more, which the JSON lists: {reason}", count - SHOWN));
+        }
+    }
 }
 
 /// Text with styles, which are stripped where they are not wanted.

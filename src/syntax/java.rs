@@ -64,6 +64,7 @@ impl<'a> Reader<'a> {
             "package_declaration" => {
                 let parts = identifiers(children(node).pop()?, source);
                 self.summary.java.package = parts.into_iter().map(str::to_owned).collect();
+                self.summary.java.package_span = node.byte_range();
                 return None;
             }
             "import_declaration" => {

@@ -75,6 +75,8 @@ pub struct Redirection {
 #[derive(Debug, Default, PartialEq)]
 pub struct JavaNames {
     pub package: Vec<String>,
+    /// Where that is declared; empty, at the start, if it is not.
+    pub package_span: std::ops::Range<usize>,
     pub public_class: Option<String>,
     /// The full names of the classes that have `main`, the likeliest first.
     pub main_classes: Vec<String>,

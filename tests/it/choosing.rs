@@ -211,3 +211,15 @@ fn a_result_holds_the_source_that_was_judged() {
     assert_eq!((text(&result["verdict"]), text(&result["source"][0]["text"])), ("AC", &*source));
     assert_eq!(result["source_hash"], blake3::hash(source.as_bytes()).to_hex().as_str());
 }
+
+#[test]
+fn a_repository_s_many_other_files_do_not_flood_the_terminal() {
+    let course = Course::sum("");
+    for number in 0..100 {
+        course.write(&format!("submissions/s001/notes/{number}.md"), "notes");
+    }
+    let graded = course.run(&["grade", "--format=json"]);
+    assert_eq!(graded.json()["warnings"].as_array().unwrap().len(), 100);
+    assert_eq!(graded.stderr.matches("not a program for any problem").count(), 21);
+    assert_has(graded.stderr, "and 80 more");
+}

@@ -218,6 +218,33 @@ fn a_driver_s_second_class_may_have_a_main_of_its_own() {
 }
 
 #[test]
+fn a_driver_finds_a_class_in_any_package() {
+    need!("java", "javac");
+    for package in ["", "package lab;"] {
+        let course = Course::sum("[drivers]\njava = ['Main.java', 'Zero.java']");
+        course.edit("problems/sum/problem.toml", "reference = \"reference.c\"", "");
+        course.write(
+            "problems/sum/Main.java",
+            format!("{package} public class Main {{ {JAVA_USE} }}"),
+        );
+        course.write(
+            "problems/sum/Zero.java",
+            "package lib; public class Zero { public static int N; }",
+        );
+        let add = "class Add { static long of(long a, long b) { return a + b + Zero.N; } }";
+        let own_zero = "class Zero { static int N; }";
+        all_accepted(
+            &course,
+            &[
+                &[("sum.java", &format!("package week1; import lib.*; {add}"))],
+                &[("sum.java", &format!("import lib.*; {add}"))],
+                &[("sum.java", add), ("Zero.java", own_zero)],
+            ],
+        );
+    }
+}
+
+#[test]
 fn a_main_outside_any_class_is_left_to_the_installed_jdk() {
     need!("java", "javac");
     let (course, source) = (Course::sum(""), "void main() { System.out.println(5); }\n");

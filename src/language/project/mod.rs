@@ -19,6 +19,9 @@ use crate::text;
 
 pub use reading::Readings;
 
+/// Where a supplied file goes if the author's own has its place.
+const SUPPLIED_FOLDER: &str = "supplied";
+
 /// An index into a project's files.
 type FileId = usize;
 
@@ -84,7 +87,10 @@ impl Project {
     fn supply(&mut self, start: FileId, supplied: &Supplied) -> Vec<FileId> {
         let folder = self.folder(start).to_owned();
         let add = |(name, text): &(String, TextFile)| {
-            let (id, place) = (self.files.len(), folder.join(name));
+            let (id, mut place) = (self.files.len(), folder.join(name));
+            if self.has_other_class_at(&place, text) {
+                place = folder.join(SUPPLIED_FOLDER).join(name);
+            }
             self.by_place.insert(place.clone(), id);
             self.files.push(File {
                 path: place.clone(),
@@ -96,6 +102,14 @@ impl Project {
             id
         };
         supplied.files.iter().map(add).collect()
+    }
+
+    /// In Java, the author's file of the same name is another class if it is in another package.
+    fn has_other_class_at(&self, place: &Path, supplied: &TextFile) -> bool {
+        let Some(&own) = self.by_place.get(place) else { return false };
+        self.is(Grammar::Java)
+            && self.summary(own).java.package
+                != self.language.summarize(&supplied.content).java.package
     }
 
     fn rename(&mut self, id: FileId, stem: &str) {

@@ -156,6 +156,7 @@ impl Readings {
             search.preferred = Some(alternative);
             all.push(self.with_data(self.reading(search.follow())));
         }
+        all.extend(self.in_the_driver_s_package(&first));
         all.push(self.with_data(self.generous()));
         all.push(self.with_data(self.literal()));
         let main_classes = project.summary(self.start).java.main_classes.len();
@@ -176,6 +177,28 @@ impl Readings {
         let mut search = Search::new(&self.project, self.start, reach);
         self.supplied.iter().for_each(|&id| search.take(id));
         search
+    }
+
+    /// An IDE puts new Java classes into a package, where a driver does not look for them.
+    fn in_the_driver_s_package(&self, first: &Reading) -> Option<Reading> {
+        let project = &self.project;
+        let names = |id: FileId| &project.summary(id).java;
+        let (own, wanted) = (&names(self.start).package, &names(self.driver?).package);
+        if own == wanted {
+            return None;
+        }
+        let mut text = String::new();
+        if !wanted.is_empty() {
+            text = format!("package {}; ", wanted.join("."));
+        }
+        let mut reading = first.clone();
+        for &file in &first.compiled {
+            if !project.files[file].is_supplied && names(file).package == *own {
+                let span = names(file).package_span.clone();
+                reading.edits.push(Edit { file, span, text: text.clone() });
+            }
+        }
+        Some(reading)
     }
 
     fn generous(&self) -> Reading {
