@@ -23,8 +23,8 @@ pub fn many_modules(size: Size) -> Vec<Goal> {
         let class = format!("class{count}");
         let mut grade = folder.leastcase(&["grade", &class, "--no-explain", "--format=json"]);
         let (seconds, report) = timed(&mut grade);
-        // There is nothing to start.
-        assert_eq!(results_in(report.as_bytes())[0]["verdict"], "CE");
+        // It defines a function, and prints nothing.
+        assert_eq!(results_in(report.as_bytes())[0]["verdict"], "WA");
         seconds
     });
     println!("  {few} modules: {:.3} s; {many} modules: {:.3} s", times[0], times[1]);
