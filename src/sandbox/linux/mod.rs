@@ -77,18 +77,15 @@ impl Sandbox {
             scratch: 4096,
             entries: 1,
         };
-        Ok(Self::launch(
-            policy,
-            &Contents {
-                files: &Files::default(),
-                working_files: &[],
-                toolchain: &[],
-                limits,
-                cancel: &Cancel::default(),
-            },
-        )?
-        .ready()
-        .guards)
+        let (files, cancel) = (&Files::default(), &Cancel::default());
+        let contents = Contents { files, working_files: &[], toolchain: &[], limits, cancel };
+        let sandbox = Self::launch(policy, &contents)?;
+        let guards = sandbox.ready().guards;
+        // Namespaces are slow to take down, and leave no folder that anyone need wait for.
+        if guards.namespaces {
+            let _ = std::thread::Builder::new().spawn(move || drop(sandbox));
+        }
+        Ok(guards)
     }
 
     fn launch(policy: &Policy, contents: &Contents) -> Result<Sandbox, Error> {
