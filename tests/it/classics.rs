@@ -34,7 +34,9 @@ fn each_wrong_program_gets_a_least_counterexample() {
             std::fs::read(problems.join(id).join("wrong.py")).unwrap(),
         );
     }
-    let report = course.json(&["grade", "--problems", problems.to_str().unwrap()]);
+    let report =
+        course.json(&["grade", "--problems", problems.to_str().unwrap(), "--feedback=feedback"]);
+    insta::assert_snapshot!("feedback", crate::snapshots::feedback_files(&course));
     let shape = |input: &str| {
         (input.split_whitespace().count(), input.chars().filter(char::is_ascii_alphabetic).count())
     };

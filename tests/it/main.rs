@@ -33,6 +33,7 @@ mod referees;
 mod sandbox;
 mod saved_files;
 mod scoring;
+mod snapshots;
 mod submissions;
 mod support;
 mod toolchains;
