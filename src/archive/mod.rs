@@ -1,6 +1,6 @@
 //! Unpacks other people's archives without trusting them, and writes our own outputs whole.
 
-mod parcel;
+mod output_files;
 mod pending;
 mod scratch;
 mod unpack;
@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crate::text;
 
-pub use parcel::Parcel;
+pub use output_files::OutputFiles;
 pub use pending::{Pending, remove_abandoned, write_whole};
 pub use scratch::{halt_if_interrupted, make_room_for, scratch};
 pub use unpack::{Budget, unpack};

@@ -267,7 +267,7 @@ pub struct Shared {
     pub problems: Option<PathBuf>,
     /// How to write the results; all but text and json are for grade, report and check [default: text]
     #[arg(long, global = true, value_enum)]
-    pub format: Option<Format>,
+    pub format: Option<OutputFormat>,
     /// How many programs to run at once [default: the number of cores]
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
@@ -286,7 +286,7 @@ pub struct Shared {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     Text,
     Json,
     Csv,

@@ -87,7 +87,7 @@ pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {
                 // Finding a bad test is the job; with a bad definition, the job cannot be done.
                 let (subject, status) = match course.load_definition(id) {
                     Ok(_) => ("tests", verify::Status::Fault),
-                    Err(_) => ("definition", verify::Status::Trouble),
+                    Err(_) => ("definition", verify::Status::Unusable),
                 };
                 let findings = broken
                     .iter()
@@ -107,7 +107,7 @@ pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {
         print(|out| report::write_json(out, &json!({"version": 1, "problems": proofs})))?;
     }
     Ok(match worst {
-        verify::Status::Trouble => Status::Incomplete,
+        verify::Status::Unusable => Status::Incomplete,
         verify::Status::Fault => Status::Fault,
         _ => Status::Success,
     })

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::args::{Check, Format, Shared};
+use super::args::{Check, OutputFormat, Shared};
 use super::grade::{say_broken, say_choice, warn_of_cache};
 use super::setup::{require_file, require_problem};
 use super::{Status, Stop, deliver, inputs, print, say, warn, watch};
 use crate::grade::{self, Graded};
-use crate::gradebook::{Book, Exercise, Results};
+use crate::gradebook::{Exercise, Gradebook, Results};
 use crate::judge::{Suite, Verdict};
 use crate::problem::{self, Course, Problem};
 use crate::sandbox::Isolation;
@@ -86,7 +86,7 @@ pub(super) fn show(
 ) -> Result<(), Stop> {
     let mut warnings = warnings.to_vec();
     say_choice(graded, &mut warnings);
-    let Some(format) = shared.format.filter(|&format| format != Format::Text) else {
+    let Some(format) = shared.format.filter(|&format| format != OutputFormat::Text) else {
         return print(|out| report::write_check(out, graded, args.input.is_some()));
     };
     let results = Results {
@@ -96,7 +96,7 @@ pub(super) fn show(
         warnings,
         ..Results::empty(isolation, shared.seed)
     };
-    deliver::print_book(&Book::new(&results).map_err(Stop::Message)?, format)
+    deliver::print_book(&Gradebook::new(&results).map_err(Stop::Message)?, format)
 }
 
 fn problem_id(args: &Check, course: &Course) -> Result<String, Stop> {

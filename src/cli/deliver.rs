@@ -3,29 +3,29 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::args::{Delivery, Format, Shared};
+use super::args::{Delivery, OutputFormat, Shared};
 use super::{Status, Stop, print, print_bytes, say, unwritable, warn, write_files};
 use crate::document::BadFile;
-use crate::gradebook::{Book, Filled, Policy, Results, Roster, Upload};
+use crate::gradebook::{Filled, GradeRules, Gradebook, Results, Roster, Upload};
 use crate::judge::Verdict;
 use crate::problem::Course;
 use crate::text::folder_of;
 use crate::{archive, report, text};
 
-const EXTENSIONS: [(&str, Format); 7] = [
-    ("json", Format::Json),
-    ("csv", Format::Csv),
-    ("xlsx", Format::Xlsx),
-    ("html", Format::Html),
-    ("md", Format::Markdown),
-    ("xml", Format::Junit),
-    ("txt", Format::Text),
+const EXTENSIONS: [(&str, OutputFormat); 7] = [
+    ("json", OutputFormat::Json),
+    ("csv", OutputFormat::Csv),
+    ("xlsx", OutputFormat::Xlsx),
+    ("html", OutputFormat::Html),
+    ("md", OutputFormat::Markdown),
+    ("xml", OutputFormat::Junit),
+    ("txt", OutputFormat::Text),
 ];
 
 pub struct Outputs<'a> {
     args: &'a Delivery,
     /// `None` is standard output.
-    targets: Vec<(Option<&'a Path>, Format)>,
+    targets: Vec<(Option<&'a Path>, OutputFormat)>,
     pub roster: Option<Roster>,
     upload: Option<Upload>,
     grades_file: Option<PathBuf>,
@@ -49,25 +49,25 @@ impl<'a> Outputs<'a> {
             };
             targets.push((
                 Some(path.as_path()),
-                format.or(args.fill.as_ref().map(|_| Format::Csv)).ok_or_else(unknown)?,
+                format.or(args.fill.as_ref().map(|_| OutputFormat::Csv)).ok_or_else(unknown)?,
             ));
         }
         if targets.is_empty() {
             targets.push((
                 None,
                 shared.format.unwrap_or(if args.fill.is_some() {
-                    Format::Csv
+                    OutputFormat::Csv
                 } else {
-                    Format::Text
+                    OutputFormat::Text
                 }),
             ));
         }
-        if targets == [(None, Format::Xlsx)] && io::stdout().is_terminal() {
+        if targets == [(None, OutputFormat::Xlsx)] && io::stdout().is_terminal() {
             return Err(Stop::Message(
                 "a workbook cannot be shown here; add --out grades.xlsx".to_owned(),
             ));
         }
-        if args.fill.is_some() && targets.iter().all(|(_, format)| *format != Format::Csv) {
+        if args.fill.is_some() && targets.iter().all(|(_, format)| *format != OutputFormat::Csv) {
             return Err(Stop::Message("--fill writes CSV; add --out upload.csv".to_owned()));
         }
         let given =
@@ -108,30 +108,30 @@ impl<'a> Outputs<'a> {
     }
 
     /// `None` if there is no such file. `ids` are the problems that it may name.
-    pub fn read_policy(
+    pub fn read_rules(
         &mut self,
         course: Option<&Course>,
         ids: &[&str],
-    ) -> Result<Option<Policy>, Stop> {
-        let own = || text::find_file(&course?.root(), Policy::FILE_NAME);
+    ) -> Result<Option<GradeRules>, Stop> {
+        let own = || text::find_file(&course?.root(), GradeRules::FILE_NAME);
         self.grades_file = self.args.grades.clone().or_else(own);
-        let misplaced =
-            course.and_then(|course| text::find_file(&course.problems_folder, Policy::FILE_NAME));
+        let misplaced = course
+            .and_then(|course| text::find_file(&course.problems_folder, GradeRules::FILE_NAME));
         if let Some(path) = misplaced.filter(|_| self.grades_file.is_none()) {
             warn(&format!("{} is not read; move it beside that folder", text::escape_path(&path)));
         }
-        Ok(self.grades_file.as_ref().map(|path| Policy::read(path, ids)).transpose()?)
+        Ok(self.grades_file.as_ref().map(|path| GradeRules::read(path, ids)).transpose()?)
     }
 
-    pub fn policy_name(&self) -> String {
-        self.grades_file.as_deref().map_or(Policy::FILE_NAME.to_owned(), text::escape_path)
+    pub fn rules_name(&self) -> String {
+        self.grades_file.as_deref().map_or(GradeRules::FILE_NAME.to_owned(), text::escape_path)
     }
 
-    /// Applies the results' policy, and says what is odd about it.
-    pub fn book<'r>(&self, results: &'r Results) -> Result<Book<'r>, Stop> {
-        let name = self.policy_name();
+    /// Applies the results' `grades.toml`, and says what is odd about it.
+    pub fn book<'r>(&self, results: &'r Results) -> Result<Gradebook<'r>, Stop> {
+        let name = self.rules_name();
         let book =
-            Book::new(results).map_err(|reason| Stop::Message(format!("{name}: {reason}")))?;
+            Gradebook::new(results).map_err(|reason| Stop::Message(format!("{name}: {reason}")))?;
         book.warnings.iter().for_each(|warning| warn(&format!("{name}: {warning}")));
         Ok(book)
     }
@@ -141,7 +141,7 @@ impl<'a> Outputs<'a> {
         sheets.for_each(|sheet| sheet.mark_late(&mut results));
         let book = self.book(&results)?;
         let ends_with_table = !self.args.out.is_empty() && io::stdout().is_terminal();
-        if !ends_with_table && self.targets != [(None, Format::Text)] {
+        if !ends_with_table && self.targets != [(None, OutputFormat::Text)] {
             book.alarms.iter().for_each(|alarm| say(&report::alarm_line(alarm)));
             // Filling says which of its rows are in doubt.
             if self.upload.is_none() {
@@ -150,14 +150,14 @@ impl<'a> Outputs<'a> {
         }
 
         for &(path, format) in &self.targets {
-            let upload = self.upload.as_ref().filter(|_| format == Format::Csv);
+            let upload = self.upload.as_ref().filter(|_| format == OutputFormat::Csv);
             let filled = upload.map(|upload| upload.fill(&book)).transpose()?;
             let filled = filled.map(|Filled { bytes, summary, warnings }| {
                 warnings.iter().for_each(|warning| warn(warning));
                 say(&summary);
                 bytes
             });
-            if format == Format::Gradescope && book.rows.len() > 1 {
+            if format == OutputFormat::Gradescope && book.rows.len() > 1 {
                 warn(
                     "Gradescope takes one student's results; `leastcase pack --gradescope` writes an autograder",
                 );
@@ -176,14 +176,14 @@ impl<'a> Outputs<'a> {
             say_written(write_files(path, report::source_files(&book))?, "source file", path);
         }
         if ends_with_table {
-            print_book(&book, Format::Text)?;
+            print_book(&book, OutputFormat::Text)?;
         }
         let ungraded = results
             .graded
             .iter()
             .filter(|graded| graded.judgement.verdict == Verdict::JudgeError)
             .count();
-        if ungraded > 0 && self.targets != [(None, Format::Text)] {
+        if ungraded > 0 && self.targets != [(None, OutputFormat::Text)] {
             warn(&format!(
                 "{} could not be graded; the text format says why",
                 text::count(ungraded, "submission")
@@ -197,25 +197,25 @@ fn say_written(files: usize, what: &str, path: &Path) {
     say(&format!("wrote {} to {}", text::count(files, what), text::escape_path(path)));
 }
 
-fn write_book(out: &mut impl Write, book: &Book, format: Format) -> io::Result<()> {
+fn write_book(out: &mut impl Write, book: &Gradebook, format: OutputFormat) -> io::Result<()> {
     match format {
-        Format::Text => {
+        OutputFormat::Text => {
             let mut plain = anstream::StripStream::new(Vec::new());
             report::write_class(&mut plain, book).and_then(|()| out.write_all(&plain.into_inner()))
         }
-        Format::Json => report::write_json(out, book),
-        Format::Csv => report::write_csv(out, book),
-        Format::Xlsx => report::write_xlsx(out, book),
-        Format::Junit => report::write_junit(out, book),
-        Format::Gradescope => report::write_gradescope(out, book),
-        Format::Markdown => report::write_markdown(out, book),
-        Format::Html => report::write_html(out, book),
+        OutputFormat::Json => report::write_json(out, book),
+        OutputFormat::Csv => report::write_csv(out, book),
+        OutputFormat::Xlsx => report::write_xlsx(out, book),
+        OutputFormat::Junit => report::write_junit(out, book),
+        OutputFormat::Gradescope => report::write_gradescope(out, book),
+        OutputFormat::Markdown => report::write_markdown(out, book),
+        OutputFormat::Html => report::write_html(out, book),
     }
 }
 
-pub fn print_book(book: &Book, format: Format) -> Result<(), Stop> {
+pub fn print_book(book: &Gradebook, format: OutputFormat) -> Result<(), Stop> {
     match format {
-        Format::Text => print(|out| report::write_class(out, book)),
+        OutputFormat::Text => print(|out| report::write_class(out, book)),
         _ => print_bytes(|out| write_book(out, book, format)),
     }
 }

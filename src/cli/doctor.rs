@@ -29,7 +29,7 @@ pub fn run(shared: &Shared) -> Result<Status, Stop> {
             time_factor: language.time_factor,
             path,
             version,
-            error: found.err().map(|trouble| trouble.0),
+            error: found.err().map(|error| error.0),
         }
     };
     let cache = shared.cache_folder().map(|folder| text::escape_path(&folder));

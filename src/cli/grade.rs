@@ -10,7 +10,7 @@ use super::args::{Grade, Shared};
 use super::deliver::Outputs;
 use super::setup::{nearest_file, require_problem};
 use super::{Status, Stop, say, warn, warn_of_each};
-use crate::grade::{self, Batch, Event, Graded, Mistake};
+use crate::grade::{self, Batch, CommonMistake, Event, Graded};
 use crate::gradebook::{Exercise, Received, Results};
 use crate::judge::{Suite, Verdict};
 use crate::language::Toolbox;
@@ -22,12 +22,12 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     let (course, path) = locate(args, shared)?;
     let mut outputs = Outputs::prepare(&args.delivery, shared, &[&path])?;
     let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
-    let policy = outputs.read_policy(Some(&course), &ids)?.unwrap_or_default();
+    let rules = outputs.read_rules(Some(&course), &ids)?.unwrap_or_default();
     let assigned =
-        Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(policy.assigned.clone());
+        Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(rules.assigned.clone());
     let in_play = assigned.clone().unwrap_or_else(|| course.names.keys().cloned().collect());
     let student = args.student.as_deref();
-    let intake = Intake { path: &path, student, problems: &in_play, pins: &policy.programs };
+    let intake = Intake { path: &path, student, problems: &in_play, pins: &rules.programs };
     let mut class = submission::find_class(&course, &intake)?;
     let mut warnings = [course.warnings.clone(), std::mem::take(&mut class.warnings)].concat();
     if class.students.is_empty() {
@@ -77,7 +77,7 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         shard,
         students: std::mem::take(&mut class.students),
         problems,
-        policy,
+        rules,
         warnings,
         doubts,
         ..Results::empty(batch.toolbox.policy.guards.isolation(), shared.seed)
@@ -281,7 +281,7 @@ fn gather(
 }
 
 /// With a queue nothing runs here, so only equal counterexamples are grouped.
-fn mistakes(batch: &Batch, graded: &[Graded], id: &str, is_remote: bool) -> Vec<Mistake> {
+fn mistakes(batch: &Batch, graded: &[Graded], id: &str, is_remote: bool) -> Vec<CommonMistake> {
     let own: Vec<_> =
         batch.submissions.iter().zip(graded).filter(|(_, graded)| graded.problem == id).collect();
     let suite = || {
@@ -297,7 +297,7 @@ pub fn say_broken(broken: &Broken, warnings: &mut Vec<String>) {
 }
 
 pub fn warn_of_cache(toolbox: &Toolbox, warnings: &mut Vec<String>) {
-    warnings.extend(toolbox.store.trouble().inspect(|trouble| warn(trouble)).map(str::to_owned));
+    warnings.extend(toolbox.store.failure().inspect(|error| warn(error)).map(str::to_owned));
 }
 
 /// Drawn only on a terminal.

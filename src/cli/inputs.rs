@@ -8,7 +8,7 @@ use serde_json::json;
 use super::args::{Shared, Tests, Validate};
 use super::setup::require_problem;
 use super::{Status, Stop, print, unwritable};
-use crate::archive::{self, Parcel};
+use crate::archive::{self, OutputFiles};
 use crate::compare::Unit;
 use crate::document::BadFile;
 use crate::judge::Suite;
@@ -46,7 +46,7 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         Suite::new(course.load(&args.id)?, shared.toolbox_for(&course, &args.out)?, shared.seed);
     suite.problem.stray_folder_warnings().iter().for_each(|warning| super::warn(warning));
     let unwritable = |error| unwritable(&args.out, error);
-    let mut parcel = Parcel::create(&args.out).map_err(unwritable)?;
+    let mut output_files = OutputFiles::create(&args.out).map_err(unwritable)?;
 
     let mut written = Vec::new();
     for index in 0..suite.len() {
@@ -54,14 +54,14 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         let planned = suite.planned(index);
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
-        parcel.add(&input, &test.input).map_err(unwritable)?;
+        output_files.add(&input, &test.input).map_err(unwritable)?;
         // Only there would cleaning an answer change a verdict.
         let is_exact = suite.problem.comparison.unit == Unit::Exact;
         let expected = if is_exact { suite.answer_to_pass_on(index, &test)? } else { test.answer };
-        parcel.add(&answer, &expected).map_err(unwritable)?;
+        output_files.add(&answer, &expected).map_err(unwritable)?;
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }
-    parcel.finish().map_err(unwritable)?;
+    output_files.finish().map_err(unwritable)?;
     print(|out| match is_json {
         false => writeln!(
             out,

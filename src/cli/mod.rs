@@ -23,9 +23,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::archive::{self, Parcel};
+use crate::archive::{self, OutputFiles};
 use crate::document::BadFile;
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::report::{ERROR, WARNING};
 use args::{Cli, Command};
 
@@ -53,9 +53,9 @@ impl Stop {
     }
 }
 
-impl From<Trouble> for Stop {
-    fn from(trouble: Trouble) -> Self {
-        Stop::Message(trouble.0)
+impl From<JudgeError> for Stop {
+    fn from(error: JudgeError) -> Self {
+        Stop::Message(error.0)
     }
 }
 
@@ -141,12 +141,12 @@ fn write_files(
     files: impl IntoIterator<Item = (String, Vec<u8>)>,
 ) -> Result<usize, BadFile> {
     let write = || {
-        let (mut parcel, mut count) = (Parcel::create(path)?, 0);
+        let (mut output_files, mut count) = (OutputFiles::create(path)?, 0);
         for (name, content) in files {
-            parcel.add(&name, &content)?;
+            output_files.add(&name, &content)?;
             count += 1;
         }
-        parcel.finish().map(|()| count)
+        output_files.finish().map(|()| count)
     };
     write().map_err(|error| unwritable(path, error))
 }

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::args::{Pack, Shared};
 use super::setup::require_problem;
 use super::{Status, Stop, print, warn};
-use crate::archive::{self, Parcel};
+use crate::archive::{self, OutputFiles};
 use crate::document::BadFile;
-use crate::gradebook::Policy;
+use crate::gradebook::GradeRules;
 use crate::judge::Suite;
 use crate::pack::{self, Packed, Packer};
 use crate::problem::{Course, Problem};
@@ -29,13 +29,13 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
         )
         .into());
     }
-    let grades = text::find_file(&course.root(), Policy::FILE_NAME);
+    let grades = text::find_file(&course.root(), GradeRules::FILE_NAME);
     let mut ids: Vec<String> = course.names.keys().cloned().collect();
     if !args.problem.is_empty() {
         ids.retain(|id| args.problem.contains(id));
     } else if let Some(path) = &grades {
         // Next week's problems are a secret too.
-        ids = Policy::read(path, &ids.iter().map(String::as_str).collect::<Vec<_>>())?
+        ids = GradeRules::read(path, &ids.iter().map(String::as_str).collect::<Vec<_>>())?
             .assigned
             .unwrap_or(ids);
     }
@@ -43,15 +43,18 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
 
     let unwritable = |error| super::unwritable(&args.out, error);
     archive::make_room_for(&args.out).map_err(unwritable)?;
-    let mut parcel = Parcel::create(&args.out).map_err(unwritable)?;
+    let mut output_files = OutputFiles::create(&args.out).map_err(unwritable)?;
     problems.iter().flat_map(Problem::stray_folder_warnings).for_each(|warning| warn(&warning));
     let (files, packed) = if args.gradescope {
         let grades = grades.as_deref();
-        (pack::write_autograder(&mut parcel, &course, &problems, grades, shared.seed)?, Vec::new())
+        (
+            pack::write_autograder(&mut output_files, &course, &problems, grades, shared.seed)?,
+            Vec::new(),
+        )
     } else {
-        for_students(args, shared, &course, problems, &mut parcel)?
+        for_students(args, shared, &course, problems, &mut output_files)?
     };
-    parcel.finish().map_err(unwritable)?;
+    output_files.finish().map_err(unwritable)?;
     packed.iter().flat_map(|packed| &packed.warnings).for_each(|warning| warn(warning));
 
     let place = text::escape_path(&args.out);
@@ -119,10 +122,10 @@ fn for_students(
     shared: &Shared,
     course: &Course,
     problems: Vec<Problem>,
-    parcel: &mut Parcel,
+    output_files: &mut OutputFiles,
 ) -> Result<(Vec<String>, Vec<Packed>), Stop> {
     let (toolbox, mut packer) =
-        (shared.toolbox_for(course, &args.out)?, Packer::new(course, parcel, ""));
+        (shared.toolbox_for(course, &args.out)?, Packer::new(course, output_files, ""));
     packer.add_settings(&problems.iter().map(|problem| problem.id.clone()).collect::<Vec<_>>())?;
     packer.add_instructions()?;
     let write = |problem: Problem| {
@@ -136,7 +139,7 @@ fn for_students(
             args.with_reference,
             shared.options().jobs,
         );
-        packed.map_err(|trouble| trouble.during(&suite.problem.id))
+        packed.map_err(|error| error.during(&suite.problem.id))
     };
     let packed = problems.into_iter().map(write).collect::<Result<_, _>>()?;
     Ok((packer.into_list(), packed))

@@ -6,7 +6,7 @@ use super::args::{Report, Shared};
 use super::deliver::Outputs;
 use super::{Status, Stop, print, warn};
 use crate::document::BadFile;
-use crate::gradebook::{Book, Results};
+use crate::gradebook::{Gradebook, Results};
 use crate::problem::Course;
 use crate::{report, text};
 
@@ -58,11 +58,11 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
     ids.sort();
     ids.dedup();
     let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
-    if let Some(policy) = outputs.read_policy(course.as_ref(), &ids)? {
+    if let Some(rules) = outputs.read_rules(course.as_ref(), &ids)? {
         let warnings =
-            [results.unused_pin(&policy), results.apply_policy(policy, !args.problem.is_empty())];
+            [results.unused_pin(&rules), results.apply_rules(rules, !args.problem.is_empty())];
         for warning in warnings.into_iter().flatten() {
-            warn(&format!("{}: {warning}", outputs.policy_name()));
+            warn(&format!("{}: {warning}", outputs.rules_name()));
         }
     }
 
@@ -70,7 +70,7 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
         let (is_json, mut earlier) = (shared.is_json()?, Results::read(path)?);
         narrow(&mut earlier);
         earlier.use_names_of(&results);
-        let (book, earlier) = (outputs.book(&results)?, Book::new(&earlier));
+        let (book, earlier) = (outputs.book(&results)?, Gradebook::new(&earlier));
         let earlier = earlier.map_err(|reason| BadFile::whole(path, reason))?;
         let changes = book.changes_since(&earlier);
         print(|out| match is_json {

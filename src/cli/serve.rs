@@ -3,7 +3,7 @@
 use super::args::{SettingsFile, Shared};
 use super::{Status, Stop, print};
 use crate::grade::Desk;
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::problem::{Course, schema};
 use crate::sandbox::Isolation;
 use crate::{lsp, report};
@@ -18,7 +18,7 @@ pub fn lsp(shared: Shared) -> Status {
         let toolbox = shared.toolbox(course.build_limits, &[&course.problems_folder])?;
         if toolbox.policy.guards.isolation() == Isolation::None && shared.isolation.is_none() {
             let advice = "see `leastcase doctor`, or, if you trust this course, start the server with `--isolation none`";
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "this system has no sandbox, so nothing was run; {advice}"
             )));
         }

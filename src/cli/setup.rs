@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::{Format, Level, Shared};
+use super::args::{Level, OutputFormat, Shared};
 use super::{Stop, warn};
 use crate::document::{BadFile, Mistake};
 use crate::grade::Options;
-use crate::language::{BuildLimits, Toolbox, Trouble};
+use crate::language::{BuildLimits, JudgeError, Toolbox};
 use crate::problem::Course;
 use crate::sandbox::{self, Isolation, Policy};
 use crate::store::Store;
@@ -59,8 +59,8 @@ impl Shared {
     /// For a command that has no other formats than text and JSON.
     pub(super) fn is_json(&self) -> Result<bool, Stop> {
         match self.format {
-            None | Some(Format::Text) => Ok(false),
-            Some(Format::Json) => Ok(true),
+            None | Some(OutputFormat::Text) => Ok(false),
+            Some(OutputFormat::Json) => Ok(true),
             Some(_) => {
                 Err(Stop::Message("this command writes only --format text or json".to_owned()))
             }
@@ -71,8 +71,8 @@ impl Shared {
         Store::default_folder().filter(|_| !self.no_cache)
     }
 
-    pub(super) fn store(&self) -> Result<Store, Trouble> {
-        Ok(Store::new(self.cache_folder(), Store::chosen_cap().map_err(Trouble)?))
+    pub(super) fn store(&self) -> Result<Store, JudgeError> {
+        Ok(Store::new(self.cache_folder(), Store::chosen_cap().map_err(JudgeError)?))
     }
 
     pub(super) fn options(&self) -> Options {
@@ -89,7 +89,7 @@ impl Shared {
         &self,
         limits: BuildLimits,
         secrets: &[&Path],
-    ) -> Result<Arc<Toolbox>, Trouble> {
+    ) -> Result<Arc<Toolbox>, JudgeError> {
         let store = self.store()?;
         let secrets: Vec<PathBuf> = secrets
             .iter()
@@ -101,7 +101,7 @@ impl Shared {
         let policy = Policy::detect(wanted.unwrap_or(Isolation::Full), &secrets)?;
         let found = policy.guards.isolation();
         if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "isolation `{wanted}` was asked for, but this system gives `{found}`; `leastcase doctor` says how to raise it"
             )));
         }
@@ -113,7 +113,7 @@ impl Shared {
         &self,
         course: &Course,
         work: &Path,
-    ) -> Result<Arc<Toolbox>, Trouble> {
+    ) -> Result<Arc<Toolbox>, JudgeError> {
         let toolbox = self.toolbox(course.build_limits, &[&course.problems_folder, work])?;
         warn_of_weakness(&toolbox);
         Ok(toolbox)

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Explanation;
-use super::search::{SMALL, Specimen};
+use super::search::{FailingRun, SMALL};
 use crate::judge::{Suite, Test, Verdict};
-use crate::language::{Cause, Flavour, Program, Runner, Trouble};
+use crate::language::{BuildKind, Cause, JudgeError, Program, Runner};
 use crate::text::MIB;
 
 /// Sanitizers make a program about this many times slower.
@@ -20,19 +20,19 @@ pub fn debug_build(suite: &Suite, program: &Program, verdict: Verdict) -> Option
     let helps = verdict == Verdict::RuntimeError
         || (verdict == Verdict::WrongAnswer && language.debug_wrong_answers);
     (helps && language.has_debug_build())
-        .then(|| suite.toolbox.build(&program.source, Flavour::Debug).ok())?
+        .then(|| suite.toolbox.build(&program.source, BuildKind::Debug).ok())?
 }
 
 pub fn add_cause(
     suite: &Suite,
     program: &Program,
     debug: Option<Arc<Program>>,
-    specimen: &Specimen,
+    failing_run: &FailingRun,
     explanation: &mut Explanation,
-) -> Result<(), Trouble> {
+) -> Result<(), JudgeError> {
     let sanitized =
-        debug.map(|debug| cause_in(suite, debug, &specimen.test)).transpose()?.flatten();
-    match (specimen.trial.verdict, sanitized) {
+        debug.map(|debug| cause_in(suite, debug, &failing_run.test)).transpose()?.flatten();
+    match (failing_run.trial.verdict, sanitized) {
         (Verdict::WrongAnswer, Some(cause)) => {
             explanation.hints.push(format!("likely cause: {}", with_line(&cause)))
         }
@@ -42,7 +42,7 @@ pub fn add_cause(
                     .source
                     .language
                     .errors()
-                    .cause(&specimen.trial.outcome.stderr, &program.source)
+                    .cause(&failing_run.trial.observation.stderr, &program.source)
             };
             if let Some(cause) = sanitized.or_else(own) {
                 (explanation.message, explanation.location) =
@@ -59,7 +59,7 @@ pub fn explain_memory(
     suite: &Suite,
     program: &Arc<Program>,
     test: &Test,
-) -> Result<Explanation, Trouble> {
+) -> Result<Explanation, JudgeError> {
     let mut explanation = Explanation::default();
     if test.input.len() <= SMALL
         && let Some(debug) = debug_build(suite, program, Verdict::RuntimeError)
@@ -70,14 +70,15 @@ pub fn explain_memory(
     Ok(explanation)
 }
 
-fn cause_in(suite: &Suite, debug: Arc<Program>, test: &Test) -> Result<Option<Cause>, Trouble> {
+fn cause_in(suite: &Suite, debug: Arc<Program>, test: &Test) -> Result<Option<Cause>, JudgeError> {
     let mut allowance = suite.problem.allowance(0);
     allowance.time *= SLOWDOWN;
     if test.input.len() <= SMALL {
         allowance.memory = SMALL_STACK;
     }
-    let outcome = suite.attempt(&mut Runner::new(Arc::clone(&debug)), test, allowance)?.outcome;
-    Ok(debug.source.language.errors().cause(&outcome.stderr, &debug.source))
+    let observation =
+        suite.attempt(&mut Runner::new(Arc::clone(&debug)), test, allowance)?.observation;
+    Ok(debug.source.language.errors().cause(&observation.stderr, &debug.source))
 }
 
 fn with_line(cause: &Cause) -> String {

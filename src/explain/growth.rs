@@ -6,7 +6,7 @@ use super::Growth;
 use super::fit::{FEWEST_POINTS, Fit, Point, fit};
 use crate::input::{Format, Recipe};
 use crate::judge::Suite;
-use crate::language::{Program, Runner, Trouble};
+use crate::language::{JudgeError, Program, Runner};
 use crate::sandbox::Blob;
 use crate::text;
 
@@ -57,19 +57,19 @@ impl<'a> Stopwatch<'a> {
         })
     }
 
-    fn input(&self, recipe: &Recipe, size: f64) -> Result<Option<Blob>, Trouble> {
+    fn input(&self, recipe: &Recipe, size: f64) -> Result<Option<Blob>, JudgeError> {
         let text = self.format.generate(&recipe.scaled(size / self.full_size), self.suite.seed);
         let Some(input) = text.map(|text| Blob::from(text.into_bytes())) else { return Ok(None) };
         Ok(self.suite.objection(&input, None)?.is_none().then_some(input))
     }
 
     /// Seconds of CPU, or `None` past the time limit. A short run is the best of two.
-    fn time(&mut self, recipe: &Recipe, size: f64) -> Result<Option<f64>, Trouble> {
+    fn time(&mut self, recipe: &Recipe, size: f64) -> Result<Option<f64>, JudgeError> {
         let Some(input) = self.input(recipe, size)? else { return Ok(Some(0.0)) };
         let allowance = self.suite.problem.allowance(crate::input::MAX_BYTES as usize / 16);
         let mut once = || {
-            let outcome = self.runner.run(&self.suite.toolbox, allowance, &input)?;
-            Ok::<_, Trouble>(outcome.ended_itself().then_some(outcome.cpu.as_secs_f64()))
+            let observation = self.runner.run(&self.suite.toolbox, allowance, &input)?;
+            Ok::<_, JudgeError>(observation.ended_itself().then_some(observation.cpu.as_secs_f64()))
         };
         match once()? {
             Some(first) if (MEASURABLE..0.25).contains(&first) => {
@@ -80,14 +80,14 @@ impl<'a> Stopwatch<'a> {
     }
 
     /// A busy moment can spoil a fit, so times that do not fit are taken once more.
-    pub fn explain(&mut self, recipe: &Recipe) -> Result<Timing, Trouble> {
+    pub fn explain(&mut self, recipe: &Recipe) -> Result<Timing, JudgeError> {
         match self.measure(recipe)? {
             Timing::Irregular => self.measure(recipe),
             timing => Ok(timing),
         }
     }
 
-    fn measure(&mut self, recipe: &Recipe) -> Result<Timing, Trouble> {
+    fn measure(&mut self, recipe: &Recipe) -> Result<Timing, JudgeError> {
         // A wide range, as of a number up to 10^18, is climbed in larger steps.
         let step = if self.full_size > 1e7 { 8.0 } else { 2.0 };
         let mut sizes: Vec<f64> = std::iter::successors(Some(self.full_size), |size| {
@@ -160,7 +160,7 @@ impl<'a> Stopwatch<'a> {
         exponent: f64,
         seconds: f64,
         when: &str,
-    ) -> Result<Timing, Trouble> {
+    ) -> Result<Timing, JudgeError> {
         let (name, size, language) =
             (self.variable, self.full_size, &self.runner.program.source.language);
         let reference_exponent = self.reference_exponent(recipe)?;
@@ -189,11 +189,11 @@ impl<'a> Stopwatch<'a> {
     }
 
     /// `None` if the reference is too fast, or too irregular, to tell.
-    fn reference_exponent(&self, recipe: &Recipe) -> Result<Option<f64>, Trouble> {
+    fn reference_exponent(&self, recipe: &Recipe) -> Result<Option<f64>, JudgeError> {
         let time = |size: f64| {
             let Some(input) = self.input(recipe, size)? else { return Ok(0.0) };
             (0..3).try_fold(f64::MAX, |best, _| {
-                Ok::<_, Trouble>(best.min(self.suite.run_reference(&input)?.cpu.as_secs_f64()))
+                Ok::<_, JudgeError>(best.min(self.suite.run_reference(&input)?.cpu.as_secs_f64()))
             })
         };
         let start_up = time(1.0)?;

@@ -13,10 +13,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Outline;
-use crate::judge::{Exhibit, Failure, Suite, Test, Trial, Verdict};
-use crate::language::{Location, Program, Trouble};
+use crate::judge::{Failure, RunSummary, Suite, Test, Trial, Verdict};
+use crate::language::{JudgeError, Location, Program};
 use crate::text::{self, MIB};
-use search::{Search, Specimen};
+use search::{FailingRun, Search};
 
 pub use redirection::redirection_hint;
 pub use search::brief_allowance;
@@ -39,7 +39,7 @@ pub struct Counterexample {
     pub input: String,
     pub expected: String,
     pub actual: String,
-    pub exhibit: Exhibit,
+    pub run_summary: RunSummary,
     pub outline: Outline,
 }
 
@@ -62,7 +62,7 @@ pub fn explain(
     failure: Failure,
     spare_core: bool,
     shrunk: &dyn Fn(&Explanation),
-) -> Result<Explanation, Trouble> {
+) -> Result<Explanation, JudgeError> {
     let verdict = failure.trial.verdict;
     match verdict {
         Verdict::TimeLimit => return timeout::explain(suite, program, failure),
@@ -74,14 +74,14 @@ pub fn explain(
     let debug_build = || crash::debug_build(suite, program, verdict);
     std::thread::scope(|scope| {
         let early_build = spare_core.then(|| scope.spawn(debug_build));
-        let first = Specimen::from(failure);
+        let first = FailingRun::from(failure);
         let mut search = Search::new(suite, program, &first);
-        let specimen = search.smallest(first)?;
-        let mut explanation = specimen.present(suite, program);
+        let failing_run = search.smallest(first)?;
+        let mut explanation = failing_run.present(suite, program);
         shrunk(&explanation);
-        explanation.hints = search.observations(&specimen)?;
+        explanation.hints = search.observations(&failing_run)?;
         let debug = early_build.map_or_else(debug_build, |build| build.join().ok().flatten());
-        crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
+        crash::add_cause(suite, program, debug, &failing_run, &mut explanation)?;
         Ok(explanation)
     })
 }
@@ -92,11 +92,11 @@ pub fn explain_given(
     program: &Arc<Program>,
     test: Test,
     trial: Trial,
-) -> Result<Explanation, Trouble> {
+) -> Result<Explanation, JudgeError> {
     let debug = crash::debug_build(suite, program, trial.verdict);
-    let specimen = Specimen { test, trial };
-    let mut explanation = specimen.present(suite, program);
-    crash::add_cause(suite, program, debug, &specimen, &mut explanation)?;
+    let failing_run = FailingRun { test, trial };
+    let mut explanation = failing_run.present(suite, program);
+    crash::add_cause(suite, program, debug, &failing_run, &mut explanation)?;
     Ok(explanation)
 }
 
@@ -106,30 +106,30 @@ pub fn shrink(
     program: &Arc<Program>,
     test: Test,
     trial: Trial,
-) -> Result<Explanation, Trouble> {
-    let first = Specimen { test, trial };
+) -> Result<Explanation, JudgeError> {
+    let first = FailingRun { test, trial };
     Ok(Search::new(suite, program, &first).smallest(first)?.present(suite, program))
 }
 
-impl Specimen {
+impl FailingRun {
     fn present(&self, suite: &Suite, program: &Program) -> Explanation {
-        let Specimen { test, trial } = self;
+        let FailingRun { test, trial } = self;
         if test.input.len().max(test.answer.len()) > MAX_COUNTEREXAMPLE_BYTES {
             return Explanation::default();
         }
-        let stdout = trial.transcript.as_deref().unwrap_or(&trial.outcome.stdout);
-        let exhibit = trial.exhibit(&suite.problem, &program.source, test);
+        let stdout = trial.transcript.as_deref().unwrap_or(&trial.observation.stdout);
+        let run_summary = trial.run_summary(&suite.problem, &program.source, test);
         let input = text::lossless(&test.input);
-        let format = suite.problem.input.as_ref().filter(|_| exhibit.input.lines_left_out == 0);
+        let format = suite.problem.input.as_ref().filter(|_| run_summary.input.lines_left_out == 0);
         let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
         let actual =
             text::lossless(&stdout[..stdout.len().min(2 * test.answer.len() + (64 << 10))]);
-        let message = Some(exhibit.message.clone());
+        let message = Some(run_summary.message.clone());
         let counterexample = Counterexample {
             input,
             expected: text::lossless(&test.answer),
             actual,
-            exhibit,
+            run_summary,
             outline,
         };
         Explanation { counterexample: Some(counterexample), message, ..Explanation::default() }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::input::{self, Format, Input, Oracle};
 use crate::judge::{Failure, Suite, Test, Trial, Verdict};
-use crate::language::{Allowance, Program, Runner, Source, Trouble};
+use crate::language::{Allowance, JudgeError, Program, Runner, Source};
 use crate::problem::Rung;
 use crate::sandbox::End;
 use crate::store::Key;
@@ -36,12 +36,12 @@ pub fn brief_allowance(suite: &Suite, test: &Test) -> Allowance {
 }
 
 /// An input and how the program failed on it.
-pub struct Specimen {
+pub struct FailingRun {
     pub test: Test,
     pub trial: Trial,
 }
 
-impl From<Failure> for Specimen {
+impl From<Failure> for FailingRun {
     fn from(Failure { test, trial, .. }: Failure) -> Self {
         Self { test, trial }
     }
@@ -58,11 +58,11 @@ impl Kind {
     fn of(trial: &Trial, source: &Source) -> Kind {
         match trial.verdict {
             Verdict::RuntimeError => Kind::Crash(
-                trial.outcome.end.clone(),
+                trial.observation.end.clone(),
                 source
                     .language
                     .errors()
-                    .cause(&trial.outcome.stderr, source)
+                    .cause(&trial.observation.stderr, source)
                     .map(|cause| cause.kind),
             ),
             verdict => Kind::Other(verdict),
@@ -80,12 +80,12 @@ pub struct Search<'a> {
     budget: usize,
     runs_left: usize,
     /// Every failing input so far, so that the result is a run that really happened.
-    failing: HashMap<Key, Specimen>,
-    trouble: Option<Trouble>,
+    failing: HashMap<Key, FailingRun>,
+    error: Option<JudgeError>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(suite: &'a Suite, program: &Arc<Program>, first: &Specimen) -> Self {
+    pub fn new(suite: &'a Suite, program: &Arc<Program>, first: &FailingRun) -> Self {
         let (problem, budget) = (&suite.problem, program.source.language.explain_runs);
         // A hand-written test may lie outside its group's limits, so those are not imposed.
         let format = problem.generating_format();
@@ -99,11 +99,11 @@ impl<'a> Search<'a> {
             budget,
             runs_left: budget,
             failing: HashMap::new(),
-            trouble: None,
+            error: None,
         }
     }
 
-    pub fn smallest(&mut self, first: Specimen) -> Result<Specimen, Trouble> {
+    pub fn smallest(&mut self, first: FailingRun) -> Result<FailingRun, JudgeError> {
         let Some(best) = self.look_below(&first)? else { return Ok(first) };
         if !self.runner.is_quick() {
             return Ok(best);
@@ -114,14 +114,14 @@ impl<'a> Search<'a> {
         let trial = self.run(&best.test)?;
         if self.is_same_kind(&trial) {
             self.runner = quick;
-            return Ok(Specimen { trial, ..best });
+            return Ok(FailingRun { trial, ..best });
         }
         (self.runs_left, self.failing) = (self.budget, HashMap::new());
         Ok(self.look_below(&first)?.unwrap_or(first))
     }
 
     /// `None` if nothing smaller than `first` was found.
-    fn look_below(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
+    fn look_below(&mut self, first: &FailingRun) -> Result<Option<FailingRun>, JudgeError> {
         let Some(format) = self.format else {
             return self
                 .climb(first)?
@@ -131,13 +131,13 @@ impl<'a> Search<'a> {
         let best = str::from_utf8(&first.test.input)
             .ok()
             .and_then(|failing| input::smallest(format, failing, inputs_per_rung, self));
-        self.trouble.take().map_or(Ok(()), Err)?;
+        self.error.take().map_or(Ok(()), Err)?;
         Ok(best.and_then(|best| self.failing.remove(&Key::of(best.text()))))
     }
 
     /// Finds the first input of a student pack's ladder that fails, trying many in one run
     /// where the format has cases.
-    fn climb(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
+    fn climb(&mut self, first: &FailingRun) -> Result<Option<FailingRun>, JudgeError> {
         let problem = &self.suite.problem;
         let (Some(ladder), Some(format)) = (&problem.ladder, &problem.input) else {
             return Ok(None);
@@ -165,7 +165,11 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn try_rungs(&mut self, format: &Format, rungs: &[&Rung]) -> Result<Option<Specimen>, Trouble> {
+    fn try_rungs(
+        &mut self,
+        format: &Format,
+        rungs: &[&Rung],
+    ) -> Result<Option<FailingRun>, JudgeError> {
         for Rung { input, answer } in Rung::join(format, rungs) {
             if let Some(failing) = self.failing_on(Test::of_text(&input, &answer, self.group))? {
                 return Ok(Some(failing));
@@ -175,7 +179,7 @@ impl<'a> Search<'a> {
     }
 
     /// Where no input may be made up, the author's own are all there is.
-    fn smaller_test(&mut self, first: &Specimen) -> Result<Option<Specimen>, Trouble> {
+    fn smaller_test(&mut self, first: &FailingRun) -> Result<Option<FailingRun>, JudgeError> {
         let suite = self.suite;
         let test = |index| suite.test(index).ok().flatten();
         let is_shown = |index: &usize| !suite.is_concealed(*index);
@@ -194,19 +198,19 @@ impl<'a> Search<'a> {
     }
 
     /// `None` too once the budget is spent.
-    fn failing_on(&mut self, test: Test) -> Result<Option<Specimen>, Trouble> {
+    fn failing_on(&mut self, test: Test) -> Result<Option<FailingRun>, JudgeError> {
         if self.runs_left == 0 {
             return Ok(None);
         }
         let trial = self.run(&test)?;
         Ok((self.is_same_kind(&trial) && self.suite.vouch_for(&test).is_ok())
-            .then_some(Specimen { test, trial }))
+            .then_some(FailingRun { test, trial }))
     }
 
-    fn run(&mut self, test: &Test) -> Result<Trial, Trouble> {
+    fn run(&mut self, test: &Test) -> Result<Trial, JudgeError> {
         let trial =
             self.suite.attempt(&mut self.runner, test, brief_allowance(self.suite, test))?;
-        let cost = if trial.outcome.ended_itself() {
+        let cost = if trial.observation.ended_itself() {
             1 + test.input.len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
@@ -232,36 +236,40 @@ impl<'a> Search<'a> {
     }
 
     /// What else is worth telling about a counterexample.
-    pub fn observations(&mut self, specimen: &Specimen) -> Result<Vec<String>, Trouble> {
-        if self.varies(specimen)? {
+    pub fn observations(&mut self, failing_run: &FailingRun) -> Result<Vec<String>, JudgeError> {
+        if self.varies(failing_run)? {
             let hint = "the program's output varies between runs on the same input, so this counterexample may not always fail: \
                         look for a variable that is never set, random numbers, or an order that is not fixed";
             return Ok(vec![hint.to_owned()]);
         }
-        Ok(self.leaks_between_cases(specimen)?.into_iter().collect())
+        Ok(self.leaks_between_cases(failing_run)?.into_iter().collect())
     }
 
-    fn varies(&mut self, specimen: &Specimen) -> Result<bool, Trouble> {
+    fn varies(&mut self, failing_run: &FailingRun) -> Result<bool, JudgeError> {
         // Only runs of the same command can be compared.
-        let mut first = (!self.runner.is_quick()).then(|| specimen.trial.outcome.clone());
-        for _ in 0..if specimen.test.input.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
-            let again = self.run(&specimen.test)?;
+        let mut first = (!self.runner.is_quick()).then(|| failing_run.trial.observation.clone());
+        for _ in 0..if failing_run.test.input.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
+            let again = self.run(&failing_run.test)?;
             if again.verdict == Verdict::TimeLimit {
                 break;
             }
-            let first = first.get_or_insert_with(|| again.outcome.clone());
-            if (&again.outcome.end, &*again.outcome.stdout) != (&first.end, &*first.stdout) {
+            let first = first.get_or_insert_with(|| again.observation.clone());
+            if (&again.observation.end, &*again.observation.stdout) != (&first.end, &*first.stdout)
+            {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn leaks_between_cases(&mut self, specimen: &Specimen) -> Result<Option<String>, Trouble> {
+    fn leaks_between_cases(
+        &mut self,
+        failing_run: &FailingRun,
+    ) -> Result<Option<String>, JudgeError> {
         let input = self.format.and_then(|format| {
             Some((
                 format,
-                Input::read(format, String::from_utf8(specimen.test.input.to_vec()).ok()?)?,
+                Input::read(format, String::from_utf8(failing_run.test.input.to_vec()).ok()?)?,
             ))
         });
         let cases = input.map_or(Vec::new(), |(format, input)| input.cases(format));
@@ -279,7 +287,7 @@ impl<'a> Search<'a> {
             }
         }
         // Otherwise the rounds are not independent cases, only parts of one.
-        Ok((answer_lines == lines(&specimen.test.answer)).then(|| {
+        Ok((answer_lines == lines(&failing_run.test.answer)).then(|| {
             format!("it takes these {} cases in one input to fail, and each is right alone: state is not reset between cases, or not all of a case is read", cases.len())
         }))
     }
@@ -287,13 +295,13 @@ impl<'a> Search<'a> {
 
 impl Oracle for Search<'_> {
     fn fails(&mut self, input: &str) -> Option<bool> {
-        if self.runs_left == 0 || self.trouble.is_some() {
+        if self.runs_left == 0 || self.error.is_some() {
             return None;
         }
         let Some(test) = self.make_up(input) else { return Some(false) };
-        let failing = self.failing_on(test).map_err(|trouble| self.trouble = Some(trouble)).ok()?;
-        let Some(specimen) = failing else { return Some(false) };
-        self.failing.insert(Key::of(input), specimen);
+        let failing = self.failing_on(test).map_err(|error| self.error = Some(error)).ok()?;
+        let Some(failing_run) = failing else { return Some(false) };
+        self.failing.insert(Key::of(input), failing_run);
         Some(true)
     }
 }

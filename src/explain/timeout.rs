@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Explanation;
 use super::growth::{Stopwatch, Timing};
-use super::search::{Search, Specimen};
+use super::search::{FailingRun, Search};
 use crate::input::Recipe;
 use crate::judge::{Failure, Origin, Suite, Verdict};
-use crate::language::{Program, Runner, Trouble};
+use crate::language::{JudgeError, Program, Runner};
 use crate::sandbox::{Blob, End};
 
 /// How many kinds of test are timed before giving up.
@@ -21,10 +21,10 @@ pub fn explain(
     suite: &Suite,
     program: &Arc<Program>,
     failure: Failure,
-) -> Result<Explanation, Trouble> {
+) -> Result<Explanation, JudgeError> {
     let with_hint =
         |hint: &str| Explanation { hints: vec![hint.to_owned()], ..Explanation::default() };
-    let is_idle = failure.trial.outcome.end == End::IdleLimit;
+    let is_idle = failure.trial.observation.end == End::IdleLimit;
     if suite.problem.interactor.is_some() {
         return Ok(with_hint(if is_idle {
             "the program and the judge were each waiting for the other: flush the output after each line, and read every reply"
@@ -55,17 +55,18 @@ pub fn explain(
         return Ok(Explanation::default());
     }
 
-    let first = Specimen::from(failure);
-    let specimen = Search::new(suite, program, &first).smallest(first)?;
-    let (mut runner, input) = (Runner::new(Arc::clone(program)), &specimen.test.input);
-    let allowance = suite.problem.allowance(specimen.test.answer.len());
+    let first = FailingRun::from(failure);
+    let failing_run = Search::new(suite, program, &first).smallest(first)?;
+    let (mut runner, input) = (Runner::new(Arc::clone(program)), &failing_run.test.input);
+    let allowance = suite.problem.allowance(failing_run.test.answer.len());
     let mut finishes = |input: &Blob, share: u32| {
-        let outcome =
+        let observation =
             runner.run(&suite.toolbox, allowance.with_time(allowance.time / share), input)?;
-        Ok::<_, Trouble>(outcome.ended_itself())
+        Ok::<_, JudgeError>(observation.ended_itself())
     };
     // The search gave up on each run early, so its result has yet to meet the real limit.
-    if input.len() > TINY || specimen.trial.verdict != Verdict::TimeLimit || finishes(input, 1)? {
+    if input.len() > TINY || failing_run.trial.verdict != Verdict::TimeLimit || finishes(input, 1)?
+    {
         return Ok(with_hint(match format {
             Some(_) => {
                 "the running time follows no steady curve as the input grows, so there is no estimate of its growth"
@@ -85,7 +86,7 @@ pub fn explain(
     Ok(Explanation {
         hints: vec![hint.to_owned()],
         message: None,
-        ..specimen.present(suite, program)
+        ..failing_run.present(suite, program)
     })
 }
 

@@ -2,8 +2,8 @@
 
 use super::one::{self, Assessment, Effort};
 use crate::judge::{Suite, Verdict};
-use crate::language::{Source, Trouble, Unbuilt};
-use crate::submission::{Candidate, Handed};
+use crate::language::{BuildError, JudgeError, Source};
+use crate::submission::{Candidate, SubmittedPrograms};
 
 /// A program that is named for no problem may pass a test or two by chance.
 const TESTS_THAT_TELL: usize = 3;
@@ -25,7 +25,7 @@ pub struct Chosen {
 }
 
 impl Attempt {
-    fn new(suite: &Suite, source: Result<Source, Unbuilt>, effort: Effort) -> Self {
+    fn new(suite: &Suite, source: Result<Source, BuildError>, effort: Effort) -> Self {
         let source = source.map(|source| source.cancelled_by(effort.cancel));
         let assessment = one::assess(suite, source.as_ref().map_err(Clone::clone), effort);
         Self { source: source.ok(), assessment, is_explained: effort.explain }
@@ -68,10 +68,10 @@ impl Attempt {
 }
 
 /// `None` if no program is named for the problem, and none plainly solves it.
-pub fn choose(suite: &Suite, handed: &Handed, effort: Effort) -> Option<Chosen> {
-    let is_certain = handed.candidates.len() == 1 && handed.strays.is_none();
+pub fn choose(suite: &Suite, submitted: &SubmittedPrograms, effort: Effort) -> Option<Chosen> {
+    let is_certain = submitted.candidates.len() == 1 && submitted.strays.is_none();
     let mut attempts = Vec::new();
-    for candidate in &handed.candidates {
+    for candidate in &submitted.candidates {
         let attempt =
             best_reading(suite, candidate, if is_certain { effort } else { effort.quiet() });
         let is_accepted = attempt.verdict() == Verdict::Accepted;
@@ -94,17 +94,19 @@ pub fn choose(suite: &Suite, handed: &Handed, effort: Effort) -> Option<Chosen> 
         index = unjudged.unwrap_or(index);
     }
     let best = &attempts[index];
-    if handed.strays.is_some() && !best.plainly_solves() && best.verdict() != Verdict::JudgeError {
+    if submitted.strays.is_some() && !best.plainly_solves() && best.verdict() != Verdict::JudgeError
+    {
         return None;
     }
-    let others = (0..handed.candidates.len()).filter(|&other| other != index);
-    let others = others
-        .filter(|&other| handed.strays.is_none() && !is_part_of(&handed.candidates[other], best));
+    let others = (0..submitted.candidates.len()).filter(|&other| other != index);
+    let others = others.filter(|&other| {
+        submitted.strays.is_none() && !is_part_of(&submitted.candidates[other], best)
+    });
     let passed_over = others.map(|other| (other, reason(best, attempts.get(other)))).collect();
 
     let mut attempt = attempts.swap_remove(index);
-    if handed.untried > 0 && attempt.passed() == 0 && attempt.verdict() != Verdict::JudgeError {
-        attempt.assessment = too_many(handed).into();
+    if submitted.untried > 0 && attempt.passed() == 0 && attempt.verdict() != Verdict::JudgeError {
+        attempt.assessment = too_many(submitted).into();
     } else if effort.explain
         && !attempt.is_explained
         && ![Verdict::Accepted, Verdict::JudgeError].contains(&attempt.verdict())
@@ -162,10 +164,10 @@ fn reason(chosen: &Attempt, other: Option<&Attempt>) -> &'static str {
     }
 }
 
-fn too_many(handed: &Handed) -> Trouble {
-    let tried = handed.candidates.len();
-    Trouble(format!(
+fn too_many(submitted: &SubmittedPrograms) -> JudgeError {
+    let tried = submitted.candidates.len();
+    JudgeError(format!(
         "{} files could be the program, and the {tried} likeliest pass no test; name the right one for the problem, or pin it with `[[programs]]` in grades.toml",
-        tried + handed.untried
+        tried + submitted.untried
     ))
 }

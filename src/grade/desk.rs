@@ -5,17 +5,17 @@ use std::sync::{Arc, Mutex};
 use super::one::{self, Assessment, Effort};
 use super::{Graded, Options, broken_problem, grade_found};
 use crate::judge::{self, Judgement, Suite, Verdict};
-use crate::language::{Toolbox, Trouble};
+use crate::language::{JudgeError, Toolbox};
 use crate::memo::lock;
 use crate::problem::Course;
 use crate::sandbox::Cancel;
 use crate::store::Key;
-use crate::submission::{Handed, Submission, Work};
+use crate::submission::{Submission, SubmittedPrograms, Work};
 
 /// How many problems' tests stay in memory.
 const KEPT: usize = 3;
 
-type MakeToolbox = dyn Fn(&Course) -> Result<Arc<Toolbox>, Trouble> + Send + Sync;
+type MakeToolbox = dyn Fn(&Course) -> Result<Arc<Toolbox>, JudgeError> + Send + Sync;
 
 pub struct Desk {
     options: Options,
@@ -40,7 +40,7 @@ pub struct Checked {
 impl Desk {
     pub fn new(
         options: Options,
-        make_toolbox: impl Fn(&Course) -> Result<Arc<Toolbox>, Trouble> + Send + Sync + 'static,
+        make_toolbox: impl Fn(&Course) -> Result<Arc<Toolbox>, JudgeError> + Send + Sync + 'static,
     ) -> Self {
         Self { options, make_toolbox: Box::new(make_toolbox), suites: Mutex::default() }
     }
@@ -53,23 +53,23 @@ impl Desk {
         cancel: &Cancel,
         tell: &(dyn Fn(News) + Sync),
     ) -> Checked {
-        let (suite, Work::Found(handed)) =
+        let (suite, Work::Found(submitted)) =
             (self.suite(course, &submission.problem), &submission.work)
         else {
             unreachable!("only a program that was found is checked")
         };
         let graded = match &suite {
             Ok(suite) => {
-                let watcher = Relay { submission, handed, suite, tell };
+                let watcher = Relay { submission, submitted, suite, tell };
                 let Options { explain, jobs: lanes, .. } = self.options;
                 let effort = Effort { explain, lanes, cancel, watcher: Some(&watcher) };
-                grade_found(submission, handed, suite, effort)
+                grade_found(submission, submitted, suite, effort)
             }
-            Err(trouble) => {
-                Graded::new(submission, handed.candidates.first(), None, trouble.clone().into())
+            Err(error) => {
+                Graded::new(submission, submitted.candidates.first(), None, error.clone().into())
             }
         };
-        // A suite remembers its troubles, such as a missing compiler, and they may be cured.
+        // A suite remembers its errors, such as a missing compiler, and they may be cured.
         if graded.judgement.verdict == Verdict::JudgeError && !cancel.is_cancelled() {
             lock(&self.suites)
                 .retain(|(_, kept)| !suite.as_ref().is_ok_and(|suite| Arc::ptr_eq(suite, kept)));
@@ -78,7 +78,7 @@ impl Desk {
     }
 
     /// The problem is read anew each time, so that no change to it goes unnoticed.
-    fn suite(&self, course: &Course, id: &str) -> Result<Arc<Suite>, Trouble> {
+    fn suite(&self, course: &Course, id: &str) -> Result<Arc<Suite>, JudgeError> {
         let problem = course.load(id).map_err(|broken| broken_problem(&broken))?;
         let key =
             problem.key.and(format!("{:?} {id} {:?}", course.problems_folder, course.build_limits));
@@ -97,7 +97,7 @@ impl Desk {
 
 struct Relay<'a> {
     submission: &'a Submission,
-    handed: &'a Handed,
+    submitted: &'a SubmittedPrograms,
     suite: &'a Suite,
     tell: &'a (dyn Fn(News) + Sync),
 }
@@ -116,7 +116,7 @@ impl one::Watcher for Relay<'_> {
     fn shrunk(&self, assessment: Assessment) {
         (self.tell)(News::Interim(Box::new(Graded::new(
             self.submission,
-            self.handed.candidates.first(),
+            self.submitted.candidates.first(),
             Some(self.suite),
             assessment,
         ))));

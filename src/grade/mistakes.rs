@@ -9,8 +9,8 @@ use super::{Graded, one};
 use crate::explain::{Counterexample, brief_allowance};
 use crate::input::{Figure, Outline};
 use crate::judge::{Excerpt, Suite, Test, Verdict};
-use crate::language::{Flavour, Runner};
-use crate::submission::{Handed, Submission, Work};
+use crate::language::{BuildKind, Runner};
+use crate::submission::{Submission, SubmittedPrograms, Work};
 use crate::threads;
 
 /// How many of the class's counterexamples each program may be run on.
@@ -21,7 +21,7 @@ const MAX_BYTES: usize = 1000;
 
 /// A part of saved results.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Mistake {
+pub struct CommonMistake {
     pub problem: String,
     pub students: Vec<String>,
     pub input: String,
@@ -29,7 +29,7 @@ pub struct Mistake {
     pub outline: Outline,
 }
 
-impl Mistake {
+impl CommonMistake {
     pub fn summary(&self) -> String {
         let what = match &self.outline.figures[..] {
             [Figure::Tree { edges, .. }] => format!("{}-node tree", edges.len() + 1),
@@ -60,11 +60,11 @@ pub fn common_mistakes(
     results: &[(&Submission, &Graded)],
     suite: impl FnOnce() -> Option<Suite>,
     jobs: usize,
-) -> Vec<Mistake> {
-    let wrong: Vec<(&Handed, &Graded, &Counterexample)> = results
+) -> Vec<CommonMistake> {
+    let wrong: Vec<(&SubmittedPrograms, &Graded, &Counterexample)> = results
         .iter()
         .filter_map(|(submission, graded)| match &submission.work {
-            Work::Found(handed) => Some((handed, *graded, small_counterexample(graded)?)),
+            Work::Found(submitted) => Some((submitted, *graded, small_counterexample(graded)?)),
             _ => None,
         })
         .collect();
@@ -82,7 +82,7 @@ pub fn common_mistakes(
     pool.sort_by_key(|(_, example)| size(example));
 
     let suite = (pool.len() > 1).then(suite).flatten();
-    let smallest = threads::map(&wrong, jobs, |&(handed, graded, own)| {
+    let smallest = threads::map(&wrong, jobs, |&(submitted, graded, own)| {
         let smaller: Vec<_> = pool
             .iter()
             .map(|(_, example)| *example)
@@ -90,12 +90,12 @@ pub fn common_mistakes(
             .collect();
         suite
             .as_ref()
-            .and_then(|suite| first_failed(suite, handed, graded, &smaller))
+            .and_then(|suite| first_failed(suite, submitted, graded, &smaller))
             .unwrap_or(own)
     });
-    let mut groups: BTreeMap<_, Mistake> = BTreeMap::new();
+    let mut groups: BTreeMap<_, CommonMistake> = BTreeMap::new();
     for ((_, graded, _), example) in wrong.iter().zip(smallest) {
-        let group = groups.entry(size(example)).or_insert_with(|| Mistake {
+        let group = groups.entry(size(example)).or_insert_with(|| CommonMistake {
             problem: graded.problem.clone(),
             students: Vec::new(),
             input: example.input.clone(),
@@ -107,20 +107,20 @@ pub fn common_mistakes(
     groups.into_values().collect()
 }
 
-/// Trouble counts as not failing, since nothing here changes a verdict.
+/// A judge error counts as not failing, since nothing here changes a verdict.
 fn first_failed<'a>(
     suite: &Suite,
-    handed: &Handed,
+    submitted: &SubmittedPrograms,
     graded: &Graded,
     examples: &[&'a Counterexample],
 ) -> Option<&'a Counterexample> {
     let (toolbox, judged) = (&suite.toolbox, graded.evidence.source_key?);
-    let mut sources = one::sources(suite, handed).filter_map(|(_, source)| source.ok());
+    let mut sources = one::sources(suite, submitted).filter_map(|(_, source)| source.ok());
     let source = sources.find(|source| source.key() == judged)?;
     let (key, mut runner) = (one::program_key(suite, &source).ok()?.and("fails"), None);
     let mut run = |example: &Counterexample| {
         if runner.is_none() {
-            runner = Some(Runner::new(toolbox.build(&source, Flavour::Normal).ok()?));
+            runner = Some(Runner::new(toolbox.build(&source, BuildKind::Normal).ok()?));
         }
         let test = Test::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1);
         let verdict =

@@ -17,10 +17,10 @@ use tokio::task::{JoinError, JoinSet};
 
 use crate::explain::Explanation;
 use crate::judge::{Judgement, Suite, Verdict};
-use crate::language::{Toolbox, Trouble};
+use crate::language::{JudgeError, Toolbox};
 use crate::problem::{Broken, Course};
 use crate::sandbox::{Cancel, Isolation};
-use crate::submission::{Candidate, Handed, Receipt, Submission, Work};
+use crate::submission::{Candidate, Receipt, Submission, SubmittedPrograms, Work};
 use crate::text;
 use one::{Assessment, Effort};
 
@@ -28,7 +28,7 @@ pub use desk::{Checked, Desk, News};
 use evidence::PassedOver;
 
 pub use evidence::{Choice, Evidence};
-pub use mistakes::{Mistake, common_mistakes};
+pub use mistakes::{CommonMistake, common_mistakes};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -96,7 +96,7 @@ impl Graded {
     #[cfg(feature = "queue")]
     pub fn credited_to(mut self, submission: &Submission) -> Self {
         let numbered = |number: &str| match &submission.work {
-            Work::Found(handed) => handed.candidates.get(number.parse::<usize>().ok()?),
+            Work::Found(submitted) => submitted.candidates.get(number.parse::<usize>().ok()?),
             _ => None,
         };
         if let Some(Choice { start, passed_over, .. }) = &mut self.evidence.choice {
@@ -118,10 +118,12 @@ impl Graded {
 
     /// The one of the submission's programs that this is the result of.
     pub fn program<'a>(&self, submission: &'a Submission) -> Option<&'a Candidate> {
-        let Work::Found(handed) = &submission.work else { return None };
+        let Work::Found(submitted) = &submission.work else { return None };
         match &self.evidence.choice {
-            Some(choice) => handed.candidates.iter().find(|own| shown(&own.start) == choice.start),
-            None => self.file.as_ref().and(handed.candidates.first()),
+            Some(choice) => {
+                submitted.candidates.iter().find(|own| shown(&own.start) == choice.start)
+            }
+            None => self.file.as_ref().and(submitted.candidates.first()),
         }
     }
 
@@ -140,11 +142,11 @@ impl Graded {
     }
 
     /// The smallest run that shows the failure.
-    pub fn exhibit(&self) -> Option<&crate::judge::Exhibit> {
+    pub fn run_summary(&self) -> Option<&crate::judge::RunSummary> {
         self.explanation
             .counterexample
             .as_ref()
-            .map(|example| &example.exhibit)
+            .map(|example| &example.run_summary)
             .or(self.judgement.failure.as_ref())
     }
 
@@ -157,7 +159,7 @@ impl Graded {
     }
 
     /// The counterexample, or else the whole of the first failing test.
-    pub fn failing_input(&self, suite: &Suite) -> Result<Option<Vec<u8>>, Trouble> {
+    pub fn failing_input(&self, suite: &Suite) -> Result<Option<Vec<u8>>, JudgeError> {
         if let Some(example) = &self.explanation.counterexample {
             return Ok(Some(example.input.clone().into_bytes()));
         }
@@ -169,7 +171,7 @@ impl Graded {
     }
 
     pub fn hints(&self) -> impl Iterator<Item = &String> {
-        let from_difference = self.exhibit().and_then(|exhibit| exhibit.hint.as_ref());
+        let from_difference = self.run_summary().and_then(|run_summary| run_summary.hint.as_ref());
         from_difference.into_iter().chain(&self.explanation.hints).chain(&self.judgement.group_hint)
     }
 }
@@ -213,16 +215,16 @@ impl Batch {
         self: &Arc<Self>,
         id: &str,
         events: &UnboundedSender<Event>,
-    ) -> Result<Arc<Suite>, Trouble> {
+    ) -> Result<Arc<Suite>, JudgeError> {
         let (batch, id) = (Arc::clone(self), id.to_owned());
         match blocking(move || batch.course.load(&id)).await? {
             Ok(problem) => {
                 Ok(Arc::new(Suite::new(problem, Arc::clone(&self.toolbox), self.options.seed)))
             }
             Err(broken) => {
-                let trouble = broken_problem(&broken);
+                let error = broken_problem(&broken);
                 let _ = events.send(Event::BrokenProblem(broken));
-                Err(trouble)
+                Err(error)
             }
         }
     }
@@ -231,9 +233,9 @@ impl Batch {
 /// Keeps work that blocks off tokio's own thread.
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Trouble> {
+) -> Result<T, JudgeError> {
     let internal_error = |panic: JoinError| {
-        Trouble(format!("a bug in leastcase: {}", text::escape(panic.to_string())))
+        JudgeError(format!("a bug in leastcase: {}", text::escape(panic.to_string())))
     };
     tokio::task::spawn_blocking(work).await.map_err(internal_error)
 }
@@ -241,24 +243,25 @@ pub async fn blocking<T: Send + 'static>(
 /// `lanes` is how many cores it may use.
 pub fn grade_one(
     submission: &Submission,
-    suite: Result<&Suite, &Trouble>,
+    suite: Result<&Suite, &JudgeError>,
     options: Options,
     lanes: usize,
 ) -> Graded {
     let effort =
         Effort { explain: options.explain, lanes, cancel: &Cancel::default(), watcher: None };
     let (program, assessment) = match (&submission.work, suite) {
-        (Work::Lost(reason), _) => (None, Trouble(reason.clone()).into()),
-        (Work::Found(handed), Ok(suite)) => {
-            let grade = || grade_found(submission, handed, suite, effort);
+        (Work::Lost(reason), _) => (None, JudgeError(reason.clone()).into()),
+        (Work::Found(submitted), Ok(suite)) => {
+            let grade = || grade_found(submission, submitted, suite, effort);
             if let Ok(graded) = catch_unwind(AssertUnwindSafe(grade)) {
                 return graded;
             }
-            let bug = Trouble("a bug in leastcase stopped the grading of this program".to_owned());
-            (handed.candidates.first(), bug.into())
+            let bug =
+                JudgeError("a bug in leastcase stopped the grading of this program".to_owned());
+            (submitted.candidates.first(), bug.into())
         }
-        (Work::Found(handed), Err(trouble)) if handed.strays.is_none() => {
-            (handed.candidates.first(), trouble.clone().into())
+        (Work::Found(submitted), Err(error)) if submitted.strays.is_none() => {
+            (submitted.candidates.first(), error.clone().into())
         }
         (work, _) => (None, nothing_handed_in(work.strays())),
     };
@@ -266,22 +269,27 @@ pub fn grade_one(
     Graded { evidence, ..Graded::new(submission, program, suite.ok(), assessment) }
 }
 
-fn grade_found(submission: &Submission, handed: &Handed, suite: &Suite, effort: Effort) -> Graded {
-    let Some(chosen) = choose::choose(suite, handed, effort) else {
+fn grade_found(
+    submission: &Submission,
+    submitted: &SubmittedPrograms,
+    suite: &Suite,
+    effort: Effort,
+) -> Graded {
+    let Some(chosen) = choose::choose(suite, submitted, effort) else {
         let evidence = Evidence::gather(Some(suite), None, None);
         let assessment = nothing_handed_in(submission.work.strays());
         return Graded { evidence, ..Graded::new(submission, None, Some(suite), assessment) };
     };
-    let program = &handed.candidates[chosen.index];
+    let program = &submitted.candidates[chosen.index];
     let mut evidence = Evidence::gather(Some(suite), Some(program), chosen.attempt.source.as_ref());
-    if handed.candidates.len() > 1 || handed.strays.is_some() {
+    if submitted.candidates.len() > 1 || submitted.strays.is_some() {
         let passed_over = chosen.passed_over.iter().map(|&(index, reason)| PassedOver {
-            start: shown(&handed.candidates[index].start),
+            start: shown(&submitted.candidates[index].start),
             reason: reason.to_owned(),
         });
         evidence.choice = Some(Choice {
             start: shown(&program.start),
-            is_named: handed.strays.is_none(),
+            is_named: submitted.strays.is_none(),
             passed_over: passed_over.collect(),
         });
     }
@@ -304,18 +312,18 @@ fn nothing_handed_in(strays: &[String]) -> Assessment {
     }
 }
 
-pub fn broken_problem(broken: &Broken) -> Trouble {
-    Trouble(format!("the problem is broken: {}", broken[0]))
+pub fn broken_problem(broken: &Broken) -> JudgeError {
+    JudgeError(format!("the problem is broken: {}", broken[0]))
 }
 
 /// Runs one submission on the input that `suite` was made of. Of several programs and readings, the
 /// first that is right on it is shown, or else the first that runs to its end.
 pub fn try_input(suite: &Suite, submission: &Submission) -> Graded {
-    let Work::Found(handed) = &submission.work else {
+    let Work::Found(submitted) = &submission.work else {
         unreachable!("only a program that was found is tried")
     };
     let mut tried = Vec::new();
-    for (program, source) in one::sources(suite, handed) {
+    for (program, source) in one::sources(suite, submitted) {
         let graded =
             Graded::new(submission, Some(program), Some(suite), one::try_input(suite, source));
         if graded.judgement.verdict == Verdict::Accepted {

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::{self, Explanation};
-use crate::judge::{self, FirstFailure, Judgement, Ledger, Mark, Origin, Pace, Suite, Verdict};
-use crate::language::{Flavour, Program, Runner, Source, Trouble, Unbuilt};
+use crate::judge::{
+    self, FirstFailure, Judgement, Mark, Origin, ResultCache, RunOptions, Suite, Verdict,
+};
+use crate::language::{BuildError, BuildKind, JudgeError, Program, Runner, Source};
 use crate::sandbox::{Blob, Cancel};
 use crate::store::Key;
-use crate::submission::{Candidate, Handed};
+use crate::submission::{Candidate, SubmittedPrograms};
 
 #[derive(Serialize, Deserialize)]
 pub struct Assessment {
@@ -26,39 +28,39 @@ impl<T: Into<Judgement>> From<T> for Assessment {
 /// Every reading of every program that could be the student's, the likeliest first.
 pub fn sources<'a>(
     suite: &'a Suite,
-    handed: &'a Handed,
-) -> impl Iterator<Item = (&'a Candidate, Result<Source, Unbuilt>)> {
-    handed.candidates.iter().flat_map(|candidate| {
+    submitted: &'a SubmittedPrograms,
+) -> impl Iterator<Item = (&'a Candidate, Result<Source, BuildError>)> {
+    submitted.candidates.iter().flat_map(|candidate| {
         let (_, sources) = suite.problem.readings_of(&candidate.language, &candidate.files);
         sources.map(move |source| (candidate, source))
     })
 }
 
 /// Covers all that a program's result on one test depends on, besides that test.
-pub fn program_key(suite: &Suite, source: &Source) -> Result<Key, Trouble> {
+pub fn program_key(suite: &Suite, source: &Source) -> Result<Key, JudgeError> {
     Ok(suite.toolbox.key(&source.language)?.and(source.key()).and(suite.rules_key()))
 }
 
 /// A build that fails with the problem's own right program too is not the student's fault.
-fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, Unbuilt> {
-    let (built, language) = (suite.toolbox.build(source, Flavour::Normal), &source.language);
-    if let Err(Unbuilt::Rejected(_)) = &built
+fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, BuildError> {
+    let (built, language) = (suite.toolbox.build(source, BuildKind::Normal), &source.language);
+    if let Err(BuildError::Rejected(_)) = &built
         && suite.problem.supplied.contains_key(&language.id)
         && let Some(witness) = suite.problem.witness(language)
-        && let Err(unbuilt) = suite.toolbox.build(&witness, Flavour::Normal)
+        && let Err(error) = suite.toolbox.build(&witness, BuildKind::Normal)
     {
         let what =
             format!("the problem's {} files do not build even with a right program", language.name);
-        return Err(unbuilt.into_trouble().during(what).into());
+        return Err(error.into_judge_error().during(what).into());
     }
     built
 }
 
-fn settle(result: Result<Assessment, Unbuilt>, explain: bool) -> Assessment {
+fn settle(result: Result<Assessment, BuildError>, explain: bool) -> Assessment {
     match result {
         Ok(assessment) => assessment,
-        Err(Unbuilt::Trouble(trouble)) => trouble.into(),
-        Err(Unbuilt::Rejected(rejection)) => {
+        Err(BuildError::Judge(error)) => error.into(),
+        Err(BuildError::Rejected(rejection)) => {
             let explanation = Explanation {
                 location: rejection.location.clone().filter(|_| explain),
                 ..Explanation::default()
@@ -91,7 +93,7 @@ impl Effort<'_> {
     }
 }
 
-pub fn assess(suite: &Suite, source: Result<&Source, Unbuilt>, effort: Effort) -> Assessment {
+pub fn assess(suite: &Suite, source: Result<&Source, BuildError>, effort: Effort) -> Assessment {
     let store = &suite.toolbox.store;
     let attempt = || {
         let source = source?;
@@ -104,10 +106,10 @@ pub fn assess(suite: &Suite, source: Result<&Source, Unbuilt>, effort: Effort) -
             }
             let (assessment, is_whole) = match build(suite, source) {
                 Ok(program) => judge_and_explain(suite, &program, own_key, effort)?,
-                Err(rejected @ Unbuilt::Rejected(_)) => {
+                Err(rejected @ BuildError::Rejected(_)) => {
                     (settle(Err(rejected), effort.explain), true)
                 }
-                Err(trouble) => return Err(trouble),
+                Err(error) => return Err(error),
             };
             // A step that was cut short may have passed for one that found nothing.
             if is_whole && !effort.cancel.is_cancelled() {
@@ -125,9 +127,10 @@ fn judge_and_explain(
     program: &Arc<Program>,
     key: Key,
     effort: Effort,
-) -> Result<(Assessment, bool), Trouble> {
+) -> Result<(Assessment, bool), JudgeError> {
     let (store, Effort { explain, lanes, cancel, watcher }) = (&suite.toolbox.store, effort);
-    let pace = Pace { lanes, is_thorough: false, watcher: watcher.map(|watcher| watcher as _) };
+    let options =
+        RunOptions { lanes, is_thorough: false, watcher: watcher.map(|watcher| watcher as _) };
     let explanation_key = |index: usize| {
         let problem = &suite.problem;
         let key =
@@ -135,15 +138,15 @@ fn judge_and_explain(
         // Without a format to make inputs from, the other tests are searched.
         if problem.generates { key } else { key.and(problem.key) }
     };
-    let mut ledger: Ledger = store.get_json(key).unwrap_or_default();
+    let mut cache: ResultCache = store.get_json(key).unwrap_or_default();
     let (judgement, explanation) = loop {
-        let (judgement, failure) = judge::judge(suite, program, pace, &mut ledger)?;
+        let (judgement, failure) = judge::judge(suite, program, options, &mut cache)?;
         let explanation = match failure.filter(|_| explain) {
             None => Ok(Explanation::default()),
             Some(FirstFailure::Remembered(index)) => match store.get_json(explanation_key(index)) {
                 Some(explanation) => Ok(explanation),
                 None => {
-                    ledger.forget(suite.planned(index).key);
+                    cache.forget(suite.planned(index).key);
                     continue;
                 }
             },
@@ -167,11 +170,11 @@ fn judge_and_explain(
         };
         break (judgement, explanation);
     };
-    store.put_json(key, &ledger);
+    store.put_json(key, &cache);
     let is_whole = explanation.is_ok();
     // The verdict stands without it.
-    let mut explanation = explanation.unwrap_or_else(|trouble| Explanation {
-        hints: vec![format!("no explanation could be made: {trouble}")],
+    let mut explanation = explanation.unwrap_or_else(|error| Explanation {
+        hints: vec![format!("no explanation could be made: {error}")],
         ..Explanation::default()
     });
     if judgement.verdict != Verdict::Accepted {
@@ -181,7 +184,7 @@ fn judge_and_explain(
 }
 
 /// Runs a program on the one input of `suite`, and keeps both outputs to show.
-pub fn try_input(suite: &Suite, source: Result<Source, Unbuilt>) -> Assessment {
+pub fn try_input(suite: &Suite, source: Result<Source, BuildError>) -> Assessment {
     let attempt = || {
         let program = build(suite, &source?)?;
         let test = match (suite.test(0), &suite.planned(0).origin) {
@@ -194,12 +197,12 @@ pub fn try_input(suite: &Suite, source: Result<Source, Unbuilt>) -> Assessment {
         };
         let trial = judge::judge_one(suite, &mut Runner::new(program.clone()), &test)?;
         let result = Mark::new(&trial).named(&suite.planned(0).name);
-        let exhibit = trial.exhibit(&suite.problem, &program.source, &test);
+        let run_summary = trial.run_summary(&suite.problem, &program.source, &test);
         let score =
             Some(if trial.verdict == Verdict::Accepted { suite.problem.max_score() } else { 0.0 });
-        let untested = Judgement::untested(trial.verdict, exhibit.message.clone());
+        let untested = Judgement::untested(trial.verdict, run_summary.message.clone());
         let judgement =
-            Judgement { score, tests: vec![result], failure: Some(exhibit), ..untested };
+            Judgement { score, tests: vec![result], failure: Some(run_summary), ..untested };
         Ok(Assessment {
             judgement,
             explanation: explain::explain_given(suite, &program, test, trial)?,
@@ -209,18 +212,22 @@ pub fn try_input(suite: &Suite, source: Result<Source, Unbuilt>) -> Assessment {
 }
 
 /// Where no answer is known, a crash is still a crash, but an output can only be shown.
-fn show_output(suite: &Suite, program: &Arc<Program>, input: &Blob) -> Result<Assessment, Trouble> {
+fn show_output(
+    suite: &Suite,
+    program: &Arc<Program>,
+    input: &Blob,
+) -> Result<Assessment, JudgeError> {
     let test = judge::Test::new(input.clone(), Blob::default(), 0);
     let trial = judge::judge_one(suite, &mut Runner::new(Arc::clone(program)), &test)?;
-    let exhibit = trial.exhibit(&suite.problem, &program.source, &test);
-    let untested = match trial.outcome.succeeded() {
-        true => {
-            Trouble("this pack has no answer to that input, so the output is only shown".to_owned())
-                .into()
-        }
-        false => Judgement::untested(trial.verdict, exhibit.message.clone()),
+    let run_summary = trial.run_summary(&suite.problem, &program.source, &test);
+    let untested = match trial.observation.succeeded() {
+        true => JudgeError(
+            "this pack has no answer to that input, so the output is only shown".to_owned(),
+        )
+        .into(),
+        false => Judgement::untested(trial.verdict, run_summary.message.clone()),
     };
     let expected = judge::Excerpt::new("⟨unknown⟩".as_bytes());
-    let failure = Some(judge::Exhibit { expected, diff: Vec::new(), hint: None, ..exhibit });
+    let failure = Some(judge::RunSummary { expected, diff: Vec::new(), hint: None, ..run_summary });
     Ok(Judgement { failure, ..untested }.into())
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::matching::{Matches, is_anonymous, plain_word, plain_words, upload_name};
 use super::roster::{Person, Roster};
-use super::{Book, Results, Row};
+use super::{Gradebook, Results, Row};
 use crate::grade::Graded;
 use crate::judge::{Judgement, Verdict};
 use crate::submission::{Platform, Student};
@@ -49,7 +49,7 @@ impl Results {
     }
 }
 
-impl Book<'_> {
+impl Gradebook<'_> {
     /// Why a student with no program that counts may have handed the work in all the same.
     pub(super) fn doubt_of_zero(&self, row: &Row) -> Option<String> {
         if row.counted().any(|cell| shows_work(cell.graded)) {

@@ -43,7 +43,7 @@ impl Results {
             let all = self.graded.iter().skip(column).step_by(self.problems.len());
             let (missing, handed_in): (Vec<&Graded>, Vec<&Graded>) =
                 all.partition(|graded| graded.judgement.verdict == Verdict::Missing);
-            if self.policy.weight(problem) > 0.0 {
+            if self.rules.weight(problem) > 0.0 {
                 alarms.extend(nearly_all_missing(&missing, missing.len() + handed_in.len()));
             }
             alarms.extend(common_failure(&handed_in));

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::moment::Moment;
-use super::policy::Override;
-use super::{Alarm, Exercise, Policy, Results};
+use super::rules::Override;
+use super::{Alarm, Exercise, GradeRules, Results};
 use crate::grade::Graded;
 use crate::judge::{Verdict, rounded};
 use crate::submission::Student;
 use crate::text::{self, show_points};
 
-pub struct Book<'a> {
+pub struct Gradebook<'a> {
     pub results: &'a Results,
     pub rows: Vec<Row<'a>>,
     /// `None` if a problem that counts is broken.
     pub max_total: Option<f64>,
-    /// Of the policy, against these results.
+    /// Of `grades.toml`, against these results.
     pub warnings: Vec<String>,
     pub alarms: Vec<Alarm>,
     /// Nobody has a program for any problem that counts.
@@ -87,12 +87,12 @@ impl<'a> Row<'a> {
     }
 }
 
-impl<'a> Book<'a> {
-    /// Fails with the reason why the policy cannot be applied.
+impl<'a> Gradebook<'a> {
+    /// Fails with the reason why `grades.toml` cannot be applied.
     pub fn new(results: &'a Results) -> Result<Self, String> {
-        let (policy, problems) = (&results.policy, &results.problems);
+        let (rules, problems) = (&results.rules, &results.problems);
         let mut warnings = Vec::new();
-        for rule in &policy.overrides {
+        for rule in &rules.overrides {
             let name = text::escape(&rule.student);
             match results.students.iter().filter(|student| rule.is_for(student)).count() {
                 0 if results.shard.is_none() => warnings
@@ -105,10 +105,10 @@ impl<'a> Book<'a> {
                 }
             }
         }
-        warnings.extend(policy.overrides.iter().filter_map(|rule| rule.excess(problems)));
+        warnings.extend(rules.overrides.iter().filter_map(|rule| rule.excess(problems)));
         let is_undated =
             |graded: &Graded| graded.receipt.marked_late && graded.receipt.time.is_none();
-        if policy.late_per_day && results.graded.iter().any(is_undated) {
+        if rules.late_per_day && results.graded.iter().any(is_undated) {
             warnings.push(
                 "the download does not say how late work was, so it counts as one day".to_owned(),
             );
@@ -117,16 +117,16 @@ impl<'a> Book<'a> {
         for (student, graded) in
             results.students.iter().zip(results.graded.chunks(problems.len().max(1)))
         {
-            let rules: Vec<&Override> =
-                policy.overrides.iter().filter(|rule| rule.is_for(student)).collect();
+            let overrides: Vec<&Override> =
+                rules.overrides.iter().filter(|rule| rule.is_for(student)).collect();
             let cells = graded
                 .iter()
                 .zip(problems)
-                .map(|(graded, problem)| policy.apply(graded, problem, &rules));
+                .map(|(graded, problem)| rules.apply(graded, problem, &overrides));
             rows.push(Row { student, cells: cells.collect::<Result<_, _>>()? });
         }
         let late = rows.iter().filter(|row| row.cells.iter().any(|cell| cell.is_late)).count();
-        if late > 0 && policy.late_percent.is_none() {
+        if late > 0 && rules.late_percent.is_none() {
             warnings.push(format!(
                 "{} handed in late, and no `late.percent` is set",
                 text::count(late, "student")
@@ -134,7 +134,7 @@ impl<'a> Book<'a> {
         }
         let max_total = problems
             .iter()
-            .map(|problem| policy.weigh(problem, problem.max_score))
+            .map(|problem| rules.weigh(problem, problem.max_score))
             .sum::<Option<f64>>();
         let max_total = max_total.map(rounded);
         let has_no_program = rows.iter().all(|row| row.counted().all(Cell::is_missing));
@@ -195,7 +195,7 @@ impl Override {
     }
 }
 
-impl Policy {
+impl GradeRules {
     pub fn weight(&self, problem: &Exercise) -> f64 {
         if problem.assigned { self.weights.get(&problem.id).copied().unwrap_or(1.0) } else { 0.0 }
     }
@@ -221,11 +221,11 @@ impl Policy {
         &self,
         graded: &'a Graded,
         problem: &Exercise,
-        rules: &[&Override],
+        overrides: &[&Override],
     ) -> Result<Cell<'a>, String> {
         let (mut days, mut given, mut notes) = (self.days_late(graded)?, None, Vec::new());
         for rule in
-            rules.iter().filter(|rule| rule.problem.as_ref().is_none_or(|id| *id == problem.id))
+            overrides.iter().filter(|rule| rule.problem.as_ref().is_none_or(|id| *id == problem.id))
         {
             let has_work = graded.judgement.verdict != Verdict::Missing;
             if let Some(is_late) = rule.late.filter(|&is_late| has_work && is_late != (days > 0)) {

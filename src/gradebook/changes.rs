@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Book, Cell};
+use super::{Cell, Gradebook};
 use crate::text;
 
 /// A result whose verdict, score or late penalty differs between two runs.
@@ -31,8 +31,8 @@ impl Change<'_> {
     }
 }
 
-impl<'a> Book<'a> {
-    pub fn changes_since(&'a self, earlier: &'a Book<'a>) -> Vec<Change<'a>> {
+impl<'a> Gradebook<'a> {
+    pub fn changes_since(&'a self, earlier: &'a Gradebook<'a>) -> Vec<Change<'a>> {
         let mut changes = BTreeMap::new();
         for (is_later, book) in [(false, earlier), (true, self)] {
             for cell in book.cells() {

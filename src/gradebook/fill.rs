@@ -6,7 +6,7 @@ use std::path::Path;
 use super::cells::Edit;
 use super::points::{Maximum, Scale};
 use super::sheet::{Sheet, as_text, assignment, squashed};
-use super::{Book, Roster, Row};
+use super::{Gradebook, Roster, Row};
 use crate::document::BadFile;
 use crate::text::{self, show_points};
 
@@ -125,7 +125,7 @@ impl Upload {
         Ok(Self { roster, header, column, heading, scale })
     }
 
-    pub fn fill(&self, book: &Book) -> Result<Filled, BadFile> {
+    pub fn fill(&self, book: &Gradebook) -> Result<Filled, BadFile> {
         let (sheet, results) = (&self.roster.sheet, book.results);
         if book.max_total == Some(0.0) {
             let reason = "it is not filled, since none of these problems counts; see `assigned` and `weights` in grades.toml, or name the problems with --problem";
@@ -192,7 +192,7 @@ impl Upload {
     /// On the column's scale; or why the cell stays as it is.
     fn grade(
         &self,
-        book: &Book,
+        book: &Gradebook,
         row: &Row,
         earlier: &str,
         doubt: Option<String>,
@@ -215,7 +215,7 @@ impl Upload {
         Ok(self.scale.map_or(total, |scale| total * scale.points / most))
     }
 
-    fn summary(&self, book: &Book, filled: usize) -> String {
+    fn summary(&self, book: &Gradebook, filled: usize) -> String {
         let (heading, rows) = (text::escape(&self.heading), text::count(filled, "row"));
         let most = match (self.scale, book.max_total) {
             (Some(scale), _) => format!(", out of {}", show_points(scale.points)),

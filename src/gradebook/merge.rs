@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::absence::{is_short_for, shows_work};
 use super::matching::upload_name;
 use super::{Exercise, Results, Shard};
-use crate::grade::{Graded, Mistake};
+use crate::grade::{CommonMistake, Graded};
 use crate::judge::Verdict;
 use crate::submission::{Platform, Student};
 use crate::text;
@@ -70,7 +70,7 @@ struct Merger {
     /// By student and problem, with the index of the mistake that it counts towards.
     graded: HashMap<(String, String), (Graded, Option<usize>)>,
     /// Without their students.
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<CommonMistake>,
     /// By problem and input.
     mistake_indices: HashMap<(String, String), usize>,
 }
@@ -155,7 +155,7 @@ impl Results {
             merged.isolation = merged.isolation.min(run.isolation);
             merged.seed = run.seed;
             merged.platform = run.platform.or(merged.platform);
-            merged.policy = run.policy;
+            merged.rules = run.rules;
             merged.warnings.append(&mut run.warnings);
             merged.doubts.append(&mut run.doubts);
             if !absent.is_empty() {

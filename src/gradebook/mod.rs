@@ -11,8 +11,8 @@ mod matching;
 mod merge;
 mod moment;
 mod points;
-mod policy;
 mod roster;
+mod rules;
 mod saved;
 mod shard;
 mod sheet;
@@ -22,7 +22,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::grade::{Graded, Mistake};
+use crate::grade::{CommonMistake, Graded};
 use crate::problem::Course;
 use crate::sandbox::Isolation;
 use crate::submission::{Platform, Student};
@@ -30,11 +30,11 @@ use crate::text::{self, MIB};
 
 pub use absence::Received;
 pub use alarm::Alarm;
-pub use book::{Book, Cell, Row};
+pub use book::{Cell, Gradebook, Row};
 pub use changes::Change;
 pub use fill::{Filled, Upload};
-pub use policy::Policy;
 pub use roster::Roster;
+pub use rules::GradeRules;
 pub use shard::Shard;
 pub use sheet::as_text;
 
@@ -47,8 +47,8 @@ pub struct Results {
     pub students: Vec<Student>,
     pub problems: Vec<Exercise>,
     pub graded: Vec<Graded>,
-    pub mistakes: Vec<Mistake>,
-    pub policy: Policy,
+    pub mistakes: Vec<CommonMistake>,
+    pub rules: GradeRules,
     pub warnings: Vec<String>,
     /// Why a student who is not in these results may have handed work in.
     pub doubts: Vec<String>,
@@ -93,7 +93,7 @@ impl Results {
             problems: Vec::new(),
             graded: Vec::new(),
             mistakes: Vec::new(),
-            policy: Policy::default(),
+            rules: GradeRules::default(),
             warnings: Vec::new(),
             doubts: Vec::new(),
         }
@@ -132,7 +132,7 @@ impl Results {
     }
 
     /// The mistakes that several students share, the commonest first.
-    pub fn common_mistakes(&self) -> Vec<&Mistake> {
+    pub fn common_mistakes(&self) -> Vec<&CommonMistake> {
         let mut common: Vec<_> =
             self.mistakes.iter().filter(|mistake| mistake.students.len() > 1).collect();
         common.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Alarm, Book, Cell, Exercise, Policy, Results, Shard};
+use super::{Alarm, Cell, Exercise, GradeRules, Gradebook, Results, Shard};
 use crate::document::BadFile;
 use crate::explain::{Counterexample, Explanation, Growth};
-use crate::grade::{Evidence, Graded, Mistake};
+use crate::grade::{CommonMistake, Evidence, Graded};
 use crate::input::Outline;
-use crate::judge::{Excerpt, Exhibit, GroupResult, Judgement, TestResult, Verdict};
+use crate::judge::{Excerpt, GroupResult, Judgement, RunSummary, TestResult, Verdict};
 use crate::language::{Location, Rejection};
 use crate::sandbox::Isolation;
 use crate::submission::{Platform, Receipt, Student};
@@ -41,9 +41,9 @@ struct Document<Records> {
     #[serde(default)]
     problems: Vec<Exercise>,
     #[serde(default)]
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<CommonMistake>,
     #[serde(default)]
-    grades: Policy,
+    grades: GradeRules,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,7 +72,7 @@ struct Record {
     #[serde(default)]
     tests: Vec<TestResult>,
     counterexample: Option<Example>,
-    location: Option<Place>,
+    location: Option<SavedLocation>,
     growth: Option<Growth>,
     #[serde(default)]
     hints: Vec<String>,
@@ -98,7 +98,7 @@ struct Example {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Place {
+struct SavedLocation {
     line: usize,
     #[serde(default)]
     file: String,
@@ -108,7 +108,8 @@ struct Place {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Detail {
-    exhibit: Option<Exhibit>,
+    #[serde(rename = "exhibit")]
+    run_summary: Option<RunSummary>,
     outline: Outline,
     log: String,
     line: String,
@@ -128,10 +129,10 @@ impl From<&Cell<'_>> for Record {
             evidence,
             receipt,
         } = graded.clone();
-        let hint = graded.exhibit().and_then(|exhibit| exhibit.hint.as_ref());
+        let hint = graded.run_summary().and_then(|run_summary| run_summary.hint.as_ref());
         let example = explanation.counterexample.filter(|_| judgement.verdict != Verdict::Accepted);
         let detail = Detail {
-            exhibit: graded.exhibit().cloned(),
+            run_summary: graded.run_summary().cloned(),
             outline: example.as_ref().map(|example| example.outline.clone()).unwrap_or_default(),
             log: judgement.rejection.map(|rejection| rejection.log).unwrap_or_default(),
             line: explanation.location.as_ref().map(|place| place.text.clone()).unwrap_or_default(),
@@ -152,7 +153,9 @@ impl From<&Cell<'_>> for Record {
                 expected,
                 actual,
             }),
-            location: explanation.location.map(|Location { line, file, .. }| Place { line, file }),
+            location: explanation
+                .location
+                .map(|Location { line, file, .. }| SavedLocation { line, file }),
             growth: explanation.growth,
             hints: graded.hints().cloned().collect(),
             groups: judgement.groups,
@@ -167,9 +170,9 @@ impl From<&Cell<'_>> for Record {
 
 impl From<Record> for Graded {
     fn from(mut record: Record) -> Self {
-        let Detail { exhibit, outline, log, line } = record.detail;
+        let Detail { run_summary, outline, log, line } = record.detail;
         let mut message = text::escape_lines(record.message);
-        if let Some(hint) = exhibit.as_ref().and_then(|exhibit| exhibit.hint.as_ref()) {
+        if let Some(hint) = run_summary.as_ref().and_then(|run_summary| run_summary.hint.as_ref()) {
             message = message.strip_suffix(&format!("; {hint}")).unwrap_or(&message).to_owned();
             record.hints.retain(|other| other != hint);
         }
@@ -177,10 +180,10 @@ impl From<Record> for Graded {
             let bare = || {
                 let [input, expected, actual] =
                     [&input, &expected, &actual].map(|text| Excerpt::new(text.as_bytes()));
-                Exhibit { input, expected, actual, ..Exhibit::default() }
+                RunSummary { input, expected, actual, ..RunSummary::default() }
             };
             Counterexample {
-                exhibit: exhibit.clone().unwrap_or_else(bare),
+                run_summary: run_summary.clone().unwrap_or_else(bare),
                 input,
                 expected,
                 actual,
@@ -191,7 +194,7 @@ impl From<Record> for Graded {
             score: record.score.filter(|_| record.verdict != Verdict::JudgeError),
             tests: record.tests,
             groups: record.groups,
-            failure: exhibit.filter(|_| counterexample.is_none()),
+            failure: run_summary.filter(|_| counterexample.is_none()),
             rejection: (!log.is_empty()).then(|| Rejection {
                 message: message.clone(),
                 log,
@@ -201,7 +204,7 @@ impl From<Record> for Graded {
         };
         let explanation = Explanation {
             counterexample,
-            location: record.location.map(|Place { line: number, file }| Location {
+            location: record.location.map(|SavedLocation { line: number, file }| Location {
                 file,
                 line: number,
                 text: line,
@@ -226,7 +229,7 @@ impl From<Record> for Graded {
 }
 
 /// Made one at a time, so that a large class is never held twice.
-struct Records<'a>(&'a Book<'a>);
+struct Records<'a>(&'a Gradebook<'a>);
 
 impl Serialize for Records<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -234,7 +237,7 @@ impl Serialize for Records<'_> {
     }
 }
 
-impl Serialize for Book<'_> {
+impl Serialize for Gradebook<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let results = self.results;
         let standings = self.rows.iter().map(|row| Standing {
@@ -255,7 +258,7 @@ impl Serialize for Book<'_> {
             students: standings.collect(),
             problems: results.problems.clone(),
             mistakes: results.mistakes.clone(),
-            grades: results.policy.clone(),
+            grades: results.rules.clone(),
         };
         document.serialize(serializer)
     }
@@ -284,7 +287,7 @@ impl Results {
             problems: document.problems,
             graded: document.results.into_iter().map(Graded::from).collect(),
             mistakes: document.mistakes,
-            policy: document.grades,
+            rules: document.grades,
             warnings: document.warnings.iter().map(text::escape).collect(),
             doubts: document.doubts.iter().map(text::escape).collect(),
             ..Results::empty(document.isolation, document.seed)

@@ -9,7 +9,7 @@ use toml::Value;
 use super::draft::Draft;
 use crate::document::BadFile;
 use crate::judge::{Suite, Verdict};
-use crate::language::{Toolbox, Trouble};
+use crate::language::{JudgeError, Toolbox};
 use crate::problem::{Course, Solution};
 use crate::verify::{self, MARGIN, Tried};
 use crate::{text, threads};
@@ -134,14 +134,14 @@ impl Bench<'_> {
                         .flatten()
                         .next()
                 }
-                Err(broken) => Some(Trouble(broken[0].reason())),
+                Err(broken) => Some(JudgeError(broken[0].reason())),
             };
             match objection {
                 None => self.draft.validators.push(validator),
-                Some(trouble) => {
+                Some(error) => {
                     let name = validator.get("program").and_then(Value::as_str).unwrap_or_default();
                     self.draft
-                        .note(format!("{name}: copied, but not used as a validator: {trouble}"));
+                        .note(format!("{name}: copied, but not used as a validator: {error}"));
                 }
             }
         }

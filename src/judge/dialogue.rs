@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::Test;
 use super::referee::{Referee, Ruling};
-use crate::language::{Allowance, Runner, Toolbox, Trouble};
+use crate::language::{Allowance, JudgeError, Runner, Toolbox};
 use crate::memo::lock;
-use crate::sandbox::{Blob, End, Outcome, Pulse, Streams};
+use crate::sandbox::{Blob, End, Observation, Pulse, Streams};
 
 const MAX_TRANSCRIPT: usize = 64 << 10;
 
@@ -80,8 +80,8 @@ pub fn converse(
     (interactor, referee): (&mut Runner, &Referee),
     test: &Test,
     arguments: &[String],
-) -> Result<(Outcome, Dialogue), Trouble> {
-    let pipe = || io::pipe().map_err(|error| Trouble(format!("a pipe cannot be made: {error}")));
+) -> Result<(Observation, Dialogue), JudgeError> {
+    let pipe = || io::pipe().map_err(|error| JudgeError(format!("a pipe cannot be made: {error}")));
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
     let state = Mutex::new(State::default());
@@ -105,7 +105,7 @@ pub fn converse(
             Some(_) => state.interactor_idle < idle_limit,
         }
     };
-    let (outcome, theirs) = std::thread::scope(|scope| {
+    let (observation, theirs) = std::thread::scope(|scope| {
         scope.spawn(|| relay(from_interactor, to_program, 0, &state));
         scope.spawn(|| relay(from_program, to_interactor, 1, &state));
         let theirs = scope.spawn(|| {
@@ -130,30 +130,30 @@ pub fn converse(
         });
         let streams =
             Streams::Live { stdin: program_in, stdout: program_out, go_on: &mut program_goes_on };
-        let outcome = program.run_now(toolbox, allowance, streams, &[]);
+        let observation = program.run_now(toolbox, allowance, streams, &[]);
         {
             let mut state = lock(&state);
             (state.program, state.interactor_idle) =
-                (Some(outcome.as_ref().is_ok_and(Outcome::succeeded)), Duration::ZERO);
+                (Some(observation.as_ref().is_ok_and(Observation::succeeded)), Duration::ZERO);
             state.release();
         }
-        (outcome, theirs.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        (observation, theirs.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let state = std::mem::take(&mut *lock(&state));
-    decide(outcome?, theirs?, referee, state)
+    decide(observation?, theirs?, referee, state)
 }
 
 fn decide(
-    mut outcome: Outcome,
-    mut theirs: Outcome,
+    mut observation: Observation,
+    mut theirs: Observation,
     referee: &Referee,
     state: State,
-) -> Result<(Outcome, Dialogue), Trouble> {
+) -> Result<(Observation, Dialogue), JudgeError> {
     let ruling = match theirs.end {
         // It was still waiting for a program that had failed.
-        End::Stopped if !outcome.succeeded() => None,
-        End::CpuLimit if state.messages >= ENDLESS && !outcome.succeeded() => {
-            outcome.end = End::CpuLimit;
+        End::Stopped if !observation.succeeded() => None,
+        End::CpuLimit if state.messages >= ENDLESS && !observation.succeeded() => {
+            observation.end = End::CpuLimit;
             None
         }
         End::Stopped => {
@@ -164,14 +164,14 @@ fn decide(
     };
     match &ruling {
         // It rejected what it was sent, without being told that the program had ended.
-        Some(ruling) if !ruling.is_right && !matches!(outcome.end, End::NotStarted(_)) => {
-            outcome.end = End::Exited(0)
+        Some(ruling) if !ruling.is_right && !matches!(observation.end, End::NotStarted(_)) => {
+            observation.end = End::Exited(0)
         }
-        _ if outcome.end == End::Stopped => outcome.end = End::IdleLimit,
+        _ if observation.end == End::Stopped => observation.end = End::IdleLimit,
         _ => {}
     }
     Ok((
-        outcome,
+        observation,
         Dialogue { ruling, handed_on: Referee::handed_on(&theirs), transcript: state.transcript },
     ))
 }

@@ -3,22 +3,27 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once};
 
-use super::{Failure, Ledger, Mark, Pace, Suite, Verdict, judge_one};
-use crate::language::{Program, Runner, Trouble};
+use super::{Failure, Mark, ResultCache, RunOptions, Suite, Verdict, judge_one};
+use crate::language::{JudgeError, Program, Runner};
 use crate::memo::lock;
 
 #[derive(Default)]
 pub struct Findings {
     /// In order. A test past its group's first failure may be among them.
-    pub marks: Vec<(usize, Result<Mark, Trouble>)>,
+    pub marks: Vec<(usize, Result<Mark, JudgeError>)>,
     /// The first of the failures that were run, rather than remembered.
     pub failure: Option<Failure>,
 }
 
-pub fn run(suite: &Suite, program: &Arc<Program>, pace: Pace, ledger: &Ledger) -> Findings {
+pub fn run(
+    suite: &Suite,
+    program: &Arc<Program>,
+    options: RunOptions,
+    cache: &ResultCache,
+) -> Findings {
     // Someone who is watching hears of a failure sooner if the large files wait their turn.
     let mut order: Vec<usize> = (0..suite.len()).collect();
-    if pace.watcher.is_some() {
+    if options.watcher.is_some() {
         order.sort_by_cached_key(|&index| {
             (suite.is_concealed(index), suite.planned(index).is_large(&suite.problem))
         });
@@ -28,7 +33,7 @@ pub fn run(suite: &Suite, program: &Arc<Program>, pace: Pace, ledger: &Ledger) -
         suite.problem.groups.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
     let (findings, announced) = (Mutex::new(Findings::default()), Once::new());
     let announce = |failure: &Failure| {
-        if let Some(watcher) = pace.watcher {
+        if let Some(watcher) = options.watcher {
             announced.call_once(|| watcher.failing(failure.judgement(suite, program)));
         }
     };
@@ -55,19 +60,19 @@ pub fn run(suite: &Suite, program: &Arc<Program>, pace: Pace, ledger: &Ledger) -
                 }
                 Ok(Some(mark))
             };
-            let Some(mark) = ledger.mark(planned.key).map(Ok).or_else(|| attempt().transpose())
+            let Some(mark) = cache.mark(planned.key).map(Ok).or_else(|| attempt().transpose())
             else {
                 continue;
             };
-            if mark.as_ref().map_or(true, |mark| pace.ends_group(suite, index, mark)) {
+            if mark.as_ref().map_or(true, |mark| options.ends_group(suite, index, mark)) {
                 last_needed[planned.group].fetch_min(index, Relaxed);
             }
-            pace.watcher.inspect(|watcher| watcher.tested(order.len()));
+            options.watcher.inspect(|watcher| watcher.tested(order.len()));
             lock(&findings).marks.push((index, mark));
         }
     };
     std::thread::scope(|scope| {
-        for _ in 1..pace.lanes.min(suite.len()) {
+        for _ in 1..options.lanes.min(suite.len()) {
             scope.spawn(lane);
         }
         lane();

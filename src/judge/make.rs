@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::plan::{Origin, Planned};
-use super::standby::Standby;
+use super::program::ProblemProgram;
 use super::{Suite, Test};
 use crate::document::BadFile;
 use crate::input::{self, Format, Recipe};
-use crate::language::{Allowance, Argument, Runner, Trouble};
+use crate::language::{Allowance, Argument, JudgeError, Runner};
 use crate::problem::{self, FixedTest};
 use crate::sandbox::Blob;
 use crate::store::Key;
@@ -17,15 +17,15 @@ use crate::text::{self, MIB};
 const GENERATOR_ALLOWANCE: Allowance =
     Allowance { time: Duration::from_secs(60), memory: 2048 * MIB, output: input::MAX_BYTES };
 
-impl From<BadFile> for Trouble {
+impl From<BadFile> for JudgeError {
     fn from(bad: BadFile) -> Self {
-        Trouble(bad.to_string())
+        JudgeError(bad.to_string())
     }
 }
 
 impl Suite {
     /// `None` if the rules leave no room for a test of this kind.
-    pub(super) fn make(&self, planned: &Planned) -> Result<Option<Test>, Trouble> {
+    pub(super) fn make(&self, planned: &Planned) -> Result<Option<Test>, JudgeError> {
         let Some(input) = self.input(planned)? else { return Ok(None) };
         let fixed = if let Origin::Fixed(index) = planned.origin {
             Some(&self.problem.fixed[index])
@@ -39,7 +39,7 @@ impl Suite {
             (None, _) => {}
             (Some(_), Origin::Declared(_)) => return Ok(None),
             (Some(objection), _) => {
-                return Err(Trouble(format!("the validator rejects the input: {objection}")));
+                return Err(JudgeError(format!("the validator rejects the input: {objection}")));
             }
         }
         let test = match fixed.filter(|test| test.answer.is_some()) {
@@ -48,7 +48,7 @@ impl Suite {
         };
         let limit = self.problem.allowance(test.answer.len()).output;
         if test.answer.len() as u64 > limit {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "the answer itself is longer than the output limit of {}",
                 text::show_size(limit)
             )));
@@ -57,7 +57,7 @@ impl Suite {
     }
 
     /// A test of an input that was made up. `None` if a validator rejects it.
-    pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Test>, Trouble> {
+    pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Test>, JudgeError> {
         let input = Blob::from(input.as_bytes().to_vec());
         let is_valid = self.objection(&input, Some(group))?.is_none();
         is_valid.then(|| self.answered(input, group, false)).transpose()
@@ -66,15 +66,15 @@ impl Suite {
     fn cached(
         &self,
         key: Key,
-        make: impl FnOnce() -> Result<Blob, Trouble>,
-    ) -> Result<Blob, Trouble> {
+        make: impl FnOnce() -> Result<Blob, JudgeError>,
+    ) -> Result<Blob, JudgeError> {
         let store = &self.toolbox.store;
         store
             .get(key)
             .map_or_else(|| make().inspect(|bytes| store.put(key, bytes)), |bytes| Ok(bytes.into()))
     }
 
-    fn input(&self, planned: &Planned) -> Result<Option<Blob>, Trouble> {
+    fn input(&self, planned: &Planned) -> Result<Option<Blob>, JudgeError> {
         let format = self.problem.groups[planned.group].input.as_ref();
         Ok(Some(match &planned.origin {
             Origin::Given(input) => input.clone(),
@@ -88,7 +88,7 @@ impl Suite {
                 self.cached(key, || {
                     let output = self
                         .generate(*index, arguments)
-                        .map_err(|trouble| trouble.during("the generator failed"))?;
+                        .map_err(|error| error.during("the generator failed"))?;
                     Ok(problem::check_input(Path::new("the generator's output"), output, format)?
                         .into())
                 })?
@@ -101,7 +101,7 @@ impl Suite {
         key: Key,
         format: &Format,
         recipe: &Recipe,
-    ) -> Result<Option<Blob>, Trouble> {
+    ) -> Result<Option<Blob>, JudgeError> {
         let key = key.and(Key::of_this_build());
         if let Some(input) = self.toolbox.store.get(key) {
             return Ok(Some(input.into()));
@@ -109,7 +109,7 @@ impl Suite {
         let Some(input) = format.generate(recipe, self.seed) else { return Ok(None) };
         // Grades rest on a generated input being valid, so that is checked before its first use.
         if let Err(mistake) = format.validate(&input) {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "the layout can be read in two ways: {}",
                 text::escape(mistake.message)
             )));
@@ -118,23 +118,27 @@ impl Suite {
         Ok(Some(input.into_bytes().into()))
     }
 
-    fn generate(&self, index: usize, arguments: &[String]) -> Result<Vec<u8>, Trouble> {
+    fn generate(&self, index: usize, arguments: &[String]) -> Result<Vec<u8>, JudgeError> {
         let generator = &self.generators[index];
         let words: Vec<_> = arguments.iter().map(|word| Argument::Word(word)).collect();
         // Its sandbox is not kept, since a problem may have dozens of generators.
         let mut runner = Runner::new(generator.program(&self.toolbox)?);
-        let outcome =
+        let observation =
             runner.run_with(&self.toolbox, GENERATOR_ALLOWANCE, &Blob::default(), &words)?;
-        if !outcome.succeeded() {
-            return Err(Trouble(
-                GENERATOR_ALLOWANCE.describe(&outcome, &generator.source.language),
+        if !observation.succeeded() {
+            return Err(JudgeError(
+                GENERATOR_ALLOWANCE.describe(&observation, &generator.source.language),
             ));
         }
-        text::tidy_data(outcome.stdout.to_vec()).map_err(|error| Trouble(error.to_string()))
+        text::tidy_data(observation.stdout.to_vec()).map_err(|error| JudgeError(error.to_string()))
     }
 
     /// What the first validator to reject the input says. Those that accept it are remembered.
-    pub fn objection(&self, input: &Blob, group: Option<usize>) -> Result<Option<String>, Trouble> {
+    pub fn objection(
+        &self,
+        input: &Blob,
+        group: Option<usize>,
+    ) -> Result<Option<String>, JudgeError> {
         if self.validators.is_empty() {
             return Ok(None);
         }
@@ -154,7 +158,7 @@ impl Suite {
     }
 
     /// The answer that a copy of this test should hold. A file keeps its bytes.
-    pub fn answer_to_pass_on(&self, index: usize, test: &Test) -> Result<Blob, Trouble> {
+    pub fn answer_to_pass_on(&self, index: usize, test: &Test) -> Result<Blob, JudgeError> {
         let saved = match self.planned(index).origin {
             Origin::Fixed(fixed) => self.problem.fixed[fixed].answer_file()?,
             _ => None,
@@ -168,7 +172,7 @@ impl Suite {
         fixed: &FixedTest,
         input: Blob,
         group: usize,
-    ) -> Result<Test, Trouble> {
+    ) -> Result<Test, JudgeError> {
         let (path, answer) = fixed.answer.as_ref().zip(fixed.given_answer()?).expect("it has one");
         // An empty file is more often a failed export than an answer, and would fail the whole class.
         if answer.text.is_empty()
@@ -176,22 +180,24 @@ impl Suite {
             && self.interactor.is_none()
             && self.run_reference(&input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
         {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "{} is empty, but the reference prints an answer; fill it in or delete it",
                 text::escape_path(path)
             )));
         }
         let test = Test::with_given(input, answer, group);
         // A reference that cannot run here at all says nothing about the test.
-        let crashes = |reference: &Standby| {
+        let crashes = |reference: &ProblemProgram| {
             let run = |runner: &mut Runner| {
                 runner.run(&self.toolbox, self.reference_allowance(), &test.input)
             };
             self.interactor.is_none()
-                && reference.lend(&self.toolbox, run).is_ok_and(|outcome| !outcome.succeeded())
+                && reference
+                    .lend(&self.toolbox, run)
+                    .is_ok_and(|observation| !observation.succeeded())
         };
         if test.input.is_empty() && self.reference.iter().any(crashes) {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "{} is empty, and the reference fails on that; fill it in",
                 text::escape_path(&fixed.input)
             )));
@@ -204,9 +210,9 @@ impl Suite {
         self.problem.fixed.iter().find(|test| test.input_key == key && test.answer.is_some())
     }
 
-    fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Test, Trouble> {
+    fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Test, JudgeError> {
         let mut rungs = self.problem.ladder.iter().flat_map(|ladder| &ladder.rungs);
-        let run = || self.run_reference(&input).map(|outcome| outcome.stdout);
+        let run = || self.run_reference(&input).map(|observation| observation.stdout);
         let answer = match &self.reference {
             _ if self.interactor.is_some() => Blob::default(),
             Some(reference) if is_kept => {

@@ -1,27 +1,27 @@
 //! Runs a built program on a problem's tests and scores it. Knows nothing of terminals.
 
+mod cache;
 mod dialogue;
-mod exhibit;
 mod lanes;
-mod ledger;
 mod make;
 mod plan;
+mod program;
 mod referee;
 mod result;
+mod run_summary;
 mod score;
-mod standby;
 mod suite;
 mod testlib;
 mod trial;
 
 use std::sync::Arc;
 
-use crate::language::{Program, Rejection, Trouble};
+use crate::language::{JudgeError, Program, Rejection};
 use crate::text;
 
-pub use ledger::{Ledger, Mark};
+pub use cache::{Mark, ResultCache};
 pub use plan::Origin;
-pub use result::{Excerpt, Exhibit, GroupResult, Judgement, TestResult, Verdict};
+pub use result::{Excerpt, GroupResult, Judgement, RunSummary, TestResult, Verdict};
 pub use score::rounded;
 pub use suite::{Suite, Test};
 pub use trial::{NEAR, Trial, judge as judge_one};
@@ -49,7 +49,7 @@ pub trait Watcher: Sync {
 
 /// How a program's tests are run. No field changes the verdict or the score.
 #[derive(Clone, Copy)]
-pub struct Pace<'a> {
+pub struct RunOptions<'a> {
     /// How many tests run at once.
     pub lanes: usize,
     /// Every test runs, even after a failure that settles its group.
@@ -57,7 +57,7 @@ pub struct Pace<'a> {
     pub watcher: Option<&'a dyn Watcher>,
 }
 
-impl Pace<'_> {
+impl RunOptions<'_> {
     fn ends_group(&self, suite: &Suite, index: usize, mark: &Mark) -> bool {
         let group = &suite.problem.groups[suite.planned(index).group];
         mark.verdict != Verdict::Accepted && !group.per_test && !self.is_thorough
@@ -67,17 +67,17 @@ impl Pace<'_> {
 pub fn judge(
     suite: &Suite,
     program: &Arc<Program>,
-    pace: Pace,
-    ledger: &mut Ledger,
-) -> Result<(Judgement, Option<FirstFailure>), Trouble> {
-    let findings = lanes::run(suite, program, pace, ledger);
+    options: RunOptions,
+    cache: &mut ResultCache,
+) -> Result<(Judgement, Option<FirstFailure>), JudgeError> {
+    let findings = lanes::run(suite, program, options, cache);
     let (mut marks, mut is_open) = (Vec::new(), vec![true; suite.problem.groups.len()]);
     for (index, mark) in findings.marks {
         let planned = suite.planned(index);
         if is_open[planned.group] {
-            let mark = mark.map_err(|trouble| suite.conceal(index, trouble))?;
-            is_open[planned.group] = !pace.ends_group(suite, index, &mark);
-            ledger.note(planned.key, mark);
+            let mark = mark.map_err(|error| suite.conceal(index, error))?;
+            is_open[planned.group] = !options.ends_group(suite, index, &mark);
+            cache.note(planned.key, mark);
             marks.push((index, mark));
         }
     }
@@ -95,18 +95,18 @@ pub fn judge(
             if judgement.verdict == Verdict::CompileError {
                 return Ok((judgement, None));
             }
-            if let Some(exhibit) = &judgement.failure {
-                ledger.note_exhibit(suite.planned(index).key, exhibit.clone());
+            if let Some(run_summary) = &judgement.failure {
+                cache.note_run_summary(suite.planned(index).key, run_summary.clone());
             }
             (judgement, Some(FirstFailure::Run(Box::new(failure))))
         }
         (Some(&(index, mark)), _) => {
             let key = suite.planned(index).key;
-            let Some(exhibit) = ledger.exhibit(key) else {
-                ledger.forget(key);
-                return judge(suite, program, pace, ledger);
+            let Some(run_summary) = cache.run_summary(key) else {
+                cache.forget(key);
+                return judge(suite, program, options, cache);
             };
-            (of_failure(suite, index, mark, exhibit), Some(FirstFailure::Remembered(index)))
+            (of_failure(suite, index, mark, run_summary), Some(FirstFailure::Remembered(index)))
         }
     };
     judgement.groups = score::groups(suite, &marks)?;
@@ -130,7 +130,7 @@ impl Failure {
         let (source, trial) = (&program.source, &self.trial);
         if trial.verdict == Verdict::RuntimeError
             && !suite.is_concealed(self.index)
-            && let Some(message) = source.language.errors().missing_entry(&trial.outcome.stderr)
+            && let Some(message) = source.language.errors().missing_entry(&trial.observation.stderr)
         {
             return Rejection { message, log: String::new(), location: None }.into();
         }
@@ -138,17 +138,17 @@ impl Failure {
             suite,
             self.index,
             Mark::new(trial),
-            trial.exhibit(&suite.problem, source, &self.test),
+            trial.run_summary(&suite.problem, source, &self.test),
         )
     }
 }
 
 /// Nothing of a hidden test gets past this: even a crash's message may quote the input.
-fn of_failure(suite: &Suite, index: usize, mark: Mark, exhibit: Exhibit) -> Judgement {
-    let failure = (!suite.is_concealed(index)).then_some(exhibit);
+fn of_failure(suite: &Suite, index: usize, mark: Mark, run_summary: RunSummary) -> Judgement {
+    let failure = (!suite.is_concealed(index)).then_some(run_summary);
     let message = failure.as_ref().map_or_else(
         || format!("{} on a hidden test", mark.verdict.names().1),
-        |exhibit| exhibit.message.clone(),
+        |run_summary| run_summary.message.clone(),
     );
     Judgement {
         score: None,

@@ -5,19 +5,19 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Test;
-use super::standby::Standby;
+use super::program::ProblemProgram;
 use super::testlib::{self, Decision};
 use crate::input;
-use crate::language::{Allowance, Argument, Toolbox, Trouble};
+use crate::language::{Allowance, Argument, JudgeError, Toolbox};
 use crate::problem::{self, Problem, RefereeRules, Style};
-use crate::sandbox::{Blob, End, Outcome};
+use crate::sandbox::{Blob, End, Observation};
 use crate::text::{self, MIB};
 
 /// Where a testlib interactor writes what the checker is to read.
 const INTERACTOR_OUTPUT: &str = "output";
 
 pub struct Referee {
-    pub standby: Standby,
+    pub program: ProblemProgram,
     pub allowance: Allowance,
     rules: RefereeRules,
     /// The reader is the problem's author.
@@ -32,7 +32,7 @@ pub struct Ruling {
     pub message: String,
     pub credit: Option<Credit>,
     /// It crashed or hung instead. That stands as a rejection only if it accepts a right output.
-    pub failure: Option<Trouble>,
+    pub failure: Option<JudgeError>,
 }
 
 impl Ruling {
@@ -58,7 +58,7 @@ impl Referee {
             output: input::MAX_BYTES,
         };
         Self {
-            standby: Standby::new(role, &referee.source),
+            program: ProblemProgram::new(role, &referee.source),
             allowance,
             rules: referee.rules.clone(),
             is_revealed: problem.is_revealed,
@@ -93,8 +93,8 @@ impl Referee {
         toolbox: &Toolbox,
         stdin: &Blob,
         arguments: &[Argument],
-    ) -> Result<Outcome, Trouble> {
-        self.standby
+    ) -> Result<Observation, JudgeError> {
+        self.program
             .lend(toolbox, |runner| runner.run_with(toolbox, self.allowance, stdin, arguments))
     }
 
@@ -104,7 +104,7 @@ impl Referee {
         test: &Test,
         output: &Blob,
         more: &[String],
-    ) -> Result<Ruling, Trouble> {
+    ) -> Result<Ruling, JudgeError> {
         let stdin =
             if self.rules.style == Style::Kattis { output.clone() } else { Blob::default() };
         self.ruling(&self.run(toolbox, &stdin, &self.arguments(test, Some(output), more))?)
@@ -116,54 +116,54 @@ impl Referee {
         toolbox: &Toolbox,
         input: &Blob,
         more: &[String],
-    ) -> Result<Option<String>, Trouble> {
-        let outcome = self.run(toolbox, input, &self.words(more).collect::<Vec<_>>())?;
-        match (self.rules.style, &outcome.end) {
+    ) -> Result<Option<String>, JudgeError> {
+        let observation = self.run(toolbox, input, &self.words(more).collect::<Vec<_>>())?;
+        match (self.rules.style, &observation.end) {
             (Style::Kattis, End::Exited(42)) | (Style::Testlib, End::Exited(0)) => Ok(None),
             (Style::Kattis, End::Exited(0)) => Ok(Some("it ended with exit code 0, but 42 means valid; for a validator in which 0 does, set `style = \"testlib\"`".to_owned())),
             // Many reject an input by failing an assertion.
-            (_, End::Exited(_) | End::Signaled(_)) => Ok(Some(self.account(&outcome))),
-            _ => Err(self.failure(&outcome)),
+            (_, End::Exited(_) | End::Signaled(_)) => Ok(Some(self.account(&observation))),
+            _ => Err(self.failure(&observation)),
         }
     }
 
-    pub fn ruling(&self, outcome: &Outcome) -> Result<Ruling, Trouble> {
-        let (is_right, credit) = match (self.rules.style, &outcome.end) {
-            (Style::Kattis, End::Exited(42)) => (true, self.kattis_credit(outcome)?),
+    pub fn ruling(&self, observation: &Observation) -> Result<Ruling, JudgeError> {
+        let (is_right, credit) = match (self.rules.style, &observation.end) {
+            (Style::Kattis, End::Exited(42)) => (true, self.kattis_credit(observation)?),
             (Style::Kattis, End::Exited(43)) => (false, None),
             (Style::Testlib, End::Exited(code)) => {
-                match testlib::decision(*code, &String::from_utf8_lossy(&outcome.stderr)) {
+                match testlib::decision(*code, &String::from_utf8_lossy(&observation.stderr)) {
                     Decision::Right => (true, None),
                     Decision::Wrong => (false, None),
-                    Decision::WrongOrCrashed if !self.crashed(outcome) => (false, None),
+                    Decision::WrongOrCrashed if !self.crashed(observation) => (false, None),
                     Decision::Score(score, usual) => {
                         let most = self.rules.out_of.unwrap_or(usual);
                         let share = self.score(score.as_bytes(), most)? / most;
                         (share > 0.0, Some(Credit::Share(share)))
                     }
-                    _ => return self.ruling_of_a_failure(outcome),
+                    _ => return self.ruling_of_a_failure(observation),
                 }
             }
-            _ => return self.ruling_of_a_failure(outcome),
+            _ => return self.ruling_of_a_failure(observation),
         };
-        let message = testlib::without_verdict(&self.message(outcome)).to_owned();
+        let message = testlib::without_verdict(&self.message(observation)).to_owned();
         Ok(Ruling { is_right, message, credit, failure: None })
     }
 
     /// Many crash on an output of the wrong form, which must not earn a program a `JE`.
-    fn ruling_of_a_failure(&self, outcome: &Outcome) -> Result<Ruling, Trouble> {
-        let failure = self.failure(outcome);
+    fn ruling_of_a_failure(&self, observation: &Observation) -> Result<Ruling, JudgeError> {
+        let failure = self.failure(observation);
         // With exit code 3, testlib says that the problem's own answer is at fault.
         let blames_the_problem =
-            self.rules.style == Style::Testlib && outcome.end == End::Exited(3);
+            self.rules.style == Style::Testlib && observation.end == End::Exited(3);
         if blames_the_problem
-            || matches!(outcome.end, End::NotStarted(_) | End::Stopped | End::Signaled(9))
+            || matches!(observation.end, End::NotStarted(_) | End::Stopped | End::Signaled(9))
         {
             return Err(failure);
         }
         let mut message = format!(
             "{} cannot read this output, though it accepts a right one; check the output's form",
-            self.standby.role
+            self.program.role
         );
         if self.is_revealed {
             message += &format!(" ({failure})");
@@ -171,9 +171,9 @@ impl Referee {
         Ok(Ruling { is_right: false, message, credit: None, failure: Some(failure) })
     }
 
-    fn message(&self, outcome: &Outcome) -> String {
-        let for_team = feedback(outcome, "teammessage.txt");
-        let for_judges = feedback(outcome, "judgemessage.txt").unwrap_or(&outcome.stderr);
+    fn message(&self, observation: &Observation) -> String {
+        let for_team = feedback(observation, "teammessage.txt");
+        let for_judges = feedback(observation, "judgemessage.txt").unwrap_or(&observation.stderr);
         match (self.rules.has_private_messages, self.is_revealed) {
             (false, _) => one_line(for_team.unwrap_or(for_judges)),
             (true, false) => one_line(for_team.unwrap_or_default()),
@@ -181,16 +181,16 @@ impl Referee {
         }
     }
 
-    fn kattis_credit(&self, outcome: &Outcome) -> Result<Option<Credit>, Trouble> {
-        if let Some(share) = feedback(outcome, "score_multiplier.txt") {
+    fn kattis_credit(&self, observation: &Observation) -> Result<Option<Credit>, JudgeError> {
+        if let Some(share) = feedback(observation, "score_multiplier.txt") {
             return Ok(Some(Credit::Share(self.score(share, 1.0)?)));
         }
-        let Some(points) = feedback(outcome, "score.txt") else { return Ok(None) };
+        let Some(points) = feedback(observation, "score.txt") else { return Ok(None) };
         Ok(Some(Credit::Points(self.score(points, f64::MAX)?)))
     }
 
     /// The number that `said` starts with.
-    fn score(&self, said: &[u8], most: f64) -> Result<f64, Trouble> {
+    fn score(&self, said: &[u8], most: f64) -> Result<f64, JudgeError> {
         let said = String::from_utf8_lossy(said);
         let word = said.split_whitespace().next().unwrap_or_default();
         if let Ok(score) = word.parse()
@@ -205,40 +205,40 @@ impl Referee {
             Style::Kattis if most == f64::MAX => "of 0 or more".to_owned(),
             Style::Kattis => format!("from 0 to {most}"),
         };
-        Err(Trouble(format!(
+        Err(JudgeError(format!(
             "{} gave the score `{}`, which is not a number {range}",
-            self.standby.role,
+            self.program.role,
             one_line(word.as_bytes())
         )))
     }
 
     /// What a testlib interactor left for the checker.
-    pub fn handed_on(outcome: &Outcome) -> Blob {
-        outcome.handed_back.get(INTERACTOR_OUTPUT).unwrap_or_default().to_vec().into()
+    pub fn handed_on(observation: &Observation) -> Blob {
+        observation.handed_back.get(INTERACTOR_OUTPUT).unwrap_or_default().to_vec().into()
     }
 
     /// An uncaught exception ends with exit code 1, which to testlib is a wrong answer.
-    fn crashed(&self, outcome: &Outcome) -> bool {
-        let source = &self.standby.source;
-        let cause = source.language.errors().cause(&outcome.stderr, source);
+    fn crashed(&self, observation: &Observation) -> bool {
+        let source = &self.program.source;
+        let cause = source.language.errors().cause(&observation.stderr, source);
         cause.is_some_and(|cause| cause.location.is_some())
     }
 
-    fn account(&self, outcome: &Outcome) -> String {
-        let source = &self.standby.source;
-        let stderr = source.in_own_names(&outcome.stderr);
+    fn account(&self, observation: &Observation) -> String {
+        let source = &self.program.source;
+        let stderr = source.in_own_names(&observation.stderr);
         let lines: Vec<&str> =
             stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let said = text::clip(&lines[lines.len().saturating_sub(4)..].join(" / "), 500);
         let end = self
             .allowance
-            .describe(&Outcome { stderr: Vec::new(), ..outcome.clone() }, &source.language);
-        let said = if said.is_empty() { one_line(&outcome.stdout) } else { said };
+            .describe(&Observation { stderr: Vec::new(), ..observation.clone() }, &source.language);
+        let said = if said.is_empty() { one_line(&observation.stdout) } else { said };
         if said.is_empty() { end } else { format!("{end}: {said}") }
     }
 
-    pub fn failure(&self, outcome: &Outcome) -> Trouble {
-        let advice = match (self.rules.style, &outcome.end) {
+    pub fn failure(&self, observation: &Observation) -> JudgeError {
+        let advice = match (self.rules.style, &observation.end) {
             (Style::Kattis, End::Exited(0)) => {
                 "; it must end with 42 or 43, unless `style = \"testlib\"` is set"
             }
@@ -246,12 +246,12 @@ impl Referee {
             _ => "",
         };
         if self.rules.has_private_messages && !self.is_revealed {
-            return Trouble(format!(
+            return JudgeError(format!(
                 "{} failed; the instructor can see why with `leastcase check --show-hidden`",
-                self.standby.role
+                self.program.role
             ));
         }
-        Trouble(format!("{} failed: {}{advice}", self.standby.role, self.account(outcome)))
+        JudgeError(format!("{} failed: {}{advice}", self.program.role, self.account(observation)))
     }
 }
 
@@ -263,6 +263,6 @@ fn one_line(said: &[u8]) -> String {
 }
 
 /// A file that a Kattis program left in its folder, unless it is blank.
-fn feedback<'a>(outcome: &'a Outcome, name: &str) -> Option<&'a [u8]> {
-    outcome.handed_back.get(name).filter(|content| !content.trim_ascii().is_empty())
+fn feedback<'a>(observation: &'a Observation, name: &str) -> Option<&'a [u8]> {
+    observation.handed_back.get(name).filter(|content| !content.trim_ascii().is_empty())
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::compare::Row;
-use crate::language::{Rejection, Trouble};
+use crate::language::{JudgeError, Rejection};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ pub struct Judgement {
     pub tests: Vec<TestResult>,
     pub groups: Vec<GroupResult>,
     /// The first failing test, unless it is hidden.
-    pub failure: Option<Exhibit>,
+    pub failure: Option<RunSummary>,
     pub rejection: Option<Rejection>,
     /// What the author wrote for the group of the first failing test, or a word on absent groups.
     pub group_hint: Option<String>,
@@ -84,7 +84,7 @@ pub struct GroupResult {
 
 /// One run, cut down to what a person would look at.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Exhibit {
+pub struct RunSummary {
     pub message: String,
     pub input: Excerpt,
     pub expected: Excerpt,
@@ -147,8 +147,8 @@ impl From<Rejection> for Judgement {
     }
 }
 
-impl From<Trouble> for Judgement {
-    fn from(trouble: Trouble) -> Self {
-        Self::untested(Verdict::JudgeError, trouble.0)
+impl From<JudgeError> for Judgement {
+    fn from(error: JudgeError) -> Self {
+        Self::untested(Verdict::JudgeError, error.0)
     }
 }

@@ -2,14 +2,14 @@
 
 use super::referee::Credit;
 use super::{GroupResult, Mark, Suite, Verdict};
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::problem::{CheckerScores, Group};
 
 /// A checker prints its scores with only a few decimals.
 const SLACK: f64 = 1e-4;
 
 /// `marks` are in order, each with its test's index.
-pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>, Trouble> {
+pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>, JudgeError> {
     let mut results: Vec<GroupResult> = Vec::new();
     for (index, group) in suite.problem.groups.iter().enumerate() {
         let own = || marks.iter().filter(|(test, _)| suite.planned(*test).group == index);
@@ -18,7 +18,7 @@ pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>
             .as_ref()
             .map_or("the problem".to_owned(), |name| format!("the group `{name}`"));
         if own().next().is_none() {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "{which} has no tests, since no generated input obeys all of its rules"
             )));
         }
@@ -38,7 +38,7 @@ pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>
             Some(0.0)
         };
         let Some(share) = share else {
-            return Err(Trouble(format!("the checker gave more points than {which} allows")));
+            return Err(JudgeError(format!("the checker gave more points than {which} allows")));
         };
         results.push(GroupResult {
             name: group.name.clone(),

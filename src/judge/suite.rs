@@ -4,14 +4,14 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::plan::{self, Origin, Planned};
+use super::program::ProblemProgram;
 use super::referee::Referee;
-use super::standby::Standby;
 use crate::compare::Comparison;
 use crate::input;
-use crate::language::{Allowance, Toolbox, Trouble};
+use crate::language::{Allowance, JudgeError, Toolbox};
 use crate::memo::lock;
 use crate::problem::{GivenAnswer, Problem};
-use crate::sandbox::{Blob, Outcome};
+use crate::sandbox::{Blob, Observation};
 use crate::store::Key;
 use crate::text::MIB;
 
@@ -32,7 +32,7 @@ pub struct Test {
     /// Of outputs that are right because the answer's file holds just that.
     as_saved: Vec<Key>,
     /// Whether the reference passes it, once a failure has raised the question.
-    pub(super) soundness: Arc<OnceLock<Result<(), Trouble>>>,
+    pub(super) soundness: Arc<OnceLock<Result<(), JudgeError>>>,
 }
 
 impl Test {
@@ -58,11 +58,11 @@ pub struct Suite {
     pub problem: Problem,
     pub toolbox: Arc<Toolbox>,
     pub seed: u64,
-    pub(super) reference: Option<Standby>,
+    pub(super) reference: Option<ProblemProgram>,
     pub(super) checker: Option<Referee>,
     pub(super) interactor: Option<Referee>,
     pub(super) validators: Vec<Referee>,
-    pub(super) generators: Vec<Standby>,
+    pub(super) generators: Vec<ProblemProgram>,
     /// Made when a submission needs judging, which with a warm cache may be never.
     slots: OnceLock<Vec<Slot>>,
     kept_bytes: AtomicUsize,
@@ -72,7 +72,7 @@ pub struct Suite {
 struct Slot {
     planned: Planned,
     claimed: AtomicBool,
-    made: Mutex<Option<Result<Option<Test>, Trouble>>>,
+    made: Mutex<Option<Result<Option<Test>, JudgeError>>>,
 }
 
 impl From<Planned> for Slot {
@@ -88,7 +88,7 @@ impl Suite {
             reference: problem
                 .reference
                 .as_ref()
-                .map(|source| Standby::new("the reference", source)),
+                .map(|source| ProblemProgram::new("the reference", source)),
             checker: problem.checker.as_ref().map(|checker| referee("the checker", checker)),
             interactor: problem
                 .interactor
@@ -102,7 +102,7 @@ impl Suite {
             generators: problem
                 .generators
                 .iter()
-                .map(|generator| Standby::new("the generator", &generator.source))
+                .map(|generator| ProblemProgram::new("the generator", &generator.source))
                 .collect(),
             problem,
             toolbox,
@@ -160,18 +160,18 @@ impl Suite {
     }
 
     /// A checker's complaint, or a mistake in a test, may quote the test.
-    pub(super) fn conceal(&self, index: usize, trouble: Trouble) -> Trouble {
+    pub(super) fn conceal(&self, index: usize, error: JudgeError) -> JudgeError {
         if !self.is_concealed(index) {
-            return trouble;
+            return error;
         }
-        Trouble(format!(
+        JudgeError(format!(
             "test {} could not be judged; the instructor can see why with `leastcase check --show-hidden`",
             self.shown_name(index)
         ))
     }
 
     /// `None` if the rules leave no room for that test.
-    pub fn test(&self, index: usize) -> Result<Option<Test>, Trouble> {
+    pub fn test(&self, index: usize) -> Result<Option<Test>, JudgeError> {
         let slots = self.slots();
         let wanted = &slots[index];
         if wanted.claimed.swap(true, Relaxed) {
@@ -187,14 +187,14 @@ impl Suite {
         self.fill(wanted)
     }
 
-    fn fill(&self, slot: &Slot) -> Result<Option<Test>, Trouble> {
+    fn fill(&self, slot: &Slot) -> Result<Option<Test>, JudgeError> {
         let mut made = lock(&slot.made);
         if let Some(made) = &*made {
             return made.clone();
         }
         let test = self
             .make(&slot.planned)
-            .map_err(|trouble| trouble.during(format_args!("test {}", slot.planned.name)));
+            .map_err(|error| error.during(format_args!("test {}", slot.planned.name)));
         let bytes: usize =
             test.iter().flatten().map(|test| test.input.len() + test.answer.len()).sum();
         let add = |kept: usize| (kept + bytes <= KEPT_BYTES).then_some(kept + bytes);
@@ -213,19 +213,19 @@ impl Suite {
     }
 
     /// A run of the reference that succeeded, on any input and without the cache.
-    pub fn run_reference(&self, input: &Blob) -> Result<Outcome, Trouble> {
+    pub fn run_reference(&self, input: &Blob) -> Result<Observation, JudgeError> {
         let Some(reference) = &self.reference else {
-            return Err(Trouble(
+            return Err(JudgeError(
                 "the problem has no reference, so only its own tests have answers".to_owned(),
             ));
         };
         let allowance = self.reference_allowance();
-        let outcome =
+        let observation =
             reference.lend(&self.toolbox, |runner| runner.run(&self.toolbox, allowance, input))?;
-        if !outcome.succeeded() {
-            return Err(Trouble(allowance.describe(&outcome, &reference.source.language))
+        if !observation.succeeded() {
+            return Err(JudgeError(allowance.describe(&observation, &reference.source.language))
                 .during("the reference failed"));
         }
-        Ok(outcome)
+        Ok(observation)
     }
 }

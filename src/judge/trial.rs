@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::dialogue::{self, Dialogue};
+use super::program::ProblemProgram;
 use super::referee::Ruling;
-use super::standby::Standby;
 use super::{Suite, Test, Verdict};
-use crate::language::{Allowance, Program, Runner, Trouble};
-use crate::sandbox::{End, Outcome, Streams};
+use crate::language::{Allowance, JudgeError, Program, Runner};
+use crate::sandbox::{End, Observation, Streams};
 use crate::text;
 
 /// A busy machine can make a program's CPU time this many times longer. A run that ends within
@@ -19,33 +19,35 @@ const SIGKILL: i32 = 9;
 
 pub struct Trial {
     pub verdict: Verdict,
-    pub outcome: Outcome,
+    pub observation: Observation,
     pub transcript: Option<Vec<u8>>,
     pub(super) ruling: Option<Ruling>,
     pub(super) allowance: Allowance,
 }
 
 /// A run that counts towards a grade.
-pub fn judge(suite: &Suite, runner: &mut Runner, test: &Test) -> Result<Trial, Trouble> {
+pub fn judge(suite: &Suite, runner: &mut Runner, test: &Test) -> Result<Trial, JudgeError> {
     let allowance = suite.problem.allowance(test.answer.len());
     let lenient = allowance.with_time(allowance.time.mul_f64(NEAR));
     let limit = allowance.time_for(&runner.program.source.language);
-    let is_near = |outcome: &Outcome| outcome.cpu > limit && outcome.ended_itself();
+    let is_near = |observation: &Observation| observation.cpu > limit && observation.ended_itself();
     // The system's own out-of-memory killer also sends SIGKILL.
-    let is_doubtful = |outcome: &Outcome| outcome.end == End::Signaled(SIGKILL) || is_near(outcome);
+    let is_doubtful = |observation: &Observation| {
+        observation.end == End::Signaled(SIGKILL) || is_near(observation)
+    };
 
-    let (mut outcome, mut dialogue) = suite.run(runner, test, lenient, false)?;
+    let (mut observation, mut dialogue) = suite.run(runner, test, lenient, false)?;
     for _ in 0..REPEATS {
-        if is_doubtful(&outcome) {
-            (outcome, dialogue) = suite.run(runner, test, lenient, true)?;
+        if is_doubtful(&observation) {
+            (observation, dialogue) = suite.run(runner, test, lenient, true)?;
         }
     }
     let is_rejected =
         dialogue.iter().flat_map(|dialogue| &dialogue.ruling).any(|ruling| !ruling.is_right);
-    if is_near(&outcome) && !is_rejected {
-        outcome.end = End::CpuLimit;
+    if is_near(&observation) && !is_rejected {
+        observation.end = End::CpuLimit;
     }
-    let trial = suite.decide(outcome, dialogue, allowance, test)?;
+    let trial = suite.decide(observation, dialogue, allowance, test)?;
     trial.rule_out_trouble(suite, &runner.program, test)?;
     Ok(trial)
 }
@@ -57,9 +59,9 @@ impl Suite {
         runner: &mut Runner,
         test: &Test,
         allowance: Allowance,
-    ) -> Result<Trial, Trouble> {
-        let (outcome, dialogue) = self.run(runner, test, allowance, false)?;
-        self.decide(outcome, dialogue, allowance, test)
+    ) -> Result<Trial, JudgeError> {
+        let (observation, dialogue) = self.run(runner, test, allowance, false)?;
+        self.decide(observation, dialogue, allowance, test)
     }
 
     fn run(
@@ -68,7 +70,7 @@ impl Suite {
         test: &Test,
         allowance: Allowance,
         is_alone: bool,
-    ) -> Result<(Outcome, Option<Dialogue>), Trouble> {
+    ) -> Result<(Observation, Option<Dialogue>), JudgeError> {
         let toolbox = &self.toolbox;
         let Some(referee) = &self.interactor else {
             let run = || runner.run_now(toolbox, allowance, Streams::Data(&test.input), &[]);
@@ -79,7 +81,7 @@ impl Suite {
         } else {
             &[]
         };
-        referee.standby.lend(toolbox, |interactor| {
+        referee.program.lend(toolbox, |interactor| {
             let talk = || {
                 dialogue::converse(
                     toolbox,
@@ -89,35 +91,38 @@ impl Suite {
                     arguments,
                 )
             };
-            toolbox.take_turn(is_alone, talk).map(|(outcome, dialogue)| (outcome, Some(dialogue)))
+            toolbox
+                .take_turn(is_alone, talk)
+                .map(|(observation, dialogue)| (observation, Some(dialogue)))
         })
     }
 
     fn decide(
         &self,
-        mut outcome: Outcome,
+        mut observation: Observation,
         dialogue: Option<Dialogue>,
         allowance: Allowance,
         test: &Test,
-    ) -> Result<Trial, Trouble> {
+    ) -> Result<Trial, JudgeError> {
         // Printing without end is one fault, whichever limit a language's speed reaches first.
-        if outcome.end == End::CpuLimit && outcome.stdout.len() > 4 * test.answer.len() + (64 << 10)
+        if observation.end == End::CpuLimit
+            && observation.stdout.len() > 4 * test.answer.len() + (64 << 10)
         {
-            outcome.end = End::OutputLimit;
+            observation.end = End::OutputLimit;
         }
         let (mut ruling, output, transcript) = match dialogue {
             Some(dialogue) => (dialogue.ruling, dialogue.handed_on, Some(dialogue.transcript)),
-            None => (None, outcome.stdout.clone(), None),
+            None => (None, observation.stdout.clone(), None),
         };
         if let Some(checker) = &self.checker
-            && outcome.succeeded()
+            && observation.succeeded()
             && ruling.as_ref().is_none_or(|ruling| ruling.is_right)
         {
             let arguments = &self.problem.groups[test.group].checker_arguments;
             ruling = Some(checker.check(&self.toolbox, test, &output, arguments)?.after(ruling));
         }
         let matches = || test.accepts(&self.problem.comparison, &output);
-        let verdict = match outcome.end {
+        let verdict = match observation.end {
             End::Exited(0) if ruling.as_ref().map_or_else(matches, |ruling| ruling.is_right) => {
                 Verdict::Accepted
             }
@@ -128,10 +133,14 @@ impl Suite {
             End::OutputLimit | End::ScratchLimit => Verdict::OutputLimit,
             End::NotStarted(_) | End::Stopped => Verdict::JudgeError,
         };
-        Ok(Trial { verdict, outcome, transcript, ruling, allowance })
+        Ok(Trial { verdict, observation, transcript, ruling, allowance })
     }
 
-    fn attempt_reference(&self, reference: &Standby, test: &Test) -> Result<Trial, Trouble> {
+    fn attempt_reference(
+        &self,
+        reference: &ProblemProgram,
+        test: &Test,
+    ) -> Result<Trial, JudgeError> {
         reference
             .lend(&self.toolbox, |runner| self.attempt(runner, test, self.reference_allowance()))
     }
@@ -151,7 +160,7 @@ impl Suite {
     }
 
     /// Fails if the checker or the interactor does not accept the reference on this test.
-    pub fn vouch_for(&self, test: &Test) -> Result<(), Trouble> {
+    pub fn vouch_for(&self, test: &Test) -> Result<(), JudgeError> {
         let referee = self.checker.as_ref().or(self.interactor.as_ref());
         let Some((reference, referee)) = self.reference.as_ref().zip(referee) else {
             return Ok(());
@@ -161,17 +170,17 @@ impl Suite {
             if let Some(failure) = trial.referee_failure() {
                 return Err(failure);
             }
-            let said = || trial.exhibit(&self.problem, &reference.source, test).message;
+            let said = || trial.run_summary(&self.problem, &reference.source, test).message;
             match trial.verdict {
                 Verdict::Accepted => Ok(()),
-                Verdict::WrongAnswer => Err(Trouble(format!(
+                Verdict::WrongAnswer => Err(JudgeError(format!(
                     "{} rejects the reference: {}",
-                    referee.standby.role,
+                    referee.program.role,
                     said()
                 ))),
-                _ => Err(Trouble(format!(
+                _ => Err(JudgeError(format!(
                     "the reference fails with {}: {}",
-                    referee.standby.role,
+                    referee.program.role,
                     said()
                 ))),
             }
@@ -181,14 +190,14 @@ impl Suite {
 }
 
 /// Any program can print this, so it only says that the loader is worth asking.
-fn seems_to_lack_a_library(outcome: &Outcome) -> bool {
-    let said = |words: &str| String::from_utf8_lossy(&outcome.stderr).contains(words);
-    matches!(outcome.end, End::Exited(1 | 127))
+fn seems_to_lack_a_library(observation: &Observation) -> bool {
+    let said = |words: &str| String::from_utf8_lossy(&observation.stderr).contains(words);
+    matches!(observation.end, End::Exited(1 | 127))
         && (said("loading shared librar") || said("' not found (required by "))
 }
 
 impl Trial {
-    fn referee_failure(&self) -> Option<Trouble> {
+    fn referee_failure(&self) -> Option<JudgeError> {
         self.ruling.as_ref()?.failure.clone()
     }
 
@@ -198,21 +207,21 @@ impl Trial {
         suite: &Suite,
         program: &Arc<Program>,
         test: &Test,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), JudgeError> {
         let source = &program.source;
         if self.verdict == Verdict::JudgeError {
-            return Err(Trouble(self.allowance.describe(&self.outcome, &source.language)));
+            return Err(JudgeError(self.allowance.describe(&self.observation, &source.language)));
         }
         if self.verdict != Verdict::Accepted
-            && self.outcome.end != End::ScratchLimit
-            && let Some(withheld) = self.outcome.withheld
+            && self.observation.end != End::ScratchLimit
+            && let Some(withheld) = self.observation.withheld
         {
             return Err(suite.toolbox.cannot_allow(withheld));
         }
-        if seems_to_lack_a_library(&self.outcome)
+        if seems_to_lack_a_library(&self.observation)
             && let Some(library) = suite.toolbox.missing_library(program)
         {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "it needs a shared library that this machine lacks: {library}"
             )));
         }
@@ -227,7 +236,7 @@ impl Trial {
         {
             suite.vouch_for(test)?;
         }
-        match (&self.outcome.end, &suite.reference) {
+        match (&self.observation.end, &suite.reference) {
             (End::Exited(1..) | End::Signaled(_), _) => suite.toolbox.prove(&source.language),
             (End::CpuLimit, Some(reference)) => {
                 // If the reference cannot run at all, the given answers are all there is to go by.
@@ -236,12 +245,12 @@ impl Trial {
                     suite.run(runner, test, suite.reference_allowance(), false)
                 };
                 let slow = || {
-                    let (outcome, _) = reference.lend(&suite.toolbox, run).ok()?;
-                    Some(outcome.cpu).filter(|cpu| outcome.succeeded() && *cpu > limit)
+                    let (observation, _) = reference.lend(&suite.toolbox, run).ok()?;
+                    Some(observation.cpu).filter(|cpu| observation.succeeded() && *cpu > limit)
                 };
                 slow().and_then(|_| slow()).map_or(Ok(()), |cpu| {
                     let (cpu, limit) = (text::show_duration(cpu), text::show_duration(limit));
-                    Err(Trouble(format!("the reference itself needs {cpu} here, so a limit of {limit} is not fair on this machine; raise `time_limit`")))
+                    Err(JudgeError(format!("the reference itself needs {cpu} here, so a limit of {limit} is not fair on this machine; raise `time_limit`")))
                 })
             }
             _ => Ok(()),

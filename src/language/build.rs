@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Location, Source, Toolbox, Trouble};
+use super::{JudgeError, Location, Source, Toolbox};
 use crate::sandbox::Files;
 use crate::store::Key;
 use crate::text::MIB;
@@ -23,7 +23,7 @@ impl Default for BuildLimits {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Flavour {
+pub enum BuildKind {
     Normal,
     /// With sanitizers or line numbers. It explains a verdict and never decides one.
     Debug,
@@ -37,31 +37,35 @@ pub struct Rejection {
 }
 
 #[derive(Clone, Debug)]
-pub enum Unbuilt {
+pub enum BuildError {
     /// The program's own fault.
     Rejected(Rejection),
-    Trouble(Trouble),
+    Judge(JudgeError),
 }
 
-impl From<Trouble> for Unbuilt {
-    fn from(trouble: Trouble) -> Self {
-        Unbuilt::Trouble(trouble)
+impl From<JudgeError> for BuildError {
+    fn from(error: JudgeError) -> Self {
+        BuildError::Judge(error)
     }
 }
 
-impl Unbuilt {
+impl BuildError {
     pub fn because(message: impl Into<String>) -> Self {
-        Unbuilt::Rejected(Rejection { message: message.into(), log: String::new(), location: None })
+        BuildError::Rejected(Rejection {
+            message: message.into(),
+            log: String::new(),
+            location: None,
+        })
     }
 
     /// For a problem's own programs, whose faults are never a student's.
-    pub fn into_trouble(self) -> Trouble {
+    pub fn into_judge_error(self) -> JudgeError {
         match self {
-            Unbuilt::Rejected(Rejection { message, location: Some(at), .. }) => {
-                Trouble(format!("{}, line {}: {message}", at.file, at.line))
+            BuildError::Rejected(Rejection { message, location: Some(at), .. }) => {
+                JudgeError(format!("{}, line {}: {message}", at.file, at.line))
             }
-            Unbuilt::Rejected(rejection) => Trouble(rejection.message),
-            Unbuilt::Trouble(trouble) => trouble,
+            BuildError::Rejected(rejection) => JudgeError(rejection.message),
+            BuildError::Judge(error) => error,
         }
     }
 }
@@ -71,14 +75,18 @@ pub struct Program {
     pub source: Source,
     /// Covers the source, the commands and the toolchain.
     pub key: Key,
-    pub(super) flavour: Flavour,
+    pub(super) build_kind: BuildKind,
     pub(super) files: Files,
 }
 
 impl Toolbox {
-    pub fn build(&self, source: &Source, flavour: Flavour) -> Result<Arc<Program>, Unbuilt> {
-        let built = self.build_unproven(source, flavour, true);
-        if let (Err(Unbuilt::Rejected(_)), Flavour::Normal) = (&built, flavour) {
+    pub fn build(
+        &self,
+        source: &Source,
+        build_kind: BuildKind,
+    ) -> Result<Arc<Program>, BuildError> {
+        let built = self.build_unproven(source, build_kind, true);
+        if let (Err(BuildError::Rejected(_)), BuildKind::Normal) = (&built, build_kind) {
             self.prove(&source.language)?;
         }
         built
@@ -87,12 +95,12 @@ impl Toolbox {
     pub(super) fn build_unproven(
         &self,
         source: &Source,
-        flavour: Flavour,
+        build_kind: BuildKind,
         cached: bool,
-    ) -> Result<Arc<Program>, Unbuilt> {
+    ) -> Result<Arc<Program>, BuildError> {
         let language = &source.language;
-        let key = self.key(language)?.and(source.build_key()).and(format!("{flavour:?}"));
-        let command = if flavour == Flavour::Debug && language.has_debug_build() {
+        let key = self.key(language)?.and(source.build_key()).and(format!("{build_kind:?}"));
+        let command = if build_kind == BuildKind::Debug && language.has_debug_build() {
             &language.debug_build
         } else {
             &language.build
@@ -111,8 +119,10 @@ impl Toolbox {
             });
         }
         if language.java_names && source.class.is_empty() {
-            return Err(Unbuilt::because("no class has `public static void main(String[] args)`"));
+            return Err(BuildError::because(
+                "no class has `public static void main(String[] args)`",
+            ));
         }
-        Ok(Arc::new(Program { source: source.clone(), key, flavour, files }))
+        Ok(Arc::new(Program { source: source.clone(), key, build_kind, files }))
     }
 }

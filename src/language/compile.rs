@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::errors::one_line;
 use super::shell::Shell;
-use super::{BuildLimits, Location, Rejection, Source, Toolbox, Trouble, Unbuilt, gcc};
-use crate::sandbox::{Blob, End, Files, Limits, MAX_TASKS, Outcome, Purpose, Streams};
+use super::{BuildError, BuildLimits, JudgeError, Location, Rejection, Source, Toolbox, gcc};
+use crate::sandbox::{Blob, End, Files, Limits, MAX_TASKS, Observation, Purpose, Streams};
 use crate::text::{self, MIB};
 
 const MAX_BUILT_BYTES: u64 = 512 * MIB;
@@ -24,7 +24,7 @@ impl Toolbox {
         source: &Source,
         command: &[String],
         headers: Option<&Path>,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Observation, JudgeError> {
         let BuildLimits { time, memory } = self.limits;
         let limits = Limits {
             cpu: time,
@@ -45,34 +45,35 @@ impl Toolbox {
         })?)
     }
 
-    pub(super) fn compile(&self, source: &Source, command: &[String]) -> Result<Files, Unbuilt> {
+    pub(super) fn compile(&self, source: &Source, command: &[String]) -> Result<Files, BuildError> {
         if let Some(built) = self.compile_with_header(source, command) {
             return Ok(built);
         }
-        let outcome = self.run_compiler(source, command)?;
-        if outcome.succeeded() {
-            return Ok(outcome.handed_back);
+        let observation = self.run_compiler(source, command)?;
+        if observation.succeeded() {
+            return Ok(observation.handed_back);
         }
-        let log = log_of(&outcome, source);
+        let log = log_of(&observation, source);
         if let Some(forgiving) = gcc::forgiving(command, &log) {
             let second = self.run_compiler(source, &forgiving)?;
             if second.succeeded() {
                 return Ok(second.handed_back);
             }
         }
-        if let Some(withheld) = outcome.withheld {
+        if let Some(withheld) = observation.withheld {
             return Err(self.cannot_allow(withheld).during("the build failed").into());
         }
-        let (message, location) = self.reason(&outcome.end, &log, source, command)?;
+        let (message, location) = self.reason(&observation.end, &log, source, command)?;
         let log = text::clip(&source.in_own_names(log.as_bytes()), 4000);
-        Err(Unbuilt::Rejected(Rejection { message, log, location }))
+        Err(BuildError::Rejected(Rejection { message, log, location }))
     }
 
     /// Fails if the system killed the compiler, or a part of it.
-    fn run_compiler(&self, source: &Source, command: &[String]) -> Result<Outcome, Trouble> {
-        let seems_killed = |outcome: &Outcome| {
-            let has_failed = outcome.ended_itself() && !outcome.succeeded();
-            outcome.end == KILLED || has_failed && log_of(outcome, source).contains("Killed")
+    fn run_compiler(&self, source: &Source, command: &[String]) -> Result<Observation, JudgeError> {
+        let seems_killed = |observation: &Observation| {
+            let has_failed = observation.ended_itself() && !observation.succeeded();
+            observation.end == KILLED
+                || has_failed && log_of(observation, source).contains("Killed")
         };
         let first = self.run_tool(source, command, None)?;
         if !seems_killed(&first) {
@@ -82,7 +83,7 @@ impl Toolbox {
         let kills = out_of_memory_kills();
         let second = self.run_tool(source, command, None)?;
         if second.end == KILLED || seems_killed(&second) && out_of_memory_kills() != kills {
-            return Err(Trouble("the compiler was killed from outside; try again".to_owned()));
+            return Err(JudgeError("the compiler was killed from outside; try again".to_owned()));
         }
         Ok(second)
     }
@@ -93,14 +94,14 @@ impl Toolbox {
         log: &str,
         source: &Source,
         command: &[String],
-    ) -> Result<(String, Option<Location>), Trouble> {
+    ) -> Result<(String, Option<Location>), JudgeError> {
         let is_full = ["File size limit exceeded", "No space left on device", "SIGXFSZ"]
             .iter()
             .any(|sign| log.contains(sign));
         let limit = match end {
             End::NotStarted(reason) => {
                 let tool = text::escape(&command[0]);
-                return Err(Trouble(format!("`{tool}` could not be started: {reason}")));
+                return Err(JudgeError(format!("`{tool}` could not be started: {reason}")));
             }
             End::CpuLimit | End::IdleLimit => {
                 format!("time limit of {}", text::show_duration(self.limits.time))
@@ -126,9 +127,9 @@ impl Toolbox {
         let limit = text::show_size(MAX_BUILT_BYTES);
         let message = format!("the build passed its limit of {limit} of files");
         let find_array = || {
-            let outcome =
+            let observation =
                 self.run_tool(source, &gcc::refusing_large_objects(command)?, None).ok()?;
-            source.language.errors().compile_error(&log_of(&outcome, source), source)
+            source.language.errors().compile_error(&log_of(&observation, source), source)
         };
         let Some((said, location)) = find_array() else { return (message, None) };
         let array = said.split(" exceeds").next().unwrap_or_default();
@@ -137,8 +138,10 @@ impl Toolbox {
     }
 }
 
-fn log_of(outcome: &Outcome, source: &Source) -> String {
-    let log = [&outcome.stderr[..], &outcome.stdout[..outcome.stdout.len().min(1 << 16)]].concat();
+fn log_of(observation: &Observation, source: &Source) -> String {
+    let log =
+        [&observation.stderr[..], &observation.stdout[..observation.stdout.len().min(1 << 16)]]
+            .concat();
     source.language.errors().without_noise(&String::from_utf8_lossy(&log))
 }
 

@@ -32,8 +32,8 @@ impl Toolbox {
         }
         let folder = self.headers.get(key, || self.header_folder(key, source, header, command))?;
         let command = [command, &[format!("-I{}", folder.to_str()?)]].concat();
-        let outcome = self.run_tool(source, &command, Some(&folder)).ok()?;
-        outcome.succeeded().then_some(outcome.handed_back)
+        let observation = self.run_tool(source, &command, Some(&folder)).ok()?;
+        observation.succeeded().then_some(observation.handed_back)
     }
 
     fn header_folder(

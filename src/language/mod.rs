@@ -18,7 +18,7 @@ mod text_file;
 mod toolbox;
 mod toolchain;
 
-pub use build::{BuildLimits, Flavour, Program, Rejection, Unbuilt};
+pub use build::{BuildError, BuildKind, BuildLimits, Program, Rejection};
 pub use definition::Language;
 pub use errors::{Cause, Location};
 pub use project::{Project, Readings};
@@ -34,16 +34,16 @@ pub use toolbox::Toolbox;
 /// and never cached.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Trouble(pub String);
+pub struct JudgeError(pub String);
 
-impl From<crate::sandbox::Error> for Trouble {
+impl From<crate::sandbox::Error> for JudgeError {
     fn from(error: crate::sandbox::Error) -> Self {
-        Trouble(error.to_string())
+        JudgeError(error.to_string())
     }
 }
 
-impl Trouble {
-    pub fn during(self, what: impl std::fmt::Display) -> Trouble {
-        Trouble(format!("{what}: {}", self.0))
+impl JudgeError {
+    pub fn during(self, what: impl std::fmt::Display) -> JudgeError {
+        JudgeError(format!("{what}: {}", self.0))
     }
 }

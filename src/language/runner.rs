@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::shell::Shell;
-use super::{Flavour, Language, Program, Toolbox, Trouble};
-use crate::sandbox::{self, Blob, End, Limits, Outcome, Purpose, Streams};
+use super::{BuildKind, JudgeError, Language, Program, Toolbox};
+use crate::sandbox::{self, Blob, End, Limits, Observation, Purpose, Streams};
 use crate::text::{self, MIB};
 
 const SCRATCH_BYTES: u64 = 64 * MIB;
@@ -41,7 +41,7 @@ impl Allowance {
         let language = &program.source.language;
         let (cpu, stack) = (self.time_for(language), self.memory + language.extra_memory);
         let memory =
-            if program.flavour == Flavour::Debug { 2 * stack + DEBUG_MEMORY } else { stack };
+            if program.build_kind == BuildKind::Debug { 2 * stack + DEBUG_MEMORY } else { stack };
         Limits {
             cpu,
             idle: self.idle_for(language),
@@ -54,7 +54,7 @@ impl Allowance {
     }
 
     /// Why a run did not succeed, in words.
-    pub fn describe(&self, outcome: &Outcome, language: &Language) -> String {
+    pub fn describe(&self, observation: &Observation, language: &Language) -> String {
         let mut time = text::show_duration(self.time_for(language));
         if language.time_factor != 1.0 {
             time += &format!(
@@ -64,9 +64,9 @@ impl Allowance {
                 language.name
             );
         }
-        match &outcome.end {
+        match &observation.end {
             End::Exited(code) => {
-                let stderr = String::from_utf8_lossy(&outcome.stderr);
+                let stderr = String::from_utf8_lossy(&observation.stderr);
                 let last_words = stderr
                     .lines()
                     .rfind(|line| !line.trim().is_empty())
@@ -105,7 +105,7 @@ pub enum Argument<'a> {
     Out(&'a str),
 }
 
-/// The sandbox is made at the first run, and made again after any trouble.
+/// The sandbox is made at the first run, and made again after any error.
 pub struct Runner {
     pub program: Arc<Program>,
     shell: Option<Shell>,
@@ -138,7 +138,7 @@ impl Runner {
         toolbox: &Toolbox,
         allowance: Allowance,
         input: &Blob,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Observation, JudgeError> {
         self.run_with(toolbox, allowance, input, &[])
     }
 
@@ -148,7 +148,7 @@ impl Runner {
         allowance: Allowance,
         input: &Blob,
         arguments: &[Argument],
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Observation, JudgeError> {
         toolbox
             .take_turn(false, || self.run_now(toolbox, allowance, Streams::Data(input), arguments))
     }
@@ -160,8 +160,8 @@ impl Runner {
         allowance: Allowance,
         streams: Streams,
         arguments: &[Argument],
-    ) -> Result<Outcome, Trouble> {
-        let Program { source, files, flavour, .. } = &*self.program;
+    ) -> Result<Observation, JudgeError> {
+        let Program { source, files, build_kind, .. } = &*self.program;
         let mut limits = allowance.limits(&self.program);
         if matches!(streams, Streams::Live { .. }) {
             // Waiting for the other side is no fault, so the caller judges it.
@@ -200,16 +200,16 @@ impl Runner {
                 }
             });
         }
-        if *flavour == Flavour::Debug {
+        if *build_kind == BuildKind::Debug {
             command.env.extend_from_slice(&source.language.errors().debug_env);
         }
-        let mut outcome = shell.sandbox.run(&command, streams, &attachments)?;
+        let mut observation = shell.sandbox.run(&command, streams, &attachments)?;
         self.shell = Some(shell);
-        if matches!(outcome.end, End::Exited(1..) | End::Signaled(_))
-            && source.language.errors().ran_out_of_memory(&outcome.stderr)
+        if matches!(observation.end, End::Exited(1..) | End::Signaled(_))
+            && source.language.errors().ran_out_of_memory(&observation.stderr)
         {
-            outcome.end = End::MemoryLimit;
+            observation.end = End::MemoryLimit;
         }
-        Ok(outcome)
+        Ok(observation)
     }
 }

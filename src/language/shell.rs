@@ -1,6 +1,6 @@
 //! Turns a language's command into one that a sandbox can run.
 
-use super::{Source, Toolbox, Trouble, environment};
+use super::{JudgeError, Source, Toolbox, environment};
 use crate::sandbox::{self, Command, Contents, Files, Limits, Purpose, Sandbox};
 use crate::text::MIB;
 
@@ -25,7 +25,7 @@ impl Shell {
         command: &[String],
         limits: Limits,
         also_readable: Option<&std::path::Path>,
-    ) -> Result<Shell, Trouble> {
+    ) -> Result<Shell, JudgeError> {
         let own_tool = toolbox.tool(&source.language, command)?;
         let tools: Vec<_> =
             own_tool.iter().cloned().chain(toolbox.tools(&source.language)?).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Language, Location, Readings, Supplied, Unbuilt};
+use super::{BuildError, Language, Location, Readings, Supplied};
 use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
 use crate::syntax::Redirection;
@@ -60,7 +60,7 @@ impl Source {
         language: Arc<Language>,
         paths: &[PathBuf],
         supplied: Option<&Supplied>,
-    ) -> Result<Source, Unbuilt> {
+    ) -> Result<Source, BuildError> {
         Readings::literal_source(language, paths, supplied)
     }
 
@@ -79,7 +79,7 @@ impl Source {
         }
     }
 
-    pub(super) fn from_text(language: Arc<Language>, content: &str) -> Result<Source, Unbuilt> {
+    pub(super) fn from_text(language: Arc<Language>, content: &str) -> Result<Source, BuildError> {
         Readings::of_text(language, content).first()
     }
 

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::source::relative_names;
-use super::{Trouble, Unbuilt};
+use super::{BuildError, JudgeError};
 use crate::store::Key;
 use crate::text::{self, MIB};
 
@@ -18,22 +18,23 @@ pub(super) struct TextFile {
 }
 
 impl TextFile {
-    pub fn read(path: &Path) -> Result<Self, Unbuilt> {
+    pub fn read(path: &Path) -> Result<Self, BuildError> {
         let bytes = read(path, MAX_SOURCE_BYTES)?;
-        let content = text::decode(&bytes)
-            .map_err(|error| Trouble(format!("{}: {error}", text::escape(text::name_of(path)))))?;
+        let content = text::decode(&bytes).map_err(|error| {
+            JudgeError(format!("{}: {error}", text::escape(text::name_of(path))))
+        })?;
         Ok(Self { content, hash: Key::of(bytes) })
     }
 }
 
-pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Unbuilt> {
+pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, BuildError> {
     match text::read_limited(path, limit) {
         Ok(bytes) => Ok(bytes),
         Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-            Err(Unbuilt::because(format!("the file is {error}")))
+            Err(BuildError::because(format!("the file is {error}")))
         }
         Err(error) => {
-            Err(Trouble(format!("{} cannot be read: {error}", text::escape_path(path))).into())
+            Err(JudgeError(format!("{} cannot be read: {error}", text::escape_path(path))).into())
         }
     }
 }
@@ -48,7 +49,7 @@ pub struct Supplied {
 }
 
 impl Supplied {
-    pub fn load(paths: Vec<PathBuf>, is_driver: bool) -> Result<Self, Unbuilt> {
+    pub fn load(paths: Vec<PathBuf>, is_driver: bool) -> Result<Self, BuildError> {
         let mut files = Vec::new();
         for (path, name) in paths.iter().zip(relative_names(&paths)) {
             files.push((name, TextFile::read(path)?));

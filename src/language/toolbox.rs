@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::runner::{Allowance, Runner};
 use super::toolchain::{self, Tool};
-use super::{BuildLimits, Flavour, Language, Program, Source, Trouble, Unbuilt};
+use super::{BuildError, BuildKind, BuildLimits, JudgeError, Language, Program, Source};
 use crate::memo::Memo;
 use crate::sandbox::{Blob, Isolation, Policy, Withheld};
 use crate::store::{Key, Store};
@@ -42,7 +42,7 @@ pub struct Toolbox {
     pub(super) headers: Memo<Key, Option<PathBuf>>,
     tools: Memo<String, Option<Tool>>,
     versions: Memo<Key, Option<String>>,
-    probes: Memo<String, Result<(), Trouble>>,
+    probes: Memo<String, Result<(), JudgeError>>,
     /// Every run shares it, so that one run can have the machine to itself.
     machine: RwLock<()>,
 }
@@ -74,12 +74,12 @@ impl Toolbox {
         &self,
         language: &Language,
         command: &[String],
-    ) -> Result<Option<Tool>, Trouble> {
+    ) -> Result<Option<Tool>, JudgeError> {
         let Some(name) = tool_name(command) else {
             return Ok(None);
         };
         let missing = || {
-            Trouble(format!(
+            JudgeError(format!(
                 "{} needs `{}`, which is not installed or not on the PATH; install it, and try again",
                 language.name,
                 text::escape(name)
@@ -98,7 +98,7 @@ impl Toolbox {
     }
 
     /// The tools for building and for running; a program may need either's libraries.
-    pub(super) fn tools(&self, language: &Language) -> Result<Vec<Tool>, Trouble> {
+    pub(super) fn tools(&self, language: &Language) -> Result<Vec<Tool>, JudgeError> {
         language
             .tool_names()
             .filter_map(|name| self.tool(language, std::slice::from_ref(name)).transpose())
@@ -107,7 +107,7 @@ impl Toolbox {
 
     /// Covers all that building and running `language` depends on, besides a source. That includes
     /// the isolation, since an unconfined build may have read the answers.
-    pub fn key(&self, language: &Language) -> Result<Key, Trouble> {
+    pub fn key(&self, language: &Language) -> Result<Key, JudgeError> {
         Ok(self.tools(language)?.iter().fold(
             Key::of(format!("{:?} {}", self.limits, self.policy.guards.isolation())),
             |key, tool| key.and(&tool.identity),
@@ -115,24 +115,24 @@ impl Toolbox {
     }
 
     /// Builds and runs a program that does nothing. If that fails, so would any student's.
-    pub fn prove(&self, language: &Arc<Language>) -> Result<(), Trouble> {
+    pub fn prove(&self, language: &Arc<Language>) -> Result<(), JudgeError> {
         let Some(probe) = &language.probe else { return Ok(()) };
         let attempt = || {
             let program = Source::from_text(Arc::clone(language), probe)
-                .and_then(|source| self.build_unproven(&source, Flavour::Normal, false));
-            let outcome = Runner::new(program.map_err(Unbuilt::into_trouble)?).run(
+                .and_then(|source| self.build_unproven(&source, BuildKind::Normal, false));
+            let observation = Runner::new(program.map_err(BuildError::into_judge_error)?).run(
                 self,
                 TRIAL,
                 &Blob::default(),
             )?;
-            if outcome.succeeded() {
+            if observation.succeeded() {
                 Ok(())
             } else {
-                Err(Trouble(TRIAL.describe(&outcome, language)))
+                Err(JudgeError(TRIAL.describe(&observation, language)))
             }
         };
-        let explain = |trouble: Trouble| {
-            trouble.during(format_args!(
+        let explain = |error: JudgeError| {
+            error.during(format_args!(
                 "the {} toolchain fails even on an empty program (see `leastcase doctor`)",
                 language.name
             ))
@@ -142,13 +142,13 @@ impl Toolbox {
     }
 
     /// For a command that failed after the sandbox had withheld something from it.
-    pub fn cannot_allow(&self, withheld: Withheld) -> Trouble {
+    pub fn cannot_allow(&self, withheld: Withheld) -> JudgeError {
         let level = self.policy.guards.isolation();
         let advice = match level {
             Isolation::Full => "move the toolchain or the virtual environment out of /tmp",
             _ => "grade it with isolation `full`; `leastcase doctor` says how to get that",
         };
-        Trouble(format!(
+        JudgeError(format!(
             "it tried to {withheld}, which isolation `{level}` cannot allow here; {advice}"
         ))
     }
@@ -161,8 +161,8 @@ impl Toolbox {
         }
         let command = ["/usr/bin/ldd".to_owned(), executable.clone()];
         let mut runner = Runner::with_command(Arc::clone(program), command.to_vec());
-        let outcome = runner.run(self, TRIAL, &Blob::default()).ok()?;
-        let said = [&outcome.stdout[..], &outcome.stderr].join(&b'\n');
+        let observation = runner.run(self, TRIAL, &Blob::default()).ok()?;
+        let said = [&observation.stdout[..], &observation.stderr].join(&b'\n');
         let said = String::from_utf8_lossy(&said);
         let signs = ["=> not found", "' not found (required by ", "Error loading shared library"];
         let line = said.lines().find(|line| signs.iter().any(|sign| line.contains(sign)))?;
@@ -170,7 +170,7 @@ impl Toolbox {
     }
 
     /// Where a working toolchain is, and the first line of its `--version`.
-    pub fn inspect(&self, language: &Arc<Language>) -> Result<(String, String), Trouble> {
+    pub fn inspect(&self, language: &Arc<Language>) -> Result<(String, String), JudgeError> {
         let Some(tool) = self.tools(language)?.into_iter().next() else {
             return Ok(Default::default());
         };
@@ -184,13 +184,13 @@ impl Toolbox {
         let key = Key::of(&tool.identity).and(&tool.path).and("version");
         let ask = || {
             let source = Source::from_text(Arc::clone(language), "version").ok()?;
-            let outcome =
+            let observation =
                 self.run_tool(&source, &[tool.path.clone(), "--version".to_owned()], None).ok()?;
-            let printed = String::from_utf8_lossy(&outcome.stdout);
+            let printed = String::from_utf8_lossy(&observation.stdout);
             let version = printed
                 .lines()
                 .find(|line| !line.is_empty())
-                .filter(|_| outcome.succeeded())
+                .filter(|_| observation.succeeded())
                 .map(text::escape);
             self.store.put_json(key, &version);
             version

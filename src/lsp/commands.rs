@@ -51,7 +51,7 @@ impl Server {
             (SAVE_INPUT, _) => {
                 let input = match &open.finding {
                     Finding::Checked(checked) if let Some(suite) = &checked.suite => {
-                        checked.graded.failing_input(suite).map_err(|trouble| failed(trouble.0))?
+                        checked.graded.failing_input(suite).map_err(|error| failed(error.0))?
                     }
                     _ => None,
                 };

@@ -10,10 +10,10 @@ use super::keys;
 use super::open::Open;
 use super::place::Role;
 use super::position::Position;
-use crate::problem::schema::{self, Key};
+use crate::problem::schema::{self, Setting};
 use crate::{report, text};
 
-fn settings_file(open: &Open) -> Option<&'static Key> {
+fn settings_file(open: &Open) -> Option<&'static Setting> {
     match open.context.role {
         Role::Settings => Some(&schema::COURSE),
         Role::Definition(_) => Some(&schema::PROBLEM),
@@ -49,7 +49,7 @@ pub fn hover(open: &Open, client: &Client, position: Position) -> Value {
     json!({"contents": {"kind": if markdown { "markdown" } else { "plaintext" }, "value": sections.join("\n\n")}})
 }
 
-fn key_sections(open: &Open, file: &Key, offset: usize, markdown: bool) -> Vec<String> {
+fn key_sections(open: &Open, file: &Setting, offset: usize, markdown: bool) -> Vec<String> {
     let Some(key) = keys::key_at(file, &open.text, offset) else { return Vec::new() };
     let mut sections = vec![format!("`{}`: {}", key.name, key.meaning)];
     if let Some(sample) = open.sample().filter(|_| ["input", "layout"].contains(&key.name)) {
@@ -95,7 +95,7 @@ fn command(open: &Open, title: &str, name: &str) -> Value {
 }
 
 fn offers(open: &Open) -> impl Iterator<Item = Value> {
-    let has_failing_input = open.graded().is_some_and(|graded| graded.exhibit().is_some());
+    let has_failing_input = open.graded().is_some_and(|graded| graded.run_summary().is_some());
     let offers = [
         (has_failing_input, "Save the failing input", SAVE_INPUT),
         (open.sample().is_some(), "Show a sample input", SAMPLE_INPUT),

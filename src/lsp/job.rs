@@ -44,7 +44,7 @@ pub enum Finding {
     /// In a settings file or an input, with a sample input where a problem can make one.
     Mistakes(Vec<Mistake>, Option<String>),
     /// The file could not be checked, through no fault of its own.
-    Trouble(String),
+    JudgeError(String),
 }
 
 impl Job {
@@ -70,7 +70,7 @@ impl Job {
             (Role::Settings, _) => {
                 self.mistakes(Course::open_draft(&course.problems_folder, Some(&self.text)).err())
             }
-            (_, Some(bad)) => Finding::Trouble(bad.to_string()),
+            (_, Some(bad)) => Finding::JudgeError(bad.to_string()),
             (Role::Definition(id), None) => match course.load_draft(&id, Some(&self.text)) {
                 Ok(problem) => {
                     Finding::Mistakes(Vec::new(), problem.input.and_then(|format| format.sample(0)))
@@ -86,7 +86,7 @@ impl Job {
                         .collect(),
                     None,
                 ),
-                Err(bad) => Finding::Trouble(format!("the problem is broken: {bad}")),
+                Err(bad) => Finding::JudgeError(format!("the problem is broken: {bad}")),
             },
             (Role::Solution(id), None) => {
                 let relay = |news| {

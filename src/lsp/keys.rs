@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::problem::schema::Key;
+use crate::problem::schema::Setting;
 
 /// Where the end of some TOML stands.
 #[derive(Debug, PartialEq)]
@@ -67,7 +67,7 @@ fn spot(before: &str) -> Option<Spot> {
     Some(Spot { path, value_of: last.filter(|_| in_value) })
 }
 
-pub fn complete(file: &Key, text: &str, offset: usize) -> Vec<Value> {
+pub fn complete(file: &Setting, text: &str, offset: usize) -> Vec<Value> {
     const PROPERTY: u8 = 10;
     const ENUM_MEMBER: u8 = 20;
     let Some(Spot { path, value_of }) = spot(&text[..offset]) else { return Vec::new() };
@@ -85,7 +85,7 @@ pub fn complete(file: &Key, text: &str, offset: usize) -> Vec<Value> {
     }
 }
 
-pub fn key_at(file: &Key, text: &str, offset: usize) -> Option<&'static Key> {
+pub fn key_at(file: &Setting, text: &str, offset: usize) -> Option<&'static Setting> {
     let is_border = |letter: char| !letter.is_alphanumeric() && letter != '_';
     let start = text[..offset].trim_end_matches(|letter| !is_border(letter)).len();
     let word = text[start..].split(is_border).next()?;

@@ -125,7 +125,7 @@ impl Open {
         let line = client.encoding.line(&self.text, self.failing_line());
         match &self.finding {
             Finding::Nothing => Vec::new(),
-            Finding::Trouble(trouble) => vec![diagnostic(line, Severity::Warning, trouble.clone())],
+            Finding::JudgeError(error) => vec![diagnostic(line, Severity::Warning, error.clone())],
             Finding::Checked(checked) => {
                 let severity = match checked.graded.judgement.verdict {
                     Verdict::Accepted => return Vec::new(),
@@ -163,7 +163,7 @@ impl Open {
             _ => "done",
         };
         let (verdict, message) = match &self.finding {
-            Finding::Trouble(trouble) => (Some(Verdict::JudgeError), Some(trouble.as_str())),
+            Finding::JudgeError(error) => (Some(Verdict::JudgeError), Some(error.as_str())),
             _ => (graded.map(|graded| graded.judgement.verdict), graded.map(Graded::message)),
         };
         json!({

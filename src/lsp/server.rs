@@ -135,7 +135,7 @@ impl Server {
                 let tell = |update| drop(events.send(Event::Job(uri.clone(), id, update)));
                 let finding = catch_unwind(AssertUnwindSafe(|| job.run(&desk, &tell)));
                 tell(Update::Done(finding.unwrap_or_else(|_| {
-                    Finding::Trouble("a bug in leastcase stopped this check".to_owned())
+                    Finding::JudgeError("a bug in leastcase stopped this check".to_owned())
                 })));
             });
         }

@@ -3,22 +3,22 @@
 use std::path::Path;
 
 use super::{Packer, unwritable};
-use crate::archive::Parcel;
+use crate::archive::OutputFiles;
 use crate::document::BadFile;
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::problem::{Course, Problem};
 use crate::text::{self, MIB};
 
 /// Returns the names of its files.
 pub fn write_autograder(
-    parcel: &mut Parcel,
+    output_files: &mut OutputFiles,
     course: &Course,
     problems: &[Problem],
     grades: Option<&Path>,
     seed: u64,
-) -> Result<Vec<String>, Trouble> {
+) -> Result<Vec<String>, JudgeError> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        return Err(Trouble("the bundle holds this executable, and Gradescope runs Linux on x86-64; make it on such a machine".to_owned()));
+        return Err(JudgeError("the bundle holds this executable, and Gradescope runs Linux on x86-64; make it on such a machine".to_owned()));
     }
     let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
     let quoted = shlex::try_join(ids.iter().map(String::as_str)).expect("an id is plain text");
@@ -33,16 +33,18 @@ pub fn write_autograder(
     ];
     if let Some(path) = grades {
         // Only the weights: the rest names students, or problems that are not in the bundle.
-        let mut policy = super::read_toml(path)?;
-        policy.retain(|key, _| key == "weights");
-        if let Some(weights) = policy.get_mut("weights").and_then(|weights| weights.as_table_mut())
-        {
+        let mut rules = super::read_toml(path)?;
+        rules.retain(|key, _| key == "weights");
+        if let Some(weights) = rules.get_mut("weights").and_then(|weights| weights.as_table_mut()) {
             weights.retain(|id, _| ids.iter().any(|wanted| wanted == id));
         }
-        files.push(("course/grades.toml", policy.to_string().into_bytes()));
+        files.push(("course/grades.toml", rules.to_string().into_bytes()));
     }
-    files.iter().try_for_each(|(name, content)| parcel.add(name, content)).map_err(unwritable)?;
-    let mut packer = Packer::new(course, parcel, "course/");
+    files
+        .iter()
+        .try_for_each(|(name, content)| output_files.add(name, content))
+        .map_err(unwritable)?;
+    let mut packer = Packer::new(course, output_files, "course/");
     packer.add_settings(&ids)?;
     problems.iter().try_for_each(|problem| packer.add_whole(problem))?;
     Ok(files.iter().map(|(name, _)| (*name).to_owned()).chain(packer.into_list()).collect())

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::input::{Format, Ladder};
 use crate::judge::Suite;
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::problem::{Rung, SavedLadder};
 use crate::store::Key;
 use crate::threads;
@@ -21,7 +21,7 @@ pub fn build(
     suite: &Suite,
     hidden: &HashSet<Key>,
     jobs: usize,
-) -> Result<Option<SavedLadder>, Trouble> {
+) -> Result<Option<SavedLadder>, JudgeError> {
     let problem = &suite.problem;
     let Some(format) = problem.generating_format() else {
         return Ok(None);
@@ -40,7 +40,7 @@ pub fn build(
     cases.truncate(most);
 
     let answered = threads::map(&cases, jobs, |case| {
-        Ok::<_, Trouble>(
+        Ok::<_, JudgeError>(
             answer(suite, case.text())?
                 .map(|answer| Rung { input: case.text().to_owned(), answer }),
         )
@@ -56,13 +56,13 @@ pub fn build(
     Ok(Some(ladder))
 }
 
-fn answer(suite: &Suite, input: &str) -> Result<Option<String>, Trouble> {
+fn answer(suite: &Suite, input: &str) -> Result<Option<String>, JudgeError> {
     let test = suite.make_up(input, suite.problem.groups.len() - 1)?;
     Ok(test.and_then(|test| String::from_utf8(test.answer.to_vec()).ok()))
 }
 
 /// False where the output numbers its cases, for one.
-fn answers_join(suite: &Suite, format: &Format, rungs: &[Rung]) -> Result<bool, Trouble> {
+fn answers_join(suite: &Suite, format: &Format, rungs: &[Rung]) -> Result<bool, JudgeError> {
     if format.cases_per_input() == 1 {
         return Ok(false);
     }

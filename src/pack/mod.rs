@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 
 use toml::Table;
 
-use crate::archive::Parcel;
+use crate::archive::OutputFiles;
 use crate::document::BadFile;
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::problem::{Course, Problem};
 use crate::{input, text};
 
@@ -25,14 +25,14 @@ pub use students::{Packed, write_for_students};
 /// Writes the files of one course.
 pub struct Packer<'a> {
     course: &'a Course,
-    parcel: &'a mut Parcel,
+    output_files: &'a mut OutputFiles,
     /// The course's folder in the parcel: nothing, or a name and `/`.
     prefix: &'a str,
     written: BTreeSet<String>,
 }
 
-fn unwritable(error: io::Error) -> Trouble {
-    Trouble(format!("the copy cannot be written: {error}"))
+fn unwritable(error: io::Error) -> JudgeError {
+    JudgeError(format!("the copy cannot be written: {error}"))
 }
 
 fn read_toml(path: &Path) -> Result<Table, BadFile> {
@@ -63,8 +63,8 @@ fn program_files(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(course: &'a Course, parcel: &'a mut Parcel, prefix: &'a str) -> Self {
-        Self { course, parcel, prefix, written: BTreeSet::new() }
+    pub fn new(course: &'a Course, output_files: &'a mut OutputFiles, prefix: &'a str) -> Self {
+        Self { course, output_files, prefix, written: BTreeSet::new() }
     }
 
     /// The name of every file so far.
@@ -73,15 +73,17 @@ impl<'a> Packer<'a> {
     }
 
     /// Of two files with one name, the first stays.
-    fn add(&mut self, name: &str, content: &[u8]) -> Result<(), Trouble> {
+    fn add(&mut self, name: &str, content: &[u8]) -> Result<(), JudgeError> {
         if self.written.insert(name.to_owned()) {
-            self.parcel.add(&format!("{}{name}", self.prefix), content).map_err(unwritable)?;
+            self.output_files
+                .add(&format!("{}{name}", self.prefix), content)
+                .map_err(unwritable)?;
         }
         Ok(())
     }
 
     /// Copies a file or a folder under `problems/`, byte for byte.
-    fn copy(&mut self, path: &Path) -> Result<(), Trouble> {
+    fn copy(&mut self, path: &Path) -> Result<(), JudgeError> {
         for file in files_under(path)? {
             let name =
                 text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
@@ -100,7 +102,7 @@ impl<'a> Packer<'a> {
     }
 
     /// `leastcase.toml`, less what it says of other problems than these.
-    pub fn add_settings(&mut self, ids: &[String]) -> Result<(), Trouble> {
+    pub fn add_settings(&mut self, ids: &[String]) -> Result<(), JudgeError> {
         let Some(path) = self.course.settings_file() else { return Ok(()) };
         let mut settings = read_toml(&path)?;
         if let Some(aliases) =
@@ -111,12 +113,12 @@ impl<'a> Packer<'a> {
         self.add("leastcase.toml", settings.to_string().as_bytes())
     }
 
-    pub fn add_instructions(&mut self) -> Result<(), Trouble> {
+    pub fn add_instructions(&mut self) -> Result<(), JudgeError> {
         self.add("README.md", include_bytes!("README.md"))
     }
 
     /// With all its secrets.
-    pub fn add_whole(&mut self, problem: &Problem) -> Result<(), Trouble> {
+    pub fn add_whole(&mut self, problem: &Problem) -> Result<(), JudgeError> {
         self.copy(&problem.folder)?;
         program_files(problem).try_for_each(|file| self.copy(file))
     }

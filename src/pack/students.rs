@@ -7,7 +7,7 @@ use std::path::Path;
 use super::definition::{self, Kept, LADDER_FILE};
 use super::{Packer, handouts, ladder};
 use crate::judge::{Origin, Suite};
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::problem::Problem;
 use crate::store::Key;
 use crate::text;
@@ -36,7 +36,7 @@ fn place(problem: &Problem, name: &str) -> String {
 }
 
 /// With `generating`, the pack makes its declared tests itself.
-fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tests, Trouble> {
+fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tests, JudgeError> {
     let problem = &suite.problem;
     let has_secrets = problem.groups.iter().any(|group| group.hidden);
     let (mut tests, mut files_of_group) = (Tests::default(), vec![0; problem.groups.len()]);
@@ -55,7 +55,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
         if let Some(answer) = fixed.and_then(|test| test.answer.as_ref())
             && suite.fails_reference(&test)
         {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "the reference disagrees with {}; run `leastcase verify`",
                 text::escape_path(answer)
             )));
@@ -86,7 +86,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
         return Ok(tests);
     }
     if files_of_group.iter().all(|&files| files == 0) {
-        return Err(Trouble(
+        return Err(JudgeError(
             "every test is hidden, so students could check nothing; add a sample".to_owned(),
         ));
     }
@@ -95,7 +95,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
             && files == 0
             && !group.hidden
         {
-            return Err(Trouble(format!(
+            return Err(JudgeError(format!(
                 "the group `{name}` has no test that may be packed: add `tests/{name}/NAME.in`"
             )));
         }
@@ -108,7 +108,7 @@ pub fn write_for_students(
     suite: &Suite,
     with_reference: bool,
     jobs: usize,
-) -> Result<Packed, Trouble> {
+) -> Result<Packed, JudgeError> {
     let problem = &suite.problem;
     let hidden_groups = problem.groups.iter().filter(|group| group.hidden).count();
     // With no group left, the default one would generate the hidden tests.
@@ -123,7 +123,7 @@ pub fn write_for_students(
         )?;
     }
     let original: toml::Table =
-        problem.definition.parse().map_err(|error| Trouble(format!("problem.toml: {error}")))?;
+        problem.definition.parse().map_err(|error| JudgeError(format!("problem.toml: {error}")))?;
     let reference = problem.reference.as_ref().filter(|_| with_reference).map(|source| {
         let named = original.get("reference").and_then(|name| name.as_str()).unwrap_or("");
         let start = text::slashed(
@@ -171,7 +171,7 @@ fn copy_programs(
     packer: &mut Packer,
     suite: &Suite,
     with_reference: bool,
-) -> Result<Vec<String>, Trouble> {
+) -> Result<Vec<String>, JudgeError> {
     let problem = &suite.problem;
     let judges =
         problem.checker.iter().chain(&problem.interactor).flat_map(|referee| &referee.source.paths);
@@ -188,7 +188,7 @@ fn copy_programs(
         .chain(&problem.spare_references)
         .find(|secret| files.iter().any(|file| is_same_file(file, secret)))
     {
-        return Err(Trouble(format!(
+        return Err(JudgeError(format!(
             "its checker or driver includes {}, so the pack would give that away; part them, or use --with-reference",
             text::escape_path(secret)
         )));

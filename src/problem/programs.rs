@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Problem, Referee, RefereeRules, Style, fixed};
 use crate::document::{Entry, Mistake, Table};
-use crate::language::{Language, Languages, Readings, Source, Supplied, Unbuilt};
+use crate::language::{BuildError, Language, Languages, Readings, Source, Supplied};
 use crate::text::{self, MIB};
 
 /// A program under `solutions/LABEL/`.
@@ -59,7 +59,7 @@ impl Programs<'_> {
         };
         let supplied = supplied.and_then(|supplied| supplied.get(&language.id));
         Source::load(language, &files, supplied).map_or_else(
-            |unbuilt| entry.fail(format!("`{name}`: {}", unbuilt.into_trouble())),
+            |error| entry.fail(format!("`{name}`: {}", error.into_judge_error())),
             Some,
         )
     }
@@ -137,7 +137,7 @@ impl Programs<'_> {
             return entry.expected("a file, or a list of files");
         }
         Supplied::load(paths, is_driver)
-            .map_or_else(|unbuilt| entry.fail(unbuilt.into_trouble().0), Some)
+            .map_or_else(|error| entry.fail(error.into_judge_error().0), Some)
     }
 }
 
@@ -173,7 +173,7 @@ fn with_includes(language: &Language, folder: &Path, path: &Path) -> Vec<PathBuf
 
 impl Problem {
     /// A program that is taken as it stands, with what the problem supplies for its language.
-    fn source_of(&self, language: &Arc<Language>, files: &[PathBuf]) -> Result<Source, Unbuilt> {
+    fn source_of(&self, language: &Arc<Language>, files: &[PathBuf]) -> Result<Source, BuildError> {
         self.admit(
             language,
             Source::load(Arc::clone(language), files, self.supplied.get(&language.id)),
@@ -186,7 +186,7 @@ impl Problem {
         &'a self,
         language: &'a Arc<Language>,
         files: &[PathBuf],
-    ) -> (bool, impl Iterator<Item = Result<Source, Unbuilt>> + use<'a>) {
+    ) -> (bool, impl Iterator<Item = Result<Source, BuildError>> + use<'a>) {
         let readings = Readings::new(Arc::clone(language), files, self.supplied.get(&language.id));
         (readings.has_rivals(), readings.into_sources().map(|source| self.admit(language, source)))
     }
@@ -195,12 +195,12 @@ impl Problem {
     fn admit(
         &self,
         language: &Language,
-        source: Result<Source, Unbuilt>,
-    ) -> Result<Source, Unbuilt> {
+        source: Result<Source, BuildError>,
+    ) -> Result<Source, BuildError> {
         if let Some(ids) = self.languages_taken()
             && !ids.contains(&language.id)
         {
-            return Err(Unbuilt::because(format!(
+            return Err(BuildError::because(format!(
                 "this exercise cannot be done in {}; it takes {}",
                 language.name,
                 ids.join(", ")
@@ -211,7 +211,7 @@ impl Problem {
         if let Some(limit) = self.source_limit
             && bytes() > limit
         {
-            return Err(Unbuilt::because(format!(
+            return Err(BuildError::because(format!(
                 "the source is larger than this exercise's limit of {}",
                 text::show_size(limit)
             )));
@@ -244,7 +244,7 @@ impl Problem {
         &self,
         languages: &Languages,
         path: &Path,
-    ) -> Option<Result<Source, Unbuilt>> {
+    ) -> Option<Result<Source, BuildError>> {
         gather(languages, &self.folder, path)
             .map(|(language, files)| self.source_of(&language, &files))
     }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use Type::*;
 
-pub struct Key {
+pub struct Setting {
     pub name: &'static str,
     pub kind: Type,
     pub meaning: &'static str,
@@ -17,7 +17,7 @@ pub enum Type {
     Flag,
     Number,
     Choice(&'static [&'static str]),
-    Table(&'static [Key]),
+    Table(&'static [Setting]),
     /// A table whose keys the author chooses.
     Named(&'static Type),
     /// A list, or a lone item.
@@ -25,37 +25,38 @@ pub enum Type {
     AnyOf(&'static [Type]),
 }
 
-const fn key(name: &'static str, kind: Type, meaning: &'static str) -> Key {
-    Key { name, kind, meaning, required: false }
+const fn key(name: &'static str, kind: Type, meaning: &'static str) -> Setting {
+    Setting { name, kind, meaning, required: false }
 }
 
-const fn required(name: &'static str, kind: Type, meaning: &'static str) -> Key {
-    Key { name, kind, meaning, required: true }
+const fn required(name: &'static str, kind: Type, meaning: &'static str) -> Setting {
+    Setting { name, kind, meaning, required: true }
 }
 
 const FORMULA: Type = AnyOf(&[Number, Text]);
 const TEXTS: Type = Several(&Text);
 const LENGTH: Type = AnyOf(&[Number, Text, Table(&[MIN, MAX])]);
 
-const VERSION: Key = key("version", Number, "The version of this file's format. The default is 1.");
-const MIN: Key =
+const VERSION: Setting =
+    key("version", Number, "The version of this file's format. The default is 1.");
+const MIN: Setting =
     key("min", FORMULA, "The least value: a number, or a formula over earlier values.");
-const MAX: Key =
+const MAX: Setting =
     key("max", FORMULA, "The greatest value: a number, or a formula over earlier values.");
-const DECIMALS: Key = key("decimals", Number, "How many decimal places the number has.");
-const NEAR: Key = key(
+const DECIMALS: Setting = key("decimals", Number, "How many decimal places the number has.");
+const NEAR: Setting = key(
     "near",
     Several(&FORMULA),
     "Where the answer changes. Tests favour these values and their neighbours.",
 );
 
-const SCORING: Key = key(
+const SCORING: Setting = key(
     "scoring",
     Choice(&["all-or-nothing", "per-test"]),
     "Whether points need every test to pass, or are shared among the tests.",
 );
 
-const CHECKER_SCORES: Key = key(
+const CHECKER_SCORES: Setting = key(
     "checker_scores",
     Choice(&["capped", "strict", "ignore", "sum", "average"]),
     "What becomes of the scores that the checker gives to tests. The default is \"capped\".",
@@ -73,7 +74,7 @@ const REFEREE: Type = AnyOf(&[Text, Table(&[
 ])]);
 
 #[rustfmt::skip]
-pub const PROBLEM: Key = key("problem.toml", Table(&[
+pub const PROBLEM: Setting = key("problem.toml", Table(&[
     VERSION,
     required("title", Text, "The problem's name."),
     required("time_limit", Text, "CPU time for each test, such as \"1s\" or \"500ms\"."),
@@ -128,7 +129,7 @@ pub const PROBLEM: Key = key("problem.toml", Table(&[
 ]), "A leastcase problem.");
 
 #[rustfmt::skip]
-const VALUE: &[Key] = &[
+const VALUE: &[Setting] = &[
     MIN, MAX, DECIMALS, NEAR,
     key("one_of", Several(&FORMULA), "One of these words."),
     key("alphabet", Text, "The letters of a string or a grid, such as \"a-z0-9\"."),
@@ -156,7 +157,7 @@ const VALUE: &[Key] = &[
 ];
 
 #[rustfmt::skip]
-pub const COURSE: Key = key("leastcase.toml", Table(&[
+pub const COURSE: Setting = key("leastcase.toml", Table(&[
     VERSION,
     key("aliases", Named(&TEXTS), "For each problem, other names that students' files may have."),
     key("build", Table(&[
@@ -191,7 +192,7 @@ pub const COURSE: Key = key("leastcase.toml", Table(&[
     ])), "Changes to built-in languages, and new ones."),
 ]), "The settings of a leastcase course.");
 
-impl Key {
+impl Setting {
     pub fn json_schema(&self) -> Value {
         let mut schema =
             json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": self.name});
@@ -239,7 +240,7 @@ impl Type {
     }
 
     /// The keys that it has when it is written as a table.
-    pub fn keys(&self) -> &'static [Key] {
+    pub fn keys(&self) -> &'static [Setting] {
         match self {
             Table(keys) => keys,
             Several(item) => item.keys(),
@@ -286,7 +287,7 @@ mod tests {
             "tree = 1",
             "graph = 1",
         ];
-        let places: [(&Key, &str, &[&str]); 11] = [
+        let places: [(&Setting, &str, &[&str]); 11] = [
             (&PROBLEM, "", &[""]),
             (&PROBLEM, "tolerance", &[""]),
             (&PROBLEM, "checker", &[""]),

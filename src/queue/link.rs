@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::job::{Answer, Job, Needs};
 use super::{ACK_WAIT, failure};
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::store::Key;
 use crate::text;
 
@@ -46,7 +46,7 @@ pub struct Link {
 }
 
 /// Something that the grader hears without asking. Any of it may be lost.
-pub enum Rumour {
+pub enum Notification {
     /// This job has a result.
     Answered(String),
     /// A worker is on a job with this token of needs.
@@ -54,7 +54,7 @@ pub enum Rumour {
 }
 
 impl Access {
-    async fn options(&self, url: &url::Url) -> Result<ConnectOptions, Trouble> {
+    async fn options(&self, url: &url::Url) -> Result<ConnectOptions, JudgeError> {
         let mut options = ConnectOptions::new()
             .name("leastcase")
             .reconnect_delay_callback(|tries| Duration::from_millis(100 * tries.min(20) as u64));
@@ -79,13 +79,13 @@ impl Access {
             .chain(self.identity.iter().flat_map(|(certificate, key)| [certificate, key]));
         for file in files {
             std::fs::File::open(file)
-                .map_err(|error| Trouble(format!("{}: {error}", text::escape_path(file))))?;
+                .map_err(|error| JudgeError(format!("{}: {error}", text::escape_path(file))))?;
         }
         if let Some(path) = &self.credentials {
             options = options
                 .credentials_file(path)
                 .await
-                .map_err(|error| Trouble(format!("{}: {error}", text::escape_path(path))))?;
+                .map_err(|error| JudgeError(format!("{}: {error}", text::escape_path(path))))?;
         }
         if let Some(path) = &self.authority {
             options = options.add_root_certificates(path.clone()).require_tls(true);
@@ -99,16 +99,16 @@ impl Access {
 
 impl Link {
     /// Makes the stream and the buckets if they are not there.
-    pub async fn connect(address: &str, access: &Access) -> Result<Link, Trouble> {
+    pub async fn connect(address: &str, access: &Access) -> Result<Link, JudgeError> {
         let address =
             if address.contains("://") { address.to_owned() } else { format!("nats://{address}") };
         let mut url = url::Url::parse(&address).map_err(|error| {
-            Trouble(format!("--queue needs a URL such as nats://localhost:4222: {error}"))
+            JudgeError(format!("--queue needs a URL such as nats://localhost:4222: {error}"))
         })?;
         let options = access.options(&url).await?;
         let _ = url.set_username("").and(url.set_password(None));
         let client = options.connect(url.as_str()).await.map_err(|error| {
-            Trouble(format!("the queue at {url} cannot be reached: {error}; check that `nats-server -js` runs there, and the credentials"))
+            JudgeError(format!("the queue at {url} cannot be reached: {error}; check that `nats-server -js` runs there, and the credentials"))
         })?;
         Self::open(client).await.map_err(|error| {
             failure(format_args!(
@@ -240,19 +240,21 @@ impl Link {
         let _ = self.client.publish(format!("{BUSY}.{}", needs.token()), "".into()).await;
     }
 
-    pub async fn rumours(
+    pub async fn notifications(
         &self,
-    ) -> Result<impl futures_util::Stream<Item = Rumour> + Unpin + use<>, Error> {
-        let last_words = |messages: Subscriber, rumour: fn(String) -> Rumour| {
+    ) -> Result<impl futures_util::Stream<Item = Notification> + Unpin + use<>, Error> {
+        let last_words = |messages: Subscriber, notification: fn(String) -> Notification| {
             messages.map(move |message| {
-                rumour(message.subject.rsplit('.').next().unwrap_or("").to_owned())
+                notification(message.subject.rsplit('.').next().unwrap_or("").to_owned())
             })
         };
-        let answered =
-            last_words(self.client.subscribe(format!("$KV.{RESULTS}.*")).await?, Rumour::Answered);
+        let answered = last_words(
+            self.client.subscribe(format!("$KV.{RESULTS}.*")).await?,
+            Notification::Answered,
+        );
         Ok(futures_util::stream::select(
             answered,
-            last_words(self.client.subscribe(format!("{BUSY}.*")).await?, Rumour::Busy),
+            last_words(self.client.subscribe(format!("{BUSY}.*")).await?, Notification::Busy),
         ))
     }
 }

@@ -25,7 +25,7 @@ const MAX_ATTEMPTS: i64 = 3;
 async fn persist<T>(
     patience: Duration,
     mut attempt: impl AsyncFnMut() -> Result<T, async_nats::Error>,
-) -> Result<T, crate::language::Trouble> {
+) -> Result<T, crate::language::JudgeError> {
     let start = std::time::Instant::now();
     loop {
         match attempt().await {
@@ -36,8 +36,8 @@ async fn persist<T>(
     }
 }
 
-fn failure(error: impl std::fmt::Display) -> crate::language::Trouble {
-    crate::language::Trouble(format!(
+fn failure(error: impl std::fmt::Display) -> crate::language::JudgeError {
+    crate::language::JudgeError(format!(
         "the queue failed: {}",
         crate::text::escape(error.to_string())
     ))

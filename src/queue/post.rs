@@ -10,15 +10,15 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::timeout;
 
 use super::job::{Answer, Job, Needs};
-use super::link::{Link, Rumour};
+use super::link::{Link, Notification};
 use super::persist;
-use crate::archive::Parcel;
+use crate::archive::OutputFiles;
 use crate::grade::{self, Batch, Event, Graded};
 use crate::judge::{Suite, Verdict};
-use crate::language::{self, Trouble};
+use crate::language::{self, JudgeError};
 use crate::pack::Packer;
 use crate::sandbox::{Files, Isolation};
-use crate::submission::{Handed, Work};
+use crate::submission::{SubmittedPrograms, Work};
 use crate::text;
 
 /// A program with a larger file is judged here.
@@ -62,11 +62,11 @@ pub async fn grade(link: Link, terms: Terms, batch: Arc<Batch>, events: Unbounde
         answered: HashSet::new(),
         toolchains: BTreeMap::new(),
     };
-    if let Err(trouble) = poster.run().await {
+    if let Err(error) = poster.run().await {
         let left: Vec<usize> = (0..poster.batch.submissions.len())
             .filter(|index| !poster.answered.contains(index))
             .collect();
-        left.into_iter().for_each(|index| poster.settle_here(index, Err(&trouble)));
+        left.into_iter().for_each(|index| poster.settle_here(index, Err(&error)));
     }
     poster.warn_of_toolchains();
 }
@@ -87,8 +87,9 @@ impl Poster {
         }
     }
 
-    async fn run(&mut self) -> Result<(), Trouble> {
-        let mut rumours = persist(self.terms.patience, async || self.link.rumours().await).await?;
+    async fn run(&mut self) -> Result<(), JudgeError> {
+        let mut notifications =
+            persist(self.terms.patience, async || self.link.notifications().await).await?;
         let run = self
             .terms
             .is_fresh
@@ -97,26 +98,26 @@ impl Poster {
         for (id, indices) in batch.by_problem() {
             let (suite, mut course) = (batch.load(id, &self.events).await, None);
             for index in indices {
-                let (Ok(suite), Work::Found(handed)) = (&suite, &batch.submissions[index].work)
+                let (Ok(suite), Work::Found(submitted)) = (&suite, &batch.submissions[index].work)
                 else {
                     self.settle_here(index, suite.as_deref());
                     continue;
                 };
                 // What cannot even be read gets its verdict without running.
-                let Some((programs, source)) = bundle(suite, handed) else {
+                let Some((programs, source)) = bundle(suite, submitted) else {
                     self.settle_here(index, Ok(suite));
                     continue;
                 };
                 if course.is_none() {
                     course = Some(match zip_course(&batch, suite).await {
                         Ok(zip) => Ok(self.put(&zip).await?),
-                        Err(trouble) => Err(trouble),
+                        Err(error) => Err(error),
                     });
                 }
                 let course = match course.as_ref().expect("it was just set") {
                     Ok(hash) => hash,
-                    Err(trouble) => {
-                        self.settle_here(index, Err(trouble));
+                    Err(error) => {
+                        self.settle_here(index, Err(error));
                         continue;
                     }
                 };
@@ -125,28 +126,28 @@ impl Poster {
                     course: course.clone(),
                     source: self.put(&source.to_bytes()).await?,
                     programs,
-                    untried: handed.untried,
-                    is_named: handed.strays.is_none(),
+                    untried: submitted.untried,
+                    is_named: submitted.strays.is_none(),
                     seed: suite.seed,
                     explain: batch.options.explain,
                     run: run.clone(),
                     needs: Needs::new(
                         &suite.problem,
-                        &handed.candidates[0].language,
+                        &submitted.candidates[0].language,
                         self.terms.isolation,
                     ),
                 };
                 self.submit(job, index).await?;
             }
         }
-        self.wait(&mut rumours).await
+        self.wait(&mut notifications).await
     }
 
-    async fn put(&self, content: &[u8]) -> Result<String, Trouble> {
+    async fn put(&self, content: &[u8]) -> Result<String, JudgeError> {
         persist(self.terms.patience, async || self.link.put_file(content).await).await
     }
 
-    async fn submit(&mut self, job: Job, index: usize) -> Result<(), Trouble> {
+    async fn submit(&mut self, job: Job, index: usize) -> Result<(), JudgeError> {
         let (id, link) = (job.id(), &self.link);
         if let Some((_, indices)) = self.waiting.get_mut(&id) {
             indices.push(index);
@@ -166,7 +167,7 @@ impl Poster {
                 {
                     return Ok(Some(answer));
                 }
-                // The trouble may have been cured since.
+                // The fault may have been cured since.
                 Some(_) => link.forget_answer(&id).await?,
                 None => {}
             }
@@ -181,17 +182,19 @@ impl Poster {
 
     async fn wait(
         &mut self,
-        rumours: &mut (impl Stream<Item = Rumour> + Unpin),
-    ) -> Result<(), Trouble> {
+        notifications: &mut (impl Stream<Item = Notification> + Unpin),
+    ) -> Result<(), JudgeError> {
         let (mut last_news, mut told) = (Instant::now(), HashSet::new());
         while !self.waiting.is_empty() {
-            match timeout(QUIET.saturating_sub(last_news.elapsed()), rumours.next()).await {
-                Ok(Some(Rumour::Busy(token))) => self.last_heard.extend([(token, Instant::now())]),
-                Ok(Some(Rumour::Answered(id))) if self.waiting.contains_key(&id) => {
+            match timeout(QUIET.saturating_sub(last_news.elapsed()), notifications.next()).await {
+                Ok(Some(Notification::Busy(token))) => {
+                    self.last_heard.extend([(token, Instant::now())])
+                }
+                Ok(Some(Notification::Answered(id))) if self.waiting.contains_key(&id) => {
                     self.collect(&id).await?;
                     last_news = Instant::now();
                 }
-                Ok(Some(Rumour::Answered(_))) => {}
+                Ok(Some(Notification::Answered(_))) => {}
                 Ok(None) => return Err(super::failure("the connection was closed")),
                 Err(_) => {
                     self.sweep(&mut told).await?;
@@ -203,7 +206,7 @@ impl Poster {
     }
 
     /// Whether the job had an answer.
-    async fn collect(&mut self, id: &str) -> Result<bool, Trouble> {
+    async fn collect(&mut self, id: &str) -> Result<bool, JudgeError> {
         let answer = persist(self.terms.patience, async || self.link.answer_to(id).await).await?;
         let Some((answer, (job, indices))) =
             answer.and_then(|answer| Some((answer, self.waiting.remove(id)?)))
@@ -216,7 +219,7 @@ impl Poster {
     }
 
     /// `told` holds the needs that the user has been told of.
-    async fn sweep(&mut self, told: &mut HashSet<String>) -> Result<(), Trouble> {
+    async fn sweep(&mut self, told: &mut HashSet<String>) -> Result<(), JudgeError> {
         // Any work at all may be what keeps a fitting worker from these jobs.
         let silence = self.last_heard.values().map(Instant::elapsed).min().unwrap_or_default();
         for id in self.waiting.keys().cloned().collect::<Vec<_>>() {
@@ -225,13 +228,13 @@ impl Poster {
             }
             let (job, link) = (&self.waiting[&id].0, &self.link);
             if silence > self.terms.patience {
-                let trouble = Trouble(format!(
+                let error = JudgeError(format!(
                     "no worker with {} finished this in {}",
                     job.needs,
                     text::show_duration(self.terms.patience)
                 ));
                 let (_, indices) = self.waiting.remove(&id).expect("it was just read");
-                indices.into_iter().for_each(|index| self.settle_here(index, Err(&trouble)));
+                indices.into_iter().for_each(|index| self.settle_here(index, Err(&error)));
                 continue;
             }
             if silence > QUIET && told.insert(job.needs.token()) {
@@ -258,11 +261,11 @@ impl Poster {
                 graded.clone().credited_to(&self.batch.submissions[index]),
                 Some(answer.isolation),
             ),
-            Err(reason) => self.settle_here(index, Err(&Trouble(reason.clone()))),
+            Err(reason) => self.settle_here(index, Err(&JudgeError(reason.clone()))),
         }
     }
 
-    fn settle_here(&mut self, index: usize, suite: Result<&Suite, &Trouble>) {
+    fn settle_here(&mut self, index: usize, suite: Result<&Suite, &JudgeError>) {
         self.send(
             index,
             grade::grade_one(&self.batch.submissions[index], suite, self.batch.options, 1),
@@ -277,11 +280,12 @@ impl Poster {
 }
 
 /// The names of each program's files, and the files, if there is anything to run.
-fn bundle(suite: &Suite, handed: &Handed) -> Option<(Vec<Vec<String>>, Files)> {
-    if let [only] = &handed.candidates[..] {
+fn bundle(suite: &Suite, submitted: &SubmittedPrograms) -> Option<(Vec<Vec<String>>, Files)> {
+    if let [only] = &submitted.candidates[..] {
         suite.problem.readings_of(&only.language, &only.files).1.next()?.ok()?;
     }
-    let paths: Vec<PathBuf> = handed.candidates.iter().flat_map(|own| own.files.clone()).collect();
+    let paths: Vec<PathBuf> =
+        submitted.candidates.iter().flat_map(|own| own.files.clone()).collect();
     let (mut names, mut files) = (language::relative_names(&paths), Files::default());
     // Python may import a package by the name of the folder that holds it all.
     if let [first, _, ..] = &paths[..]
@@ -297,23 +301,25 @@ fn bundle(suite: &Suite, handed: &Handed) -> Option<(Vec<Vec<String>>, Files)> {
     }
     let mut names = names.into_iter();
     let programs =
-        handed.candidates.iter().map(|own| names.by_ref().take(own.files.len()).collect());
+        submitted.candidates.iter().map(|own| names.by_ref().take(own.files.len()).collect());
     Some((programs.collect(), files))
 }
 
-async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, Trouble> {
+async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, JudgeError> {
     let (batch, suite) = (Arc::clone(batch), Arc::clone(suite));
     let unwritable = |error| {
-        Trouble(format!("the problem cannot be packed: {error}; set TMPDIR to use another folder"))
+        JudgeError(format!(
+            "the problem cannot be packed: {error}; set TMPDIR to use another folder"
+        ))
     };
     let zip = move || {
         let scratch = crate::archive::scratch().map_err(unwritable)?;
         let path = scratch.path().join("course.zip");
-        let mut parcel = Parcel::create(&path).map_err(unwritable)?;
-        let mut packer = Packer::new(&batch.course, &mut parcel, "");
+        let mut output_files = OutputFiles::create(&path).map_err(unwritable)?;
+        let mut packer = Packer::new(&batch.course, &mut output_files, "");
         packer.add_settings(std::slice::from_ref(&suite.problem.id))?;
         packer.add_whole(&suite.problem)?;
-        parcel.finish().and_then(|()| std::fs::read(&path)).map_err(unwritable)
+        output_files.finish().and_then(|()| std::fs::read(&path)).map_err(unwritable)
     };
     grade::blocking(zip).await?
 }

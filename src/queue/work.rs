@@ -16,7 +16,7 @@ use super::job::{Answer, Job};
 use super::{ACK_WAIT, Link, MAX_ATTEMPTS, Workshop, persist};
 use crate::grade::{Graded, blocking};
 use crate::judge::Verdict;
-use crate::language::Trouble;
+use crate::language::JudgeError;
 use crate::text;
 
 const IDLE: Duration = Duration::from_millis(100);
@@ -113,17 +113,17 @@ impl Worker {
         };
         match done {
             Ok(()) => drop(message.double_ack().await),
-            Err(trouble) => (self.log)(&format!("giving a job back, since {trouble}")),
+            Err(error) => (self.log)(&format!("giving a job back, since {error}")),
         }
     }
 
-    async fn answer(&self, job: &Job, attempt: i64) -> Result<(), Trouble> {
+    async fn answer(&self, job: &Job, attempt: i64) -> Result<(), JudgeError> {
         let id = job.id();
         if persist(PATIENCE, async || self.link.answer_to(&id).await).await?.is_some() {
             return Ok(());
         }
         let graded = if attempt > MAX_ATTEMPTS {
-            Err(Trouble(format!(
+            Err(JudgeError(format!(
                 "{MAX_ATTEMPTS} workers took this job and none finished it, so it was given up"
             )))
         } else {
@@ -143,14 +143,14 @@ impl Worker {
             self.workshop.forget(job);
         }
         let answer = Answer {
-            graded: graded.map_err(|trouble| trouble.0),
+            graded: graded.map_err(|error| error.0),
             isolation: self.workshop.isolation(),
         };
         persist(PATIENCE, async || self.link.answer(&id, &answer).await).await
     }
 
     /// The outer error is the queue's, and the inner one the job's.
-    async fn judge(&self, job: &Job) -> Result<Result<Graded, Trouble>, Trouble> {
+    async fn judge(&self, job: &Job) -> Result<Result<Graded, JudgeError>, JudgeError> {
         let fetch = async |hash: &str| persist(PATIENCE, async || self.link.file(hash).await).await;
         let (workshop, own_job) = (Arc::clone(&self.workshop), job.clone());
         let bench = match self.workshop.bench(job) {

@@ -10,22 +10,22 @@ use super::job::{Job, Needs};
 use crate::archive::{self, Budget};
 use crate::grade::{self, Graded, Options};
 use crate::judge::Suite;
-use crate::language::{BuildLimits, Toolbox, Trouble};
+use crate::language::{BuildLimits, JudgeError, Toolbox};
 use crate::memo::{Memo, lock};
 use crate::problem::Course;
 use crate::sandbox::{Files, Isolation};
-use crate::submission::{Candidate, Handed, Receipt, Submission, Work};
+use crate::submission::{Candidate, Receipt, Submission, SubmittedPrograms, Work};
 
 /// How many problems' tests stay ready.
 const KEPT: usize = 3;
 
-type MakeToolbox = dyn Fn(BuildLimits) -> Result<Arc<Toolbox>, Trouble> + Send + Sync;
+type MakeToolbox = dyn Fn(BuildLimits) -> Result<Arc<Toolbox>, JudgeError> + Send + Sync;
 
 pub struct Workshop {
     plain: Arc<Toolbox>,
     make_toolbox: Box<MakeToolbox>,
     /// One for each set of limits, so that a run that needs the machine alone gets it.
-    toolboxes: Memo<String, Result<Arc<Toolbox>, Trouble>>,
+    toolboxes: Memo<String, Result<Arc<Toolbox>, JudgeError>>,
     /// The most recently set up is last.
     benches: Mutex<Vec<Arc<Bench>>>,
 }
@@ -38,14 +38,14 @@ pub struct Bench {
     _folder: TempDir,
 }
 
-fn unwritable(error: std::io::Error) -> Trouble {
-    Trouble(format!("a worker cannot unpack its files: {error}"))
+fn unwritable(error: std::io::Error) -> JudgeError {
+    JudgeError(format!("a worker cannot unpack its files: {error}"))
 }
 
 impl Workshop {
     pub fn new(
         plain: Arc<Toolbox>,
-        make_toolbox: impl Fn(BuildLimits) -> Result<Arc<Toolbox>, Trouble> + Send + Sync + 'static,
+        make_toolbox: impl Fn(BuildLimits) -> Result<Arc<Toolbox>, JudgeError> + Send + Sync + 'static,
     ) -> Self {
         Self {
             plain,
@@ -70,7 +70,7 @@ impl Workshop {
             .cloned()
     }
 
-    pub(super) fn set_up(&self, job: &Job, zip: &[u8]) -> Result<Arc<Bench>, Trouble> {
+    pub(super) fn set_up(&self, job: &Job, zip: &[u8]) -> Result<Arc<Bench>, JudgeError> {
         let (folder, mut budget) = (archive::scratch().map_err(unwritable)?, Budget::WHOLE);
         let (file, root) = (folder.path().join("course.zip"), folder.path().join("course"));
         let unpacked = fs::write(&file, zip)
@@ -84,7 +84,7 @@ impl Workshop {
             .names
             .keys()
             .find(|id| **id == job.problem)
-            .ok_or_else(|| Trouble("the job's problem is not in its course".to_owned()))?;
+            .ok_or_else(|| JudgeError("the job's problem is not in its course".to_owned()))?;
         let problem = course.load(id).map_err(|broken| grade::broken_problem(&broken))?;
         let toolbox = self.toolboxes.get(format!("{:?}", course.build_limits), || {
             (self.make_toolbox)(course.build_limits)
@@ -106,14 +106,14 @@ impl Workshop {
         Ok(bench)
     }
 
-    /// A suite remembers its troubles, and they may be cured.
+    /// A suite remembers its errors, and they may be cured.
     pub(super) fn forget(&self, job: &Job) {
         lock(&self.benches).retain(|bench| bench.hash != job.course);
     }
 }
 
 impl Bench {
-    pub(super) fn judge(&self, job: &Job, source: Vec<u8>) -> Result<Graded, Trouble> {
+    pub(super) fn judge(&self, job: &Job, source: Vec<u8>) -> Result<Graded, JudgeError> {
         let (folder, sent) = (
             archive::scratch().map_err(unwritable)?,
             Files::from_bytes(source).map_err(unwritable)?,
@@ -125,7 +125,7 @@ impl Bench {
                 .and_then(|()| fs::write(&path, content))
                 .map(|()| path)
         };
-        let unknown = || Trouble("a worker could not tell the program's language".to_owned());
+        let unknown = || JudgeError("a worker could not tell the program's language".to_owned());
         let mut candidates = Vec::new();
         for (number, names) in job.programs.iter().enumerate() {
             let files: Vec<PathBuf> =
@@ -140,7 +140,7 @@ impl Bench {
             return Err(unknown());
         }
         let strays = if job.is_named { None } else { Some(Vec::new()) };
-        let work = Work::Found(Handed { candidates, untried: job.untried, strays });
+        let work = Work::Found(SubmittedPrograms { candidates, untried: job.untried, strays });
         let submission = Submission { student: String::new(), problem: job.problem.clone(), work };
         Ok(grade::grade_one(
             &submission,

@@ -2,7 +2,7 @@
 
 use super::write_check;
 use crate::grade::Graded;
-use crate::judge::{Excerpt, Exhibit, Verdict};
+use crate::judge::{Excerpt, RunSummary, Verdict};
 use crate::text;
 
 /// A counterexample up to this long fits on a line.
@@ -38,16 +38,21 @@ pub fn summary(graded: &Graded) -> String {
     };
     let mut lines = vec![format!("{code}, {words}{on}: {}", graded.message())];
     let is_shrunk = graded.explanation.counterexample.is_some();
-    if let Some(exhibit) = graded
-        .exhibit()
+    if let Some(run_summary) = graded
+        .run_summary()
         .filter(|_| is_shrunk || matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
     {
         let input = if is_shrunk { "Smallest failing input found" } else { "Input" };
-        let outputs = exhibit.conversation.as_ref().map_or_else(
-            || vec![(expected_title(exhibit), &exhibit.expected), ("Actual", &exhibit.actual)],
+        let outputs = run_summary.conversation.as_ref().map_or_else(
+            || {
+                vec![
+                    (expected_title(run_summary), &run_summary.expected),
+                    ("Actual", &run_summary.actual),
+                ]
+            },
             |conversation| vec![("Conversation (> yours, < the judge's)", conversation)],
         );
-        for (title, excerpt) in [(input, &exhibit.input)].into_iter().chain(outputs) {
+        for (title, excerpt) in [(input, &run_summary.input)].into_iter().chain(outputs) {
             lines.push(format!("{title}:"));
             lines.extend(excerpt.lines.iter().cloned().chain(note(excerpt)));
         }
@@ -56,8 +61,8 @@ pub fn summary(graded: &Graded) -> String {
     lines.join("\n")
 }
 
-pub fn expected_title(exhibit: &Exhibit) -> &'static str {
-    if exhibit.is_one_of_many { "One right answer" } else { "Expected" }
+pub fn expected_title(run_summary: &RunSummary) -> &'static str {
+    if run_summary.is_one_of_many { "One right answer" } else { "Expected" }
 }
 
 /// What `check` prints, without colours.

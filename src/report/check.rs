@@ -9,7 +9,7 @@ use super::{brief, figure};
 use crate::compare::{Row, Side};
 use crate::grade::Graded;
 use crate::input::Outline;
-use crate::judge::{Excerpt, Exhibit, GroupResult, Verdict};
+use crate::judge::{Excerpt, GroupResult, RunSummary, Verdict};
 use crate::text;
 
 /// `own_input`: the student chose the input, so both outputs are shown even if they agree.
@@ -56,14 +56,14 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     } else if let Some(location) = &graded.explanation.location {
         writeln!(out, "\n  {DIM}{}:{}{DIM:#}  {}", location.file, location.line, location.text)?;
     }
-    if let Some(exhibit) = graded.exhibit() {
+    if let Some(run_summary) = graded.run_summary() {
         let example = graded.explanation.counterexample.as_ref();
         let title =
             if example.is_some() && !own_input { "Smallest failing input found" } else { "Input" };
         let has_output =
             own_input || matches!(judgement.verdict, Verdict::RuntimeError | Verdict::WrongAnswer);
         let outline = example.map_or(Outline::default(), |example| example.outline.clone());
-        write_exhibit(out, title, exhibit, &outline, has_output.then_some("yours"))?;
+        write_run(out, title, run_summary, &outline, has_output.then_some("yours"))?;
     }
     for (index, hint) in graded.hints().enumerate() {
         writeln!(out, "{}{HINT}hint:{HINT:#} {hint}", if index == 0 { "\n" } else { "" })?;
@@ -78,24 +78,25 @@ pub fn input_text(input: &Excerpt, outline: &Outline) -> String {
 }
 
 /// `whose` names the program's output; without it, the outputs are not worth showing.
-pub fn write_exhibit(
+pub fn write_run(
     out: &mut impl Write,
     title: &str,
-    exhibit: &Exhibit,
+    run_summary: &RunSummary,
     outline: &Outline,
     whose: Option<&str>,
 ) -> io::Result<()> {
     heading(out, title)?;
-    write!(out, "{}", input_text(&exhibit.input, outline))?;
+    write!(out, "{}", input_text(&run_summary.input, outline))?;
     let (has_output, whose) = (whose.is_some(), whose.unwrap_or("yours"));
-    if let Some(conversation) = &exhibit.conversation {
+    if let Some(conversation) = &run_summary.conversation {
         writeln!(out, "\n{BOLD}Conversation{BOLD:#} (> {whose}, < the judge's)")?;
         let rows: Vec<Vec<Cell>> = cells(conversation).into_iter().map(|cell| vec![cell]).collect();
         write!(out, "{}", style::table(&rows, "  "))?;
-    } else if !exhibit.diff.is_empty() {
+    } else if !run_summary.diff.is_empty() {
         writeln!(out, "\n{BOLD}Output{BOLD:#} ({GOOD}- expected{GOOD:#}, {BAD}+ {whose}{BAD:#})")?;
-        let width = exhibit.diff.iter().map(|row| row.line.to_string().len()).max().unwrap_or(1);
-        for row in &exhibit.diff {
+        let width =
+            run_summary.diff.iter().map(|row| row.line.to_string().len()).max().unwrap_or(1);
+        for row in &run_summary.diff {
             writeln!(out, "  {DIM}{:>width$}{DIM:#} {}", row.line, diff_row(row))?;
         }
     } else if has_output {
@@ -103,8 +104,8 @@ pub fn write_exhibit(
             [vec![(BOLD, title.to_owned())], cells(excerpt)].concat()
         };
         let (expected, actual) = (
-            column(brief::expected_title(exhibit), &exhibit.expected),
-            column(&(whose[..1].to_uppercase() + &whose[1..]), &exhibit.actual),
+            column(brief::expected_title(run_summary), &run_summary.expected),
+            column(&(whose[..1].to_uppercase() + &whose[1..]), &run_summary.actual),
         );
         let side_by_side = |line: usize| {
             [&expected, &actual].map(|side| side.get(line).cloned().unwrap_or_default()).to_vec()
@@ -118,9 +119,9 @@ pub fn write_exhibit(
             )
         )?;
     }
-    if !exhibit.stderr.is_empty() {
+    if !run_summary.stderr.is_empty() {
         heading(out, "Standard error")?;
-        write!(out, "{}", indented(&exhibit.stderr))?;
+        write!(out, "{}", indented(&run_summary.stderr))?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::brief::inline_input;
 use super::check::input_text;
 use super::style::{self, BOLD, Cell, DIM, WARNING, plain, verdict_cell};
 use crate::grade::Graded;
-use crate::gradebook::{self, Alarm, Book, Row};
+use crate::gradebook::{self, Alarm, Gradebook, Row};
 use crate::judge::Verdict;
 use crate::text::{self, show_points};
 
@@ -19,7 +19,7 @@ pub fn alarm_line(alarm: &Alarm) -> String {
 }
 
 /// For each reason why absent work has no score, a sentence that says whose it is.
-pub fn doubt_lines(book: &Book) -> Vec<String> {
+pub fn doubt_lines(book: &Gradebook) -> Vec<String> {
     let line = |(doubt, students): (&str, Vec<&str>)| {
         let names = text::clip(&text::escape(students.join("; ")), 200);
         let students = text::count(students.len(), "student");
@@ -28,7 +28,7 @@ pub fn doubt_lines(book: &Book) -> Vec<String> {
     book.doubts().into_iter().map(line).collect()
 }
 
-pub fn write_class(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_class(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     book.alarms.iter().try_for_each(|alarm| writeln!(out, "{}\n", alarm_line(alarm)))?;
     let problems = || book.results.problems.iter().map(|problem| problem.id.as_str());
     let header = ["student"].into_iter().chain(problems()).chain(["score"]);
@@ -143,7 +143,7 @@ fn reason_rows(cell: &gradebook::Cell) -> impl Iterator<Item = Vec<Cell>> {
 }
 
 /// Each cause once, since one missing compiler can stop a whole class.
-fn trouble_rows(book: &Book) -> Vec<Vec<Cell>> {
+fn trouble_rows(book: &Gradebook) -> Vec<Vec<Cell>> {
     let mut causes: BTreeMap<&str, Vec<&Graded>> = BTreeMap::new();
     for graded in
         book.results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError)
@@ -161,7 +161,7 @@ fn trouble_rows(book: &Book) -> Vec<Vec<Cell>> {
 }
 
 /// How many got each verdict, and the mean score.
-pub fn tally(book: &Book, problem: &str) -> (String, Option<String>) {
+pub fn tally(book: &Gradebook, problem: &str) -> (String, Option<String>) {
     let own = || book.cells().filter(|cell| cell.graded.problem == problem);
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
     own().for_each(|cell| *counts.entry(cell.graded.judgement.verdict).or_default() += 1);

@@ -26,6 +26,7 @@ pub struct Toolchain {
     pub path: Option<String>,
     pub version: Option<String>,
     /// Why it cannot be used.
+    #[serde(rename = "trouble")]
     pub error: Option<String>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::class::total;
 use super::{headline, unstyled};
 use crate::grade::Graded;
-use crate::gradebook::{Book, Cell, Row};
+use crate::gradebook::{Cell, Gradebook, Row};
 use crate::judge::Verdict;
 use crate::text;
 
@@ -39,7 +39,7 @@ pub fn account(cell: &Cell) -> String {
 }
 
 /// A name for each student that is safe as a part of a path, and theirs alone on any system.
-fn file_names(book: &Book) -> Vec<String> {
+fn file_names(book: &Gradebook) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |row: &Row| {
         let mut name = plain(&row.student.key);
@@ -57,7 +57,7 @@ fn plain(name: &str) -> String {
 }
 
 /// Where a platform takes feedback in bulk, it takes none for those who handed nothing in.
-pub fn feedback_files<'a>(book: &'a Book) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
+pub fn feedback_files<'a>(book: &'a Gradebook) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
     let is_bulk = book.rows.iter().any(|row| row.student.feedback_name.is_some());
     book.rows.iter().zip(file_names(book)).filter_map(move |(row, name)| {
         let student = row.student;
@@ -75,7 +75,7 @@ pub fn feedback_files<'a>(book: &'a Book) -> impl Iterator<Item = (String, Vec<u
 }
 
 /// `PROBLEM/LANGUAGE/STUDENT/FILE`, in UTF-8, as plagiarism detectors take them.
-pub fn source_files<'a>(book: &'a Book) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
+pub fn source_files<'a>(book: &'a Gradebook) -> impl Iterator<Item = (String, Vec<u8>)> + 'a {
     let mut files = Vec::new();
     for (row, student) in book.rows.iter().zip(file_names(book)) {
         for graded in row.cells.iter().map(|cell| cell.graded) {

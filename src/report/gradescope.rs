@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::feedback::account;
 use super::write_json;
-use crate::gradebook::{Book, Cell};
+use crate::gradebook::{Cell, Gradebook};
 use crate::judge::Verdict;
 
 /// With no score at all, Gradescope reports a failed autograder instead of a zero. It adds up
 /// the tests' scores where there is no total, so then no test has one either.
-pub fn write_gradescope(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_gradescope(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     let score = book.rows.iter().map(|row| row.total()).sum::<Option<f64>>();
     let test = |cell: &Cell| {
         let graded = cell.graded;

@@ -7,11 +7,11 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::feedback::as_it_stands;
 use super::unstyled;
-use crate::gradebook::{Book, Cell};
+use crate::gradebook::{Cell, Gradebook};
 use crate::judge::Verdict;
 use crate::text;
 
-pub fn write_junit(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_junit(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     let mut report = Report::new("leastcase");
     for problem in &book.results.problems {
         let mut suite = TestSuite::new(legal(&problem.id));

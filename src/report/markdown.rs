@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use super::class::{doubt_lines, outcome, reasons, tally, total};
-use crate::gradebook::Book;
+use crate::gradebook::Gradebook;
 use crate::judge::Verdict;
 use crate::text;
 
-pub fn write_markdown(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_markdown(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     for alarm in &book.alarms {
         writeln!(out, "> **Alarm:** {}\n", literal(&alarm.message))?;
     }

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::check::write_exhibit;
+use super::check::write_run;
 use super::style::{self, BOLD, DIM, ERROR, GOOD, WARNING, plain};
 use crate::verify::{Finding, Proof, Status};
 
 pub fn write_proof(out: &mut impl Write, proof: &Proof) -> io::Result<()> {
     let (colour, words) = match proof.status() {
         Status::Fault => (ERROR, "has faults"),
-        Status::Trouble => (ERROR, "could not be verified"),
+        Status::Unusable => (ERROR, "could not be verified"),
         _ => (GOOD, "holds"),
     };
     writeln!(out, "{BOLD}{}{BOLD:#} {colour}{words}{colour:#}", proof.problem)?;
@@ -20,7 +20,7 @@ pub fn write_proof(out: &mut impl Write, proof: &Proof) -> io::Result<()> {
             Status::Holds => (GOOD, "ok"),
             Status::Skipped => (DIM, "skipped"),
             Status::Warning => (WARNING, "warning"),
-            Status::Fault | Status::Trouble => (ERROR, "FAULT"),
+            Status::Fault | Status::Unusable => (ERROR, "FAULT"),
         };
         vec![
             (colour, format!("{word:7}")),
@@ -29,10 +29,10 @@ pub fn write_proof(out: &mut impl Write, proof: &Proof) -> io::Result<()> {
     };
     write!(out, "{}", style::table(&proof.findings.iter().map(row).collect::<Vec<_>>(), "  "))?;
     for example in proof.findings.iter().filter_map(|finding| finding.counterexample.as_ref()) {
-        write_exhibit(
+        write_run(
             out,
             "Smallest input found on which they differ",
-            &example.exhibit,
+            &example.run_summary,
             &example.outline,
             Some("brute force"),
         )?;

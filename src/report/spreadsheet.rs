@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use crate::gradebook::{Book, Row, as_text};
+use crate::gradebook::{Gradebook, Row, as_text};
 use crate::text;
 
 /// The most that one cell of a workbook can hold.
@@ -16,7 +16,7 @@ enum Value {
     Number(Option<f64>),
 }
 
-fn rows<'a>(book: &'a Book) -> impl Iterator<Item = Vec<Value>> + 'a {
+fn rows<'a>(book: &'a Gradebook) -> impl Iterator<Item = Vec<Value>> + 'a {
     let ids = || book.results.problems.iter().map(|problem| &problem.id);
     let fixed = |titles: &'static [&str]| titles.iter().map(|&title| title.to_owned());
     let header = fixed(&["student", "name", "id"])
@@ -38,7 +38,7 @@ fn rows<'a>(book: &'a Book) -> impl Iterator<Item = Vec<Value>> + 'a {
     [header.map(Value::Text).collect()].into_iter().chain(book.rows.iter().map(line))
 }
 
-pub fn write_csv(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_csv(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     let cell = |value: &Value| match value {
         Value::Text(words) => as_text(words),
         Value::Number(number) => number.map_or(String::new(), text::show_points),
@@ -48,11 +48,11 @@ pub fn write_csv(out: &mut impl Write, book: &Book) -> io::Result<()> {
     writer.flush()
 }
 
-pub fn write_xlsx(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_xlsx(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     out.write_all(&workbook(book).map_err(io::Error::other)?)
 }
 
-fn workbook(book: &Book) -> Result<Vec<u8>, XlsxError> {
+fn workbook(book: &Gradebook) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet().set_name("Grades")?;
     sheet.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 1)?;

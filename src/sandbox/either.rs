@@ -2,7 +2,9 @@
 
 use std::process::ExitCode;
 
-use super::{Blob, Command, Contents, Error, Guards, Outcome, Policy, Streams, linux, portable};
+use super::{
+    Blob, Command, Contents, Error, Guards, Observation, Policy, Streams, linux, portable,
+};
 
 /// Must be called first in `main`, while there is only one thread.
 pub fn serve_if_init() -> Option<ExitCode> {
@@ -53,7 +55,7 @@ impl Sandbox {
         command: &Command,
         streams: Streams,
         attachments: &[&Blob],
-    ) -> Result<Outcome, Error> {
+    ) -> Result<Observation, Error> {
         match &mut self.0 {
             Runner::Linux(sandbox) => sandbox.run(command, streams, attachments),
             Runner::Portable(sandbox) => sandbox.run(command, streams, attachments),

@@ -271,7 +271,7 @@ impl std::fmt::Display for Withheld {
 }
 
 #[derive(Clone)]
-pub struct Outcome {
+pub struct Observation {
     pub end: End,
     pub cpu: Duration,
     /// Peak resident bytes.
@@ -286,7 +286,7 @@ pub struct Outcome {
     pub withheld: Option<Withheld>,
 }
 
-impl Outcome {
+impl Observation {
     /// It exited or crashed, and no limit stopped it.
     pub fn ended_itself(&self) -> bool {
         matches!(self.end, End::Exited(_) | End::Signaled(_))

@@ -30,7 +30,7 @@ pub struct Store {
     cap: u64,
     /// Bytes written since they were last added to the folder's tally.
     untallied: AtomicU64,
-    trouble: OnceLock<String>,
+    failure: OnceLock<String>,
     in_work: Mutex<HashSet<Key>>,
     finished: Condvar,
 }
@@ -41,7 +41,7 @@ impl Store {
             folder,
             cap,
             untallied: AtomicU64::new(0),
-            trouble: OnceLock::new(),
+            failure: OnceLock::new(),
             in_work: Mutex::default(),
             finished: Condvar::new(),
         };
@@ -66,8 +66,8 @@ impl Store {
     }
 
     /// Why an entry could not be written, if any could not.
-    pub fn trouble(&self) -> Option<&str> {
-        self.trouble.get().map(String::as_str)
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
     }
 
     pub fn get(&self, key: Key) -> Option<Vec<u8>> {
@@ -101,7 +101,7 @@ impl Store {
         };
         let complain = |error: &io::Error| {
             let folder = crate::text::escape_path(folder);
-            self.trouble.get_or_init(|| format!("the cache in {folder} cannot be written ({error}); set LEASTCASE_CACHE_DIR to move it"));
+            self.failure.get_or_init(|| format!("the cache in {folder} cannot be written ({error}); set LEASTCASE_CACHE_DIR to move it"));
         };
         attempt().inspect(|_| self.count(bytes)).inspect_err(complain).is_ok()
     }

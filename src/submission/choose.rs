@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::holding::{Holding, Start, Target, is_empty};
 use super::stage::Stage;
-use super::{Candidate, Handed};
+use super::student_files::{Start, StudentFiles, Target, is_empty};
+use super::{Candidate, SubmittedPrograms};
 use crate::text;
 
 /// How many programs are tried for one problem.
@@ -31,32 +31,32 @@ impl Unit {
 }
 
 /// A start, and where it was found.
-pub struct Lead<'a> {
-    pub holding: &'a Holding,
+pub struct StartOption<'a> {
+    pub student_files: &'a StudentFiles,
     pub unit: &'a Unit,
     pub start: Start,
 }
 
-impl<'a> Lead<'a> {
+impl<'a> StartOption<'a> {
     /// Those of a unit, the likeliest first.
-    pub fn all_in(target: &Target, holding: &'a Holding, unit: &'a Unit) -> Vec<Self> {
+    pub fn all_in(target: &Target, student_files: &'a StudentFiles, unit: &'a Unit) -> Vec<Self> {
         let starts = if unit.is_file() {
             let named = Start::of(target.course, &unit.path).into_iter().collect();
-            holding.starts_for_named(target, named, &holding.spare)
+            student_files.starts_for_named(target, named, &student_files.spare)
         } else {
-            holding.starts_in_folder(target, &unit.files)
+            student_files.starts_in_folder(target, &unit.files)
         };
-        starts.into_iter().map(|start| Lead { holding, unit, start }).collect()
+        starts.into_iter().map(|start| StartOption { student_files, unit, start }).collect()
     }
 
     fn candidate(&self, target: &Target, stage: &Stage) -> Candidate {
-        let Lead { holding, unit, start } = self;
+        let StartOption { student_files, unit, start } = self;
         let own = if unit.is_file() { std::slice::from_ref(&start.file) } else { &unit.files };
-        let files = holding.files_for(target.course, start, own);
+        let files = student_files.files_for(target.course, start, own);
         let is_whole = if unit.is_file() {
             files.contains(&unit.path)
         } else {
-            let code = own.iter().filter(|file| !holding.litter.contains(*file));
+            let code = own.iter().filter(|file| !student_files.litter.contains(*file));
             stage.has_name_for(&unit.path)
                 && code.filter(|file| start.language.takes(file)).count() > 1
         };
@@ -70,8 +70,8 @@ impl<'a> Lead<'a> {
     }
 
     /// Why this is not worth trying beside `best`, if it is not.
-    fn loses_to(&self, best: &Lead, stage: &Stage) -> Option<&'static str> {
-        let [own, other] = [self, best].map(|lead| stage.receipt(&lead.unit.path));
+    fn loses_to(&self, best: &StartOption, stage: &Stage) -> Option<&'static str> {
+        let [own, other] = [self, best].map(|option| stage.receipt(&option.unit.path));
         let is_same_kind = self.start.language.id == best.start.language.id;
         if self.attempt(stage) < best.attempt(stage) || (is_same_kind && own.serial < other.serial)
         {
@@ -90,60 +90,68 @@ impl<'a> Lead<'a> {
     }
 }
 
-/// `leads` are in order within each unit. Warns of those that are ruled out here.
-pub fn choose(target: &Target, mut leads: Vec<Lead>, stage: &mut Stage) -> Option<Handed> {
-    leads.sort_by_cached_key(|lead| {
+/// `options` are in order within each unit. Warns of those that are ruled out here.
+pub fn choose(
+    target: &Target,
+    mut options: Vec<StartOption>,
+    stage: &mut Stage,
+) -> Option<SubmittedPrograms> {
+    options.sort_by_cached_key(|option| {
         // An executable that is named for the problem is not beaten by a source that is not.
-        let is_built = Start::of(target.course, &lead.unit.path).filter(|_| lead.unit.is_file());
-        let is_built = is_built.as_ref().unwrap_or(&lead.start).language.is_executable();
+        let is_built =
+            Start::of(target.course, &option.unit.path).filter(|_| option.unit.is_file());
+        let is_built = is_built.as_ref().unwrap_or(&option.start).language.is_executable();
         (
-            Reverse(lead.attempt(stage)),
-            is_empty(&lead.start.file),
+            Reverse(option.attempt(stage)),
+            is_empty(&option.start.file),
             is_built,
-            lead.holding.litter.contains(&lead.unit.files[0])
-                && lead.holding.litter.contains(&lead.start.file),
-            Reverse((stage.receipt(&lead.unit.path).serial, lead.unit.copy)),
-            lead.unit.path.components().count(),
+            option.student_files.litter.contains(&option.unit.files[0])
+                && option.student_files.litter.contains(&option.start.file),
+            Reverse((stage.receipt(&option.unit.path).serial, option.unit.copy)),
+            option.unit.path.components().count(),
         )
     });
     let mut seen = HashSet::new();
-    leads.retain(|lead| seen.insert(lead.start.file.clone()));
-    let (best, others) = leads.split_first()?;
+    options.retain(|option| seen.insert(option.start.file.clone()));
+    let (best, others) = options.split_first()?;
     let mut kept = vec![best];
-    for lead in others {
-        match lead.loses_to(best, stage) {
-            None => kept.push(lead),
-            Some(_) if lead.holding.litter.contains(&lead.start.file) => {}
+    for option in others {
+        match option.loses_to(best, stage) {
+            None => kept.push(option),
+            Some(_) if option.student_files.litter.contains(&option.start.file) => {}
             Some(rule) => {
                 let best = stage.shown(&best.start.file);
-                stage.warn(&lead.start.file, also_for(&text::escape_path(&best), target.id, rule));
+                stage
+                    .warn(&option.start.file, also_for(&text::escape_path(&best), target.id, rule));
             }
         }
     }
     Some(hand_in(target, &kept, stage))
 }
 
-/// The first few of `leads`, of which there is at least one.
-pub fn hand_in(target: &Target, leads: &[&Lead], stage: &Stage) -> Handed {
-    let tried = leads.iter().take(MAX_CANDIDATES);
-    Handed {
-        candidates: tried.map(|lead| lead.candidate(target, stage)).collect(),
-        untried: leads.len().saturating_sub(MAX_CANDIDATES),
+/// The first few of `options`, of which there is at least one.
+pub fn hand_in(target: &Target, options: &[&StartOption], stage: &Stage) -> SubmittedPrograms {
+    let tried = options.iter().take(MAX_CANDIDATES);
+    SubmittedPrograms {
+        candidates: tried.map(|option| option.candidate(target, stage)).collect(),
+        untried: options.len().saturating_sub(MAX_CANDIDATES),
         strays: None,
     }
 }
 
-/// Warns of the files in a folder that none of `leads` has a use for.
-pub fn warn_of_others(target: &Target, leads: &[Lead], stage: &mut Stage) {
-    let Some(Lead { holding, unit, start: first }) = leads.first() else { return };
-    let starts: HashSet<&PathBuf> = leads.iter().map(|lead| &lead.start.file).collect();
-    let is_other = |file: &&PathBuf| !starts.contains(file) && !holding.litter.contains(*file);
+/// Warns of the files in a folder that none of `options` has a use for.
+pub fn warn_of_others(target: &Target, options: &[StartOption], stage: &mut Stage) {
+    let Some(StartOption { student_files, unit, start: first }) = options.first() else { return };
+    let starts: HashSet<&PathBuf> = options.iter().map(|option| &option.start.file).collect();
+    let is_other =
+        |file: &&PathBuf| !starts.contains(file) && !student_files.litter.contains(*file);
     let mut others: Vec<PathBuf> = unit.files.iter().filter(is_other).cloned().collect();
     if unit.is_file() || others.is_empty() {
         return;
     }
-    let tried = || leads.iter().take(MAX_CANDIDATES).map(|lead| &lead.start);
-    let needed: HashSet<PathBuf> = tried().flat_map(|start| holding.needed_by(start)).collect();
+    let tried = || options.iter().take(MAX_CANDIDATES).map(|option| &option.start);
+    let needed: HashSet<PathBuf> =
+        tried().flat_map(|start| student_files.needed_by(start)).collect();
     others.retain(|other| !needed.contains(other));
     let (code, rest): (Vec<PathBuf>, Vec<PathBuf>) =
         others.into_iter().partition(|file| tried().any(|start| start.language.takes(file)));
@@ -157,7 +165,7 @@ pub fn warn_of_others(target: &Target, leads: &[Lead], stage: &mut Stage) {
         );
     }
     let graded = text::escape_path(&stage.shown(&first.file));
-    for other in holding.likely_starts(target, holding.programs_among(target, &code)) {
+    for other in student_files.likely_starts(target, student_files.programs_among(target, &code)) {
         stage.warn(&other.file, also_for(&graded, target.id, "a file named for the problem wins"));
     }
 }

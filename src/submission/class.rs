@@ -8,7 +8,7 @@ use super::names::problem_named;
 use super::platform::{self, Platform};
 use super::sort::{Sorted, sort_out};
 use super::stage::Stage;
-use super::{Candidate, Handed, Pin, Receipt, Student, Submission, Work};
+use super::{Candidate, Pin, Receipt, Student, Submission, SubmittedPrograms, Work};
 use crate::archive::{self, Budget};
 use crate::document::BadFile;
 use crate::problem::Course;
@@ -192,20 +192,20 @@ impl Class {
         for student in self.students.iter().map(|student| &student.key) {
             for problem in problems {
                 let pair = (student.clone(), problem.clone());
-                let handed = self.sorted.programs.remove(&pair);
+                let submitted = self.sorted.programs.remove(&pair);
                 let hides_it = |loss: &&Loss| {
                     loss.student.as_ref().is_none_or(|own| own == student)
                         && loss.problem.as_ref().is_none_or(|own| own == problem)
-                        && handed.as_ref().is_none_or(|own| loss.spoils(&own.candidates[0]))
+                        && submitted.as_ref().is_none_or(|own| loss.spoils(&own.candidates[0]))
                 };
                 let loss = self.losses.iter().find(hides_it).map(|loss| loss.reason.clone());
                 let strays = || self.sorted.strays.get(student).cloned().unwrap_or_default();
                 let work = if let Some(reason) = loss.or(self.sorted.broken_pins.remove(&pair)) {
                     Work::Lost(reason)
-                } else if let Some(handed) = handed {
-                    Work::Found(handed)
+                } else if let Some(submitted) = submitted {
+                    Work::Found(submitted)
                 } else if let Some(guess) = self.sorted.guesses.remove(&pair) {
-                    Work::Found(Handed { strays: Some(strays()), ..guess })
+                    Work::Found(SubmittedPrograms { strays: Some(strays()), ..guess })
                 } else {
                     Work::Missing(strays())
                 };

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::choose::{Lead, Unit, choose, hand_in, warn_of_others};
-use super::holding::{Holding, Start, Target};
+use super::choose::{StartOption, Unit, choose, hand_in, warn_of_others};
 use super::names::{self, problem_named};
 use super::stage::Stage;
-use super::{Handed, Submission, Work, walk};
+use super::student_files::{Start, StudentFiles, Target};
+use super::{Submission, SubmittedPrograms, Work, walk};
 use crate::language::Project;
 use crate::problem::Course;
 use crate::text::{self, MIB, name_of};
@@ -36,7 +36,7 @@ pub fn single(
     warnings: &mut Vec<String>,
 ) -> Option<Submission> {
     let (target, mut stage) = (Target::new(course, problem), Stage::default());
-    let handed = if path.is_dir() {
+    let submitted = if path.is_dir() {
         of_folder(&target, path, &mut stage)
     } else {
         of_file(&target, Start::of(course, path)?)
@@ -45,7 +45,7 @@ pub fn single(
     let folder = std::path::absolute(path).ok()?.parent().map(name_of).unwrap_or_default();
     let is_named_so = problem_named(&course.names, &folder).is_some();
     let student = if is_named_so { names::stem(path) } else { folder };
-    Some(Submission { student, problem: problem.to_owned(), work: Work::Found(handed?) })
+    Some(Submission { student, problem: problem.to_owned(), work: Work::Found(submitted?) })
 }
 
 /// A file that is being edited, with the files beside it that belong to its program. `None` if it
@@ -59,26 +59,26 @@ pub fn around(course: &Course, file: &Path, problem: &str) -> Option<Submission>
     })
 }
 
-fn holding_of(files: Vec<PathBuf>, root: &Path) -> Holding {
+fn student_files_of(files: Vec<PathBuf>, root: &Path) -> StudentFiles {
     let is_litter = |file: &&PathBuf| {
         let mut folders = file.ancestors().skip(1).take_while(|above| *above != root);
         text::is_tool_file(file) || folders.any(walk::is_generated)
     };
-    let mut holding = Holding::default();
-    holding.litter = files.iter().filter(is_litter).cloned().collect();
-    holding.files = files;
-    holding
+    let mut student_files = StudentFiles::default();
+    student_files.litter = files.iter().filter(is_litter).cloned().collect();
+    student_files.files = files;
+    student_files
 }
 
-fn of_folder(target: &Target, folder: &Path, stage: &mut Stage) -> Option<Handed> {
+fn of_folder(target: &Target, folder: &Path, stage: &mut Stage) -> Option<SubmittedPrograms> {
     let unit = Unit { path: folder.to_owned(), copy: 0, files: stage.list(folder).files };
-    let holding = holding_of(unit.files.clone(), folder);
-    let leads = Lead::all_in(target, &holding, &unit);
-    warn_of_others(target, &leads, stage);
-    choose(target, leads, stage)
+    let student_files = student_files_of(unit.files.clone(), folder);
+    let options = StartOption::all_in(target, &student_files, &unit);
+    warn_of_others(target, &options, stage);
+    choose(target, options, stage)
 }
 
-fn of_file(target: &Target, start: Start) -> Option<Handed> {
+fn of_file(target: &Target, start: Start) -> Option<SubmittedPrograms> {
     let (root, mut files) = neighbours(target.course, &start);
     files.retain(|file| *file != start.file);
     let is_for_another = |file: &PathBuf| {
@@ -88,23 +88,25 @@ fn of_file(target: &Target, start: Start) -> Option<Handed> {
     };
     let spare = files.iter().filter(|file| !is_for_another(file)).cloned().collect();
     files.push(start.file.clone());
-    let mut holding = holding_of(files, &root);
-    holding.spare = spare;
+    let mut student_files = student_files_of(files, &root);
+    student_files.spare = spare;
 
     let unit = Unit::of_file(&start.file, 0);
     let code: Vec<PathBuf> =
-        holding.spare.iter().filter(|file| start.language.takes(file)).cloned().collect();
-    let mut starts = holding.starts_for_named(target, vec![start.clone()], &code);
+        student_files.spare.iter().filter(|file| start.language.takes(file)).cloned().collect();
+    let mut starts = student_files.starts_for_named(target, vec![start.clone()], &code);
     // The user named this file, so a program that has nothing to do with it cannot stand in.
     starts.retain(|other| {
         other.file == start.file
             || other.is_main()
-            || holding.needed_by(other).contains(&start.file)
+            || student_files.needed_by(other).contains(&start.file)
     });
-    let leads: Vec<Lead> =
-        starts.into_iter().map(|start| Lead { holding: &holding, unit: &unit, start }).collect();
-    let leads = Vec::from_iter(&leads);
-    (!leads.is_empty()).then(|| hand_in(target, &leads, &Stage::default()))
+    let options: Vec<StartOption> = starts
+        .into_iter()
+        .map(|start| StartOption { student_files: &student_files, unit: &unit, start })
+        .collect();
+    let options = Vec::from_iter(&options);
+    (!options.is_empty()).then(|| hand_in(target, &options, &Stage::default()))
 }
 
 /// The top folder of a file's program, and the files below it that the program may use. That folder

@@ -3,12 +3,12 @@
 mod choose;
 mod claim;
 mod class;
-mod holding;
 mod lone;
 mod names;
 mod platform;
 mod sort;
 mod stage;
+mod student_files;
 mod walk;
 
 use std::path::PathBuf;
@@ -57,7 +57,7 @@ pub struct Submission {
 }
 
 pub enum Work {
-    Found(Handed),
+    Found(SubmittedPrograms),
     /// With the names of the student's files that are no program for any problem.
     Missing(Vec<String>),
     /// It may be in a folder or an archive that could not be read, as this says.
@@ -68,14 +68,16 @@ impl Work {
     /// The names of the student's files that are named for no problem, if none is named for this.
     pub fn strays(&self) -> &[String] {
         match self {
-            Work::Missing(strays) | Work::Found(Handed { strays: Some(strays), .. }) => strays,
+            Work::Missing(strays) | Work::Found(SubmittedPrograms { strays: Some(strays), .. }) => {
+                strays
+            }
             _ => &[],
         }
     }
 }
 
 /// The programs that could be a student's work on a problem.
-pub struct Handed {
+pub struct SubmittedPrograms {
     /// The likeliest first. There is at least one.
     pub candidates: Vec<Candidate>,
     /// How many more there are, which are too many to try.

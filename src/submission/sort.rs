@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::choose::{Lead, Unit, choose, hand_in, warn_of_others};
+use super::choose::{StartOption, Unit, choose, hand_in, warn_of_others};
 use super::claim::Root;
 use super::class::{Intake, Tree};
-use super::holding::{Holding, Start, Target};
 use super::names::problem_named;
 use super::stage::Stage;
-use super::{Handed, Pin, Student, walk};
+use super::student_files::{Start, StudentFiles, Target};
+use super::{Pin, Student, SubmittedPrograms, walk};
 use crate::problem::Course;
 use crate::text::{self, name_of};
 
@@ -20,9 +20,9 @@ pub type Pair = (String, String);
 
 #[derive(Default)]
 pub struct Sorted {
-    pub programs: BTreeMap<Pair, Handed>,
+    pub programs: BTreeMap<Pair, SubmittedPrograms>,
     /// Where there is no program, the student's programs that are named for no problem.
-    pub guesses: BTreeMap<Pair, Handed>,
+    pub guesses: BTreeMap<Pair, SubmittedPrograms>,
     /// Why a pin cannot be followed.
     pub broken_pins: HashMap<Pair, String>,
     /// By student, the names of files that are no program.
@@ -34,7 +34,7 @@ pub struct Sorted {
 /// A holding, with what in it is for each problem.
 #[derive(Default)]
 struct Attempt {
-    holding: Holding,
+    student_files: StudentFiles,
     units: BTreeMap<String, Vec<Unit>>,
 }
 
@@ -77,7 +77,7 @@ pub fn sort_out(
             .broken_pins
             .keys()
             .flat_map(|(key, _)| &attempts[key])
-            .flat_map(|own| own.holding.files.clone()),
+            .flat_map(|own| own.student_files.files.clone()),
     );
     for (key, attempts) in &attempts {
         let assigned =
@@ -88,10 +88,10 @@ pub fn sort_out(
     }
     let guessed: HashSet<PathBuf> = sorted.guesses.values().flat_map(files_of).collect();
     for (key, attempts) in &attempts {
-        for Attempt { holding, .. } in attempts {
-            let unused = holding.spare.iter().filter(|file| !used.contains(*file));
+        for Attempt { student_files, .. } in attempts {
+            let unused = student_files.spare.iter().filter(|file| !used.contains(*file));
             let (litter, own): (Vec<_>, Vec<_>) =
-                unused.partition(|file| holding.litter.contains(*file));
+                unused.partition(|file| student_files.litter.contains(*file));
             for file in &own {
                 if guessed.contains(*file) {
                     sorted.deferred.push((file.to_path_buf(), stage.warning(file, NOT_A_PROGRAM)));
@@ -100,7 +100,7 @@ pub fn sort_out(
                 }
             }
             // A lone `Sum.class` still shows that something was handed in.
-            let is_all_litter = litter.len() == holding.files.len();
+            let is_all_litter = litter.len() == student_files.files.len();
             let names =
                 if is_all_litter { litter } else { own }.into_iter().map(|file| name_of(file));
             sorted.strays.entry(key.clone()).or_default().extend(names);
@@ -109,8 +109,8 @@ pub fn sort_out(
     sorted
 }
 
-fn files_of(handed: &Handed) -> Vec<PathBuf> {
-    handed.candidates.iter().flat_map(|candidate| candidate.files.clone()).collect()
+fn files_of(submitted: &SubmittedPrograms) -> Vec<PathBuf> {
+    submitted.candidates.iter().flat_map(|candidate| candidate.files.clone()).collect()
 }
 
 impl Sorted {
@@ -126,8 +126,8 @@ impl Sorted {
         let mut pins: Vec<&&Pin> = pins.iter().filter(|pin| pin.problem == target.id).collect();
         pins.sort_by_key(|pin| pin.student.is_none());
         if let Some(pin) = pins.first() {
-            if let Some(handed) = pinned(target, attempts, pin, stage) {
-                self.programs.insert(pair, handed);
+            if let Some(submitted) = pinned(target, attempts, pin, stage) {
+                self.programs.insert(pair, submitted);
                 return;
             }
             if pin.student.is_some() {
@@ -139,15 +139,15 @@ impl Sorted {
                 return;
             }
         }
-        let mut leads = Vec::new();
-        for Attempt { holding, units } in attempts {
+        let mut options = Vec::new();
+        for Attempt { student_files, units } in attempts {
             for unit in units.get(target.id).into_iter().flatten() {
-                let own = Lead::all_in(target, holding, unit);
+                let own = StartOption::all_in(target, student_files, unit);
                 warn_of_others(target, &own, stage);
-                leads.extend(own);
+                options.extend(own);
             }
         }
-        self.programs.extend(choose(target, leads, stage).map(|handed| (pair, handed)));
+        self.programs.extend(choose(target, options, stage).map(|submitted| (pair, submitted)));
     }
 
     fn add_guess(
@@ -160,63 +160,70 @@ impl Sorted {
     ) {
         let pair = (student.to_owned(), target.id.to_owned());
         // A platform's attempts come latest first.
-        let mut holdings = attempts.iter().map(|attempt| &attempt.holding);
-        let with_starts = holdings.find_map(|holding| {
+        let mut holdings = attempts.iter().map(|attempt| &attempt.student_files);
+        let with_starts = holdings.find_map(|student_files| {
             if self.programs.contains_key(&pair) {
                 return None;
             }
             let unused: Vec<PathBuf> =
-                holding.spare.iter().filter(|file| !used.contains(*file)).cloned().collect();
-            let mut programs = holding.programs_among(target, &unused);
+                student_files.spare.iter().filter(|file| !used.contains(*file)).cloned().collect();
+            let mut programs = student_files.programs_among(target, &unused);
             programs.retain(Start::is_source);
-            let starts = holding.likely_starts(target, programs);
-            (!starts.is_empty()).then_some((holding, starts))
+            let starts = student_files.likely_starts(target, programs);
+            (!starts.is_empty()).then_some((student_files, starts))
         });
-        let Some((holding, mut starts)) = with_starts else { return };
+        let Some((student_files, mut starts)) = with_starts else { return };
         let id = target.id.to_lowercase();
         starts.sort_by_cached_key(|start| {
             let mut last_parts = start.file.iter().rev().take(3);
             !last_parts.any(|part| part.to_string_lossy().to_lowercase().contains(&id))
         });
         let units: Vec<Unit> = starts.iter().map(|start| Unit::of_file(&start.file, 0)).collect();
-        let leads: Vec<Lead> = starts
+        let options: Vec<StartOption> = starts
             .into_iter()
             .zip(&units)
-            .map(|(start, unit)| Lead { holding, unit, start })
+            .map(|(start, unit)| StartOption { student_files, unit, start })
             .collect();
-        self.guesses.insert(pair, hand_in(target, &Vec::from_iter(&leads), stage));
+        self.guesses.insert(pair, hand_in(target, &Vec::from_iter(&options), stage));
     }
 }
 
 /// The program that starts in the file that the instructor names.
-fn pinned(target: &Target, attempts: &[Attempt], pin: &Pin, stage: &mut Stage) -> Option<Handed> {
+fn pinned(
+    target: &Target,
+    attempts: &[Attempt],
+    pin: &Pin,
+    stage: &mut Stage,
+) -> Option<SubmittedPrograms> {
     let name = PathBuf::from(pin.file.replace('\\', "/"));
     let mut found = Vec::new();
-    for Attempt { holding, units } in attempts {
+    for Attempt { student_files, units } in attempts {
         let own_units = units.get(target.id).map_or(&[][..], Vec::as_slice);
         // A pin for the whole class must not pick the `main.py` of another problem.
         let files: Vec<&PathBuf> = match pin.student {
-            Some(_) => holding.files.iter().collect(),
-            None => own_units.iter().flat_map(|unit| &unit.files).chain(&holding.spare).collect(),
+            Some(_) => student_files.files.iter().collect(),
+            None => {
+                own_units.iter().flat_map(|unit| &unit.files).chain(&student_files.spare).collect()
+            }
         };
         for file in files {
             if (file.ends_with(&name) || stage.shown(file).ends_with(&name))
                 && let Some(start) = Start::of(target.course, file)
             {
                 let unit = own_units.iter().find(|unit| unit.files.contains(file));
-                found.push((holding, unit, Unit::of_file(file, 0), start));
+                found.push((student_files, unit, Unit::of_file(file, 0), start));
             }
         }
     }
     if found.iter().any(|(_, unit, ..)| unit.is_some()) {
         found.retain(|(_, unit, ..)| unit.is_some());
     }
-    let leads = found.iter().map(|(holding, unit, alone, start)| Lead {
-        holding,
+    let options = found.iter().map(|(student_files, unit, alone, start)| StartOption {
+        student_files,
         unit: unit.unwrap_or(alone),
         start: start.clone(),
     });
-    choose(target, leads.collect(), stage)
+    choose(target, options.collect(), stage)
 }
 
 /// The problem of a download in which every file that is named for one is named for the same.
@@ -254,17 +261,17 @@ fn split(course: &Course, tree: &Tree, sole_problem: Option<&str>) -> BTreeMap<S
         let mut folders = file.ancestors().skip(1).take_while(|above| above != folder);
         let is_litter = text::is_tool_file(file)
             || folders.any(|above| *generated.entry(above).or_insert_with(|| is_generated(above)));
-        let holding = &mut attempts.entry(student).or_default().holding;
-        holding.files.push(file.clone());
+        let student_files = &mut attempts.entry(student).or_default().student_files;
+        student_files.files.push(file.clone());
         if is_litter {
-            holding.litter.insert(file.clone());
+            student_files.litter.insert(file.clone());
         }
         match claim {
             Some(claim) => {
                 let key = (claim.student, claim.problem, claim.unit, claim.copy);
                 units.entry(key).or_default().push(file.clone());
             }
-            None => holding.spare.push(file.clone()),
+            None => student_files.spare.push(file.clone()),
         }
     }
     for ((student, problem, path, copy), files) in units {
@@ -277,22 +284,24 @@ fn split(course: &Course, tree: &Tree, sole_problem: Option<&str>) -> BTreeMap<S
                 .is_some_and(|language| !language.is_executable() || !text::is_tool_file(file))
         };
         if !files.iter().any(is_program) {
-            attempt.holding.spare.extend(files);
+            attempt.student_files.spare.extend(files);
             continue;
         }
         if let Some(shared) = path.parent().and_then(|parent| headers.get(parent)) {
-            attempt.holding.files.extend_from_slice(shared);
-            attempt.holding.shared.extend_from_slice(shared);
+            attempt.student_files.files.extend_from_slice(shared);
+            attempt.student_files.shared.extend_from_slice(shared);
         }
         attempt.units.entry(problem).or_default().push(Unit { path, copy, files });
     }
     if let (Root::Student(_), Some(problem)) = (root, sole_problem) {
-        for Attempt { holding, units } in attempts.values_mut().filter(|own| own.units.is_empty()) {
-            if holding.spare.iter().any(|file| course.languages.identify(file).is_some()) {
+        for Attempt { student_files, units } in
+            attempts.values_mut().filter(|own| own.units.is_empty())
+        {
+            if student_files.spare.iter().any(|file| course.languages.identify(file).is_some()) {
                 let unit = Unit {
                     path: folder.clone(),
                     copy: 0,
-                    files: std::mem::take(&mut holding.spare),
+                    files: std::mem::take(&mut student_files.spare),
                 };
                 units.insert(problem.to_owned(), vec![unit]);
             }

@@ -4,7 +4,7 @@ use super::{Finding, Status};
 use crate::explain;
 use crate::input::Ladder;
 use crate::judge::{Suite, Verdict};
-use crate::language::{Flavour, Runner, Source, Trouble, Unbuilt};
+use crate::language::{BuildError, BuildKind, JudgeError, Runner, Source};
 use crate::text;
 
 const SUBJECT: &str = "brute force";
@@ -18,18 +18,19 @@ const MAX_BYTES: usize = 2000;
 
 pub fn check(suite: &Suite) -> Option<Finding> {
     let source = suite.problem.brute_force.as_ref()?;
-    if let Err(trouble) = suite.toolbox.key(&source.language) {
-        return Some(Finding::new(SUBJECT, Status::Skipped, trouble.0));
+    if let Err(error) = suite.toolbox.key(&source.language) {
+        return Some(Finding::new(SUBJECT, Status::Skipped, error.0));
     }
     Some(
         compare(suite, source)
-            .unwrap_or_else(|trouble| Finding::new(SUBJECT, Status::Fault, trouble.0)),
+            .unwrap_or_else(|error| Finding::new(SUBJECT, Status::Fault, error.0)),
     )
 }
 
-fn compare(suite: &Suite, source: &Source) -> Result<Finding, Trouble> {
+fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
     let problem = &suite.problem;
-    let program = suite.toolbox.build(source, Flavour::Normal).map_err(Unbuilt::into_trouble)?;
+    let program =
+        suite.toolbox.build(source, BuildKind::Normal).map_err(BuildError::into_judge_error)?;
     let mut tiny = Vec::new();
     if let Some(format) = problem.generating_format() {
         let runs =
@@ -43,7 +44,7 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, Trouble> {
         let shown = text::clip(&text::escape(input.trim_end().replace('\n', " / ")), 80);
         suite
             .make_up(input, problem.groups.len() - 1)
-            .map_err(|trouble| trouble.during(format_args!("on `{shown}`")))
+            .map_err(|error| error.during(format_args!("on `{shown}`")))
     });
     let own = (0..suite.len())
         .filter(|&index| !suite.planned(index).is_large(problem) || !problem.generates)

@@ -30,18 +30,15 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
         for reach in whole.iter().chain(&narrowed[test.group]) {
             lock(reach).add(str::from_utf8(&test.input).unwrap_or(""));
         }
-        Ok::<_, crate::language::Trouble>(true)
+        Ok::<_, crate::language::JudgeError>(true)
     });
-    let mut troubles: Vec<&str> =
+    let mut errors: Vec<&str> =
         made.iter().filter_map(|made| Some(made.as_ref().err()?.0.as_str())).collect();
-    if !troubles.is_empty() {
+    if !errors.is_empty() {
         // Each starts with its test's name.
-        troubles.dedup_by_key(|trouble| trouble.split_once(": ").map(|(_, cause)| cause));
-        let faults = troubles.into_iter().take(MAX_LISTED);
-        return (
-            faults.map(|trouble| Finding::new("tests", Status::Fault, trouble)).collect(),
-            false,
-        );
+        errors.dedup_by_key(|error| error.split_once(": ").map(|(_, cause)| cause));
+        let faults = errors.into_iter().take(MAX_LISTED);
+        return (faults.map(|error| Finding::new("tests", Status::Fault, error)).collect(), false);
     }
     let count = made.iter().filter(|made| matches!(made, Ok(true))).count();
     let mut findings = vec![match (text::count(count, "test"), made.len() - count) {

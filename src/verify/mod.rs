@@ -27,7 +27,8 @@ pub enum Status {
     Warning,
     Fault,
     /// The problem cannot be judged on this machine.
-    Trouble,
+    #[serde(rename = "trouble")]
+    Unusable,
 }
 
 pub struct Finding {
@@ -75,8 +76,8 @@ pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
     let works = |source: &Source| {
         suite.toolbox.key(&source.language).and_then(|_| suite.toolbox.prove(&source.language))
     };
-    if let Err(trouble) = problem.programs().try_for_each(works) {
-        proof.findings.push(Finding::new("toolchains", Status::Trouble, trouble.0));
+    if let Err(error) = problem.programs().try_for_each(works) {
+        proof.findings.push(Finding::new("toolchains", Status::Unusable, error.0));
         return proof;
     }
     let (findings, are_made) = inputs::check(suite, jobs);

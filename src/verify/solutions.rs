@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Finding, Status, label};
-use crate::judge::{self, Judgement, Ledger, Pace, Suite, Verdict};
-use crate::language::{Flavour, Languages, Program, Source, Trouble, Unbuilt};
+use crate::judge::{self, Judgement, ResultCache, RunOptions, Suite, Verdict};
+use crate::language::{BuildError, BuildKind, JudgeError, Languages, Program, Source};
 use crate::problem::Solution;
 use crate::{text, threads};
 
@@ -36,7 +36,7 @@ impl Tried {
     }
 }
 
-/// Trouble is in the judgement.
+/// A judge error is in the judgement.
 pub fn try_program(
     suite: &Suite,
     name: &str,
@@ -44,18 +44,18 @@ pub fn try_program(
     lanes: usize,
     is_thorough: bool,
 ) -> Tried {
-    let (program, judgement) = match suite.toolbox.build(source, Flavour::Normal) {
+    let (program, judgement) = match suite.toolbox.build(source, BuildKind::Normal) {
         Ok(program) => {
             let judged = judge::judge(
                 suite,
                 &program,
-                Pace { lanes, is_thorough, watcher: None },
-                &mut Ledger::default(),
+                RunOptions { lanes, is_thorough, watcher: None },
+                &mut ResultCache::default(),
             );
             (Some(program), judged.map_or_else(Judgement::from, |(judgement, _)| judgement))
         }
-        Err(Unbuilt::Rejected(rejection)) => (None, rejection.into()),
-        Err(Unbuilt::Trouble(trouble)) => (None, trouble.into()),
+        Err(BuildError::Rejected(rejection)) => (None, rejection.into()),
+        Err(BuildError::Judge(error)) => (None, error.into()),
     };
     Tried { name: name.to_owned(), label: "AC".to_owned(), program, judgement }
 }
@@ -66,9 +66,10 @@ pub fn try_solution(
     languages: &Languages,
     solution: &Solution,
     lanes: usize,
-) -> Result<Tried, Trouble> {
+) -> Result<Tried, JudgeError> {
     let (name, label) = (shown(suite, &solution.path), solution.label.clone());
-    let unknown = || Trouble("it is in no known language; leastcase.toml can add one".to_owned());
+    let unknown =
+        || JudgeError("it is in no known language; leastcase.toml can add one".to_owned());
     match suite.problem.load_solution(languages, &solution.path).ok_or_else(unknown)? {
         Ok(source) => {
             suite.toolbox.key(&source.language)?;
@@ -77,15 +78,15 @@ pub fn try_solution(
                 suite.toolbox.prove(&source.language)?;
                 // It was built for another system.
                 if source.language.is_executable() {
-                    return Err(Trouble(tried.judgement.message));
+                    return Err(JudgeError(tried.judgement.message));
                 }
             }
             Ok(Tried { label, ..tried })
         }
-        Err(Unbuilt::Rejected(rejection)) => {
+        Err(BuildError::Rejected(rejection)) => {
             Ok(Tried { name, label, program: None, judgement: rejection.into() })
         }
-        Err(Unbuilt::Trouble(trouble)) => Err(trouble),
+        Err(BuildError::Judge(error)) => Err(error),
     }
 }
 
@@ -139,11 +140,11 @@ pub fn check_labelled(
     let lanes = (jobs / solutions.len().max(1)).max(1);
     let results =
         threads::map(&solutions, jobs, |solution| try_solution(suite, languages, solution, lanes));
-    let judge = |(solution, result): (&Solution, &Result<Tried, Trouble>)| {
+    let judge = |(solution, result): (&Solution, &Result<Tried, JudgeError>)| {
         let (status, message) = match result.as_ref().map(|tried| {
             (tried, label::is_met(&tried.label, &tried.judgement, problem.max_score()))
         }) {
-            Err(trouble) => (Status::Skipped, trouble.0.clone()),
+            Err(error) => (Status::Skipped, error.0.clone()),
             Ok((tried, None)) => (
                 Status::Fault,
                 format!(

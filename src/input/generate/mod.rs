@@ -3,7 +3,7 @@
 mod fill;
 mod graphs;
 mod ladder;
-mod outlook;
+mod lookahead;
 mod plan;
 mod recipe;
 mod rng;
@@ -14,7 +14,7 @@ use super::format::{Atom, Format, Kind, Node, Repeat, Until};
 use super::interval::Interval;
 use super::write::Writer;
 use fill::Progress;
-use outlook::{CELLS, Cost, Totals, search};
+use lookahead::{CELLS, Cost, Totals, search};
 use recipe::{Cases, Size};
 use rng::Rng;
 use values::Theme;
@@ -110,7 +110,7 @@ pub fn check_possible(format: &Format) -> Result<(), String> {
         if let Some(atom) = at_most.values[id].kind.innermost_mut() {
             atom.min = atom.min.clone().with(Op::Max, Expr::Const(widest[id].hi));
         }
-        let cost = at_most.outlook(&at_most.layout, &mut format.blank_env());
+        let cost = at_most.lookahead(&at_most.layout, &mut format.blank_env());
         if cost.is_some_and(|cost| {
             cost.may_fit(&format.caps(i128::MAX)) && cost.0[CELLS].lo > MAX_CELLS
         }) {
@@ -262,7 +262,7 @@ impl<'a> Generator<'a> {
             Cases::Fewest => 1,
             Cases::Sharing(count, _) => count,
             Cases::Fitting(cells) => {
-                let case = self.format.outlook(&repeat.body, &mut self.env).unwrap_or_default();
+                let case = self.format.lookahead(&repeat.body, &mut self.env).unwrap_or_default();
                 let fitting = self
                     .format
                     .caps(cells)
@@ -282,7 +282,7 @@ impl<'a> Generator<'a> {
 
     fn fits(&mut self, cost: Cost, rest: &[Node]) -> bool {
         self.format
-            .outlook(rest, &mut self.env)
+            .lookahead(rest, &mut self.env)
             .is_some_and(|later| cost.plus(later).may_fit(&self.allowance))
     }
 
@@ -294,9 +294,9 @@ impl<'a> Generator<'a> {
         let least = if count == 0 {
             Cost::default()
         } else {
-            self.format.outlook(&repeat.body, &mut self.env)?
+            self.format.lookahead(&repeat.body, &mut self.env)?
         };
-        let reserved = self.format.outlook(rest, &mut self.env)?;
+        let reserved = self.format.lookahead(rest, &mut self.env)?;
         let mut left: Totals =
             std::array::from_fn(|total| self.allowance[total] - reserved.0[total].lo);
         if let (true, Cases::Sharing(_, cells)) = (is_cases, self.recipe.cases) {
@@ -358,7 +358,7 @@ impl<'a> Generator<'a> {
         let mut in_turn =
             (wish..wish + branches.len()).map(|index| &branches[index % branches.len()]);
         let branch = in_turn.find(|branch| {
-            self.format.outlook(branch, &mut self.env).is_some_and(|cost| self.fits(cost, rest))
+            self.format.lookahead(branch, &mut self.env).is_some_and(|cost| self.fits(cost, rest))
         })?;
         self.block(branch)
     }

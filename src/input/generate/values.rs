@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::fill::{Fill, Progress, Seen, Stream};
 use super::graphs::{self, Shape};
-use super::outlook::CELLS;
+use super::lookahead::CELLS;
 use super::recipe::{Mix, Recipe, Size};
 use super::rng::Rng;
 use super::{ATTEMPTS, Generator};

@@ -15,7 +15,7 @@ use super::value::{Part, Value};
 use crate::document::Mistake;
 use crate::text;
 use cursor::Cursor;
-use values::Place;
+use values::Subject;
 
 pub use reach::Reach;
 
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
                     let value = self.value(
                         *id,
                         self.format.kind(*id),
-                        Place { name: self.format.name(*id), item: None },
+                        Subject { name: self.format.name(*id), item: None },
                     )?;
                     match (&value, self.format.kind(*id)) {
                         (Value::Atom(atom), _) => self.env[*id] = Interval::exactly(*atom),
@@ -199,7 +199,7 @@ impl<'a> Parser<'a> {
 
     fn bind_count(&mut self, id: Id, count: usize) -> Parsed<()> {
         self.env[id] = Interval::exactly(count as i128);
-        let place = Place { name: self.format.name(id), item: None };
+        let place = Subject { name: self.format.name(id), item: None };
         self.format
             .atom(id)
             .map_or(Ok(()), |atom| self.check_bounds(id, atom, count as i128, place))

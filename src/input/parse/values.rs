@@ -13,18 +13,18 @@ use crate::text;
 
 /// Names a value, or one of its items, in a message.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Subject<'a> {
     pub name: &'a str,
     pub item: Option<(&'static str, usize)>,
 }
 
-impl Place<'_> {
+impl Subject<'_> {
     fn at(self, noun: &'static str, index: usize) -> Self {
         Self { item: Some((noun, index + 1)), ..self }
     }
 }
 
-impl std::fmt::Display for Place<'_> {
+impl std::fmt::Display for Subject<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         if let Some((noun, number)) = self.item {
             write!(out, "{noun} {number} of ")?;
@@ -34,7 +34,7 @@ impl std::fmt::Display for Place<'_> {
 }
 
 impl Parser<'_> {
-    pub(super) fn value(&mut self, id: Id, kind: &Kind, place: Place) -> Parsed<Value> {
+    pub(super) fn value(&mut self, id: Id, kind: &Kind, place: Subject) -> Parsed<Value> {
         match kind {
             Kind::Atom(atom) => self.atom(id, atom, place).map(Value::Atom),
             Kind::Sequence(sequence) => {
@@ -53,7 +53,7 @@ impl Parser<'_> {
         }
     }
 
-    fn atom(&mut self, id: Id, atom: &Atom, place: Place) -> Parsed<i128> {
+    fn atom(&mut self, id: Id, atom: &Atom, place: Subject) -> Parsed<i128> {
         let word = self.cursor.require_word(|| place.to_string())?;
         let value = match &atom.spelling {
             Spelling::Words(words) => {
@@ -83,7 +83,7 @@ impl Parser<'_> {
         id: Id,
         atom: &Atom,
         value: i128,
-        place: Place,
+        place: Subject,
     ) -> Parsed<()> {
         let range = atom.range(&self.env);
         let (broken, bound) = match value {
@@ -118,7 +118,7 @@ impl Parser<'_> {
         ))
     }
 
-    fn string(&mut self, string: &Sequence, place: Place) -> Parsed<Vec<Value>> {
+    fn string(&mut self, string: &Sequence, place: Subject) -> Parsed<Vec<Value>> {
         let Some(Atom { spelling: Spelling::Letters(letters), .. }) = string.item.innermost()
         else {
             unreachable!("only letters stand without a separator")
@@ -154,7 +154,7 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn list(&mut self, id: Id, list: &Sequence, place: Place) -> Parsed<Vec<Value>> {
+    fn list(&mut self, id: Id, list: &Sequence, place: Subject) -> Parsed<Vec<Value>> {
         let stated = if list.counted.is_some() { None } else { Some(self.size(&list.length)?) };
         let mut items: Vec<Value> = Vec::new();
         let (mut seen, mut count) = (HashSet::new(), 0);
@@ -193,7 +193,7 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn node(&mut self, graph: &Graph, nodes: usize, place: Place) -> Parsed<u32> {
+    fn node(&mut self, graph: &Graph, nodes: usize, place: Subject) -> Parsed<u32> {
         let word = self.cursor.require_word(|| place.to_string())?;
         let last = graph.first + nodes as i128 - 1;
         match number(word, 0).filter(|node| (graph.first..=last).contains(node)) {
@@ -208,7 +208,7 @@ impl Parser<'_> {
         }
     }
 
-    fn graph(&mut self, id: Id, graph: &Graph, place: Place) -> Parsed<Vec<Edge>> {
+    fn graph(&mut self, id: Id, graph: &Graph, place: Subject) -> Parsed<Vec<Edge>> {
         let (nodes, start) = (self.size(&graph.nodes)?, self.cursor.here());
         let mut edges = Vec::new();
         let mut spans = Vec::new();
@@ -246,7 +246,7 @@ impl Parser<'_> {
         Ok(edges)
     }
 
-    fn edge(&mut self, id: Id, place: Place) -> Parsed<Value> {
+    fn edge(&mut self, id: Id, place: Subject) -> Parsed<Value> {
         let graph = self.format.graph(id).expect("`edge_of` was checked to name a graph");
         let nodes = self.size(&graph.nodes)?;
         self.cursor.skip_blanks();
@@ -270,7 +270,7 @@ pub fn needs_all_items(kind: &Kind) -> bool {
     !list.once.is_empty() || compares_rows || needs_all_items(&list.item)
 }
 
-fn check_once(sequence: &Sequence, value: &mut Value, place: Place) -> Result<(), String> {
+fn check_once(sequence: &Sequence, value: &mut Value, place: Subject) -> Result<(), String> {
     let Some(letter) = sequence.item.innermost() else { return Ok(()) };
     for &wanted in &sequence.once {
         let mut times = 0;

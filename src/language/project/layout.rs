@@ -8,7 +8,7 @@ use super::reading::{Reading, Readings};
 use super::{FileId, Project};
 use crate::language::source::{OwnFile, common_folder};
 use crate::language::text_file::read;
-use crate::language::{Source, Unbuilt};
+use crate::language::{BuildError, Source};
 use crate::store::Key;
 use crate::syntax::{Grammar, ImportKind};
 use crate::text::{self, MIB};
@@ -26,7 +26,7 @@ const MAX_DATA_BYTES: u64 = 64 * MIB;
 const LAUNCHER: &str = include_str!("launch.py");
 
 impl Readings {
-    pub(super) fn lay_out(&self, reading: &Reading) -> Result<Source, Unbuilt> {
+    pub(super) fn lay_out(&self, reading: &Reading) -> Result<Source, BuildError> {
         let project = &self.project;
         let mut source = Source::blank(Arc::clone(&project.language));
         if project.language.is_executable() {
@@ -90,10 +90,10 @@ impl Readings {
         Ok(source)
     }
 
-    fn executable(&self, mut source: Source) -> Result<Source, Unbuilt> {
+    fn executable(&self, mut source: Source) -> Result<Source, BuildError> {
         let bytes = read(&self.project.files[self.start].path, MAX_EXECUTABLE_BYTES)?;
         if bytes.is_empty() {
-            return Err(Unbuilt::because("the file is empty"));
+            return Err(BuildError::because("the file is empty"));
         }
         let name = format!("program{}", std::env::consts::EXE_SUFFIX);
         source.hashes.push(Key::of(&bytes));
@@ -101,9 +101,9 @@ impl Readings {
         Ok(Source { compiled: vec![name], ..source })
     }
 
-    fn check_size(&self, reading: &Reading) -> Result<(), Unbuilt> {
+    fn check_size(&self, reading: &Reading) -> Result<(), BuildError> {
         if self.project.text(self.start)?.content.trim().is_empty() {
-            return Err(Unbuilt::because("the file is empty"));
+            return Err(BuildError::because("the file is empty"));
         }
         let mut bytes = 0;
         for &id in &reading.code {
@@ -111,7 +111,7 @@ impl Readings {
         }
         if reading.code.len() > MAX_FILES || bytes > MAX_CODE_BYTES {
             let size = text::show_size(MAX_CODE_BYTES as u64);
-            return Err(Unbuilt::because(format!(
+            return Err(BuildError::because(format!(
                 "a program's code may be at most {MAX_FILES} files and {size}"
             )));
         }
@@ -119,7 +119,7 @@ impl Readings {
     }
 
     /// The files that are not code, with their bytes as they are.
-    fn data(&self, reading: &Reading) -> Result<Vec<(FileId, Vec<u8>)>, Unbuilt> {
+    fn data(&self, reading: &Reading) -> Result<Vec<(FileId, Vec<u8>)>, BuildError> {
         let project = &self.project;
         let named = self.named_data(reading);
         let size = |id: FileId| project.files[id].path.metadata().map_or(0, |file| file.len());
@@ -136,7 +136,7 @@ impl Readings {
                     data.push((id, bytes));
                 }
                 _ if named.contains(&id) => {
-                    return Err(crate::language::Trouble(format!(
+                    return Err(crate::language::JudgeError(format!(
                         "{} could not come along; a program's data may be at most {MAX_DATA_FILES} readable files and {}",
                         text::escape(text::name_of(path)),
                         text::show_size(MAX_DATA_BYTES)
@@ -166,7 +166,7 @@ impl Readings {
         id: FileId,
         reading: &Reading,
         is_es_package: bool,
-    ) -> Result<PathBuf, Unbuilt> {
+    ) -> Result<PathBuf, BuildError> {
         let project = &self.project;
         let mut place = project.files[id].place.clone();
         if id != self.start {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::identify::extension;
 use super::text_file::{Supplied, TextFile};
-use super::{Language, Unbuilt};
+use super::{BuildError, Language};
 use crate::syntax::{Grammar, Summary};
 use crate::text;
 
@@ -42,7 +42,7 @@ struct File {
     /// Where the toolchain will find it: a full path, with an extension that the toolchain takes.
     place: PathBuf,
     is_supplied: bool,
-    text: OnceCell<Result<TextFile, Unbuilt>>,
+    text: OnceCell<Result<TextFile, BuildError>>,
     summary: OnceCell<Summary>,
 }
 
@@ -154,7 +154,7 @@ impl Project {
         self.is(Grammar::C) || self.is(Grammar::Cpp)
     }
 
-    fn text(&self, id: FileId) -> Result<&TextFile, Unbuilt> {
+    fn text(&self, id: FileId) -> Result<&TextFile, BuildError> {
         let file = &self.files[id];
         file.text.get_or_init(|| TextFile::read(&file.path)).as_ref().map_err(Clone::clone)
     }

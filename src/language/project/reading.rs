@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::needs::{Edit, Needs, Reach, Search};
 use super::{FileId, Project};
 use crate::language::text_file::TextFile;
-use crate::language::{Language, Source, Supplied, Unbuilt};
+use crate::language::{BuildError, Language, Source, Supplied};
 use crate::store::Key;
 use crate::syntax::{Grammar, ImportKind};
 
@@ -77,7 +77,7 @@ impl Readings {
         language: Arc<Language>,
         paths: &[PathBuf],
         supplied: Option<&Supplied>,
-    ) -> Result<Source, Unbuilt> {
+    ) -> Result<Source, BuildError> {
         let project = Project::new(language, paths);
         let mut sources: Vec<FileId> = project.ids().filter(|&id| project.is_source(id)).collect();
         if sources.len() > 1 {
@@ -106,7 +106,7 @@ impl Readings {
         self.project.files.len() == 1
     }
 
-    pub fn first(&self) -> Result<Source, Unbuilt> {
+    pub fn first(&self) -> Result<Source, BuildError> {
         self.lay_out(&self.first_reading())
     }
 
@@ -131,7 +131,7 @@ impl Readings {
     }
 
     /// The first, and then the others, which are worked out only if they are asked for.
-    pub fn into_sources(self) -> impl Iterator<Item = Result<Source, Unbuilt>> {
+    pub fn into_sources(self) -> impl Iterator<Item = Result<Source, BuildError>> {
         let (mut is_first, mut others) = (true, None);
         std::iter::from_fn(move || {
             if std::mem::take(&mut is_first) {

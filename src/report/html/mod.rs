@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::check::pieces;
 use super::doubt_lines;
-use crate::grade::Mistake;
-use crate::gradebook::{Book, Cell, Exercise, Row};
+use crate::grade::CommonMistake;
+use crate::gradebook::{Cell, Exercise, Gradebook, Row};
 use crate::judge::Verdict;
 use crate::text;
 
@@ -23,14 +23,14 @@ const SCRIPT: [&str; 6] = [
     include_str!("main.js"),
 ];
 
-pub fn write_html(out: &mut impl Write, book: &Book) -> io::Result<()> {
+pub fn write_html(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     let results = book.results;
     let problem = |problem: &Exercise| {
         json!({
             "id": problem.id,
             "title": problem.title,
             "maxScore": problem.max_score,
-            "weight": results.policy.weight(problem),
+            "weight": results.rules.weight(problem),
             "statement": statement::to_html(problem.statement.as_deref().unwrap_or("")),
         })
     };
@@ -63,7 +63,7 @@ pub fn write_html(out: &mut impl Write, book: &Book) -> io::Result<()> {
     write!(out, "{before}{}{after}", data.to_string().replace('<', "\\u003c"))
 }
 
-fn mistake(mistake: &Mistake) -> Value {
+fn mistake(mistake: &CommonMistake) -> Value {
     let [input, expected] = mistake.excerpts();
     json!({
         "problem": mistake.problem,
@@ -79,18 +79,18 @@ fn cell(cell: &Cell) -> Value {
     let graded = cell.graded;
     let (judgement, evidence, example) =
         (&graded.judgement, &graded.evidence, graded.explanation.counterexample.as_ref());
-    let exhibit = graded.exhibit().map(|exhibit| {
-        let diff = exhibit
+    let run_summary = graded.run_summary().map(|run_summary| {
+        let diff = run_summary
             .diff
             .iter()
             .map(|row| json!({"side": row.side, "line": row.line, "pieces": pieces(row)}));
         json!({
             "isSmallest": example.is_some(),
-            "input": exhibit.input,
-            "expected": exhibit.expected,
-            "actual": exhibit.actual,
-            "conversation": exhibit.conversation,
-            "stderr": exhibit.stderr,
+            "input": run_summary.input,
+            "expected": run_summary.expected,
+            "actual": run_summary.actual,
+            "conversation": run_summary.conversation,
+            "stderr": run_summary.stderr,
             "diff": diff.collect::<Vec<_>>(),
             "outline": example.map(|example| example.outline.clone()).unwrap_or_default(),
         })
@@ -120,7 +120,7 @@ fn cell(cell: &Cell) -> Value {
         "source": source.collect::<Vec<_>>(),
         "location": graded.explanation.location,
         "log": judgement.rejection.as_ref().map_or("", |rejection| &rejection.log),
-        "exhibit": exhibit,
+        "exhibit": run_summary,
         "appeal": {
             "sourceHash": evidence.source_hash,
             "problemHash": evidence.problem_hash,

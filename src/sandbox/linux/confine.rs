@@ -22,7 +22,7 @@ const SPARE_IDS: u32 = 0x7000_0000;
 pub const INNER_ID: u32 = 1000;
 
 /// What the keeper prepared.
-pub struct Place<'a> {
+pub struct Prepared<'a> {
     /// A private folder, where there is no mount namespace.
     pub folder: Option<&'a Path>,
     pub cgroup: Option<&'a Cgroup>,
@@ -39,11 +39,11 @@ pub struct Confined {
     pub supervisor: Option<Supervisor>,
 }
 
-pub fn confine(setup: &Setup, files: File, place: &Place) -> Result<Confined, Error> {
+pub fn confine(setup: &Setup, files: File, prepared: &Prepared) -> Result<Confined, Error> {
     let install_files = |folder: &Path| install(files, folder).context("copying the program in");
-    let id = if place.has_own_user { INNER_ID } else { SPARE_IDS + place.keeper_pid };
+    let id = if prepared.has_own_user { INNER_ID } else { SPARE_IDS + prepared.keeper_pid };
     let can_supervise = setup.guards.supervisor && setup.guards.seccomp && can_supervise();
-    let base = match place.folder {
+    let base = match prepared.folder {
         None => root::enter(setup, id, install_files).map(|()| Path::new("/"))?,
         Some(folder) => {
             install_files(&folder.join(root::PROGRAM))?;
@@ -53,9 +53,9 @@ pub fn confine(setup: &Setup, files: File, place: &Place) -> Result<Confined, Er
         }
     };
     let (program_folder, scratch_folder) = (base.join(root::PROGRAM), base.join(root::SCRATCH));
-    let namespaces = place.folder.is_none();
+    let namespaces = prepared.folder.is_none();
 
-    let cgroup = place.cgroup.is_some_and(Cgroup::join);
+    let cgroup = prepared.cgroup.is_some_and(Cgroup::join);
     let mut landlock_version = if setup.guards.landlock { landlock::version() } else { 0 };
     // In namespaces it is only a second line of defence, and not worth failing `rename` for.
     if namespaces && landlock_version < landlock::ALLOWS_MOVES {
@@ -66,14 +66,14 @@ pub fn confine(setup: &Setup, files: File, place: &Place) -> Result<Confined, Er
     } else {
         None
     };
-    let counts_alone = if place.has_own_user {
+    let counts_alone = if prepared.has_own_user {
         // Before, the limit counted all of a user's processes, in every namespace.
         kernel_is_at_least([5, 14])
     } else {
         namespaces && become_a_spare_user(id)
     };
     // The limit also counts init, its supervisor, and in a user namespace the keeper.
-    let own_tasks = 1 + u64::from(can_supervise) + u64::from(place.has_own_user);
+    let own_tasks = 1 + u64::from(can_supervise) + u64::from(prepared.has_own_user);
     set_lasting_limits(counts_alone.then_some(own_tasks));
     drop_privileges().context("dropping privileges")?;
     // Or what a test's process leaves behind would go to the keeper, and live through the next test.

@@ -11,7 +11,7 @@ use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::cgroup::Cgroup;
 use super::channel::{Channel, Ready, Reply, Report, Request, Setup};
-use super::confine::{Confined, Place, confine};
+use super::confine::{Confined, Prepared, confine};
 use super::scratch::Scratch;
 use super::spawn::Spawner;
 use super::supervisor::Supervisor;
@@ -21,16 +21,21 @@ use crate::sandbox::working::WorkingFiles;
 use crate::sandbox::{Command, End};
 
 /// Exits rather than returns, so that what the keeper owns is dropped by the keeper alone.
-pub fn main(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> ! {
-    if let Err(error) = serve(channel, setup, files, place) {
+pub fn main(channel: &mut Channel, setup: &Setup, files: File, prepared: &Prepared) -> ! {
+    if let Err(error) = serve(channel, setup, files, prepared) {
         let _ = channel.send(&Err::<(), _>(error), &[], &[]);
     }
     std::process::exit(0)
 }
 
-fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Result<(), Error> {
+fn serve(
+    channel: &mut Channel,
+    setup: &Setup,
+    files: File,
+    prepared: &Prepared,
+) -> Result<(), Error> {
     let Confined { guards, program_folder, scratch_folder, restraints, supervisor } =
-        confine(setup, files, place)?;
+        confine(setup, files, prepared)?;
     let ready = Ready {
         guards,
         program_folder: program_folder.display().to_string(),
@@ -44,7 +49,7 @@ fn serve(channel: &mut Channel, setup: &Setup, files: File, place: &Place) -> Re
         program_folder,
         working_files: &setup.working_files,
         scratch,
-        cgroup: place.cgroup,
+        cgroup: prepared.cgroup,
         kills: 0,
         supervisor,
     };

@@ -64,13 +64,13 @@ fn keep(channel: &mut Channel) -> Result<(), Error> {
     // SAFETY: this process has one thread, so the child may do anything that the parent could.
     let Some(child) = Pid::from_raw(check(unsafe { libc::fork() }).context("starting init")?)
     else {
-        let place = confine::Place {
+        let prepared = confine::Prepared {
             folder: folder.as_ref().map(|folder| folder.path()),
             cgroup: cgroup.as_ref(),
             has_own_user,
             keeper_pid: own_pid,
         };
-        init::main(channel, &setup, files, &place)
+        init::main(channel, &setup, files, &prepared)
     };
     let _ = rustix::io::retry_on_intr(|| process::waitpid(Some(child), WaitOptions::empty()));
     processes::end_all(None, &mut processes::Usage::default());

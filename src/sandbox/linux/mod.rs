@@ -30,7 +30,7 @@ use super::meter::OUTPUT_SAMPLE;
 use super::posix::check;
 use super::working::WorkingFiles;
 use super::{
-    Command, Contents, Context, End, Error, Files, Guards, Limits, Outcome, Policy, Purpose,
+    Command, Contents, Context, End, Error, Files, Guards, Limits, Observation, Policy, Purpose,
     Streams, visible,
 };
 use channel::{Channel, Ready, Reply, Report, Request, Setup};
@@ -137,7 +137,7 @@ impl Sandbox {
         command: &Command,
         streams: Streams,
         attachments: &[&Blob],
-    ) -> Result<Outcome, Error> {
+    ) -> Result<Observation, Error> {
         let room = || blob::growable().context("making room for the output");
         let (mut kept, mut go_on) = (None, None);
         let mut given: Vec<OwnedFd> = match streams {
@@ -178,7 +178,7 @@ impl Sandbox {
         let most = if end == End::OutputLimit { OUTPUT_SAMPLE } else { command.limits.output };
         let stdout = kept.map(|output| Blob::take(&output, most)).transpose();
         let files = bundle.map(|bundle| Files::from_bytes(blob::drain(&bundle)?));
-        Ok(Outcome {
+        Ok(Observation {
             end,
             cpu,
             memory,

@@ -32,7 +32,7 @@ use super::meter::{Meter, OUTPUT_SAMPLE};
 use super::working::WorkingFiles;
 #[cfg(target_os = "linux")]
 use super::{Blob, Cancel};
-use super::{Command, Contents, Context, End, Error, Files, Guards, Outcome, Policy, Streams};
+use super::{Command, Contents, Context, End, Error, Files, Guards, Observation, Policy, Streams};
 use folders::Folders;
 use keeper::Keeper;
 use platform::Tree;
@@ -103,21 +103,21 @@ impl Sandbox {
         command: &Command,
         streams: Streams,
         attachments: &[&Blob],
-    ) -> Result<Outcome, Error> {
-        let outcome =
-            self.execute(command.clone(), streams, attachments).and_then(|mut outcome| {
-                if command.purpose.hands_back(&outcome.end) {
+    ) -> Result<Observation, Error> {
+        let observation =
+            self.execute(command.clone(), streams, attachments).and_then(|mut observation| {
+                if command.purpose.hands_back(&observation.end) {
                     match Files::collect(&self.folders.out(), command.limits.output) {
                         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                            outcome.end = End::ScratchLimit
+                            observation.end = End::ScratchLimit
                         }
-                        files => outcome.handed_back = files.context("collecting its files")?,
+                        files => observation.handed_back = files.context("collecting its files")?,
                     }
                 }
-                Ok(outcome)
+                Ok(observation)
             });
         self.folders.wipe().context("emptying the scratch folder")?;
-        outcome
+        observation
     }
 
     fn execute(
@@ -125,7 +125,7 @@ impl Sandbox {
         mut command: Command,
         streams: Streams,
         attachments: &[&Blob],
-    ) -> Result<Outcome, Error> {
+    ) -> Result<Observation, Error> {
         command.limits = self.working_files.make_room(command.limits);
         let (folders, limits) = (&self.folders, command.limits);
         for (&place, blob) in command.attached_at.iter().zip(attachments) {
@@ -170,7 +170,7 @@ impl Sandbox {
         if cfg!(windows) {
             [&mut stdout, &mut stderr].into_iter().for_each(use_unix_line_ends);
         }
-        Ok(Outcome {
+        Ok(Observation {
             end,
             cpu: meter.cpu,
             memory: meter.memory,

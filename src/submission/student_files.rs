@@ -69,7 +69,7 @@ impl Start {
 }
 
 #[derive(Default)]
-pub struct Holding {
+pub struct StudentFiles {
     /// All of them. A program may import any.
     pub files: Vec<PathBuf>,
     /// Those that a tool seems to have made. They are passed over unless a program needs them.
@@ -82,7 +82,7 @@ pub struct Holding {
     projects: RefCell<HashMap<String, Rc<Project>>>,
 }
 
-impl Holding {
+impl StudentFiles {
     fn project(&self, language: &Arc<Language>) -> Rc<Project> {
         let mut projects = self.projects.borrow_mut();
         let new = || Rc::new(Project::new(Arc::clone(language), &self.files));

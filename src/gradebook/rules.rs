@@ -13,7 +13,7 @@ use crate::submission::{Pin, Student};
 /// A part of saved results.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Policy {
+pub struct GradeRules {
     /// `None` for all problems.
     pub assigned: Option<Vec<String>>,
     pub(super) weights: BTreeMap<String, f64>,
@@ -40,7 +40,7 @@ impl Override {
     }
 }
 
-impl Policy {
+impl GradeRules {
     pub const FILE_NAME: &str = "grades.toml";
 
     /// `problems` are the ids that it may name.
@@ -70,7 +70,7 @@ impl Policy {
             if let Some(late) = late.filter(|_| late_per_day && !root.has("due")) {
                 late.fail::<()>("`per_day` needs `due`, at the top of this file");
             }
-            Some(Policy {
+            Some(GradeRules {
                 assigned: root
                     .get("assigned")
                     .map(|entry| entry.items().iter().filter_map(problem).collect()),
@@ -98,29 +98,29 @@ impl Policy {
 }
 
 impl Results {
-    /// A warning if `policy` pins a program that was not pinned when these were graded.
-    pub fn unused_pin(&self, policy: &Policy) -> Option<String> {
+    /// A warning if `rules` pins a program that was not pinned when these were graded.
+    pub fn unused_pin(&self, rules: &GradeRules) -> Option<String> {
         let is_graded = |pin: &&Pin| self.problems.iter().any(|problem| problem.id == pin.problem);
-        let mut pins = policy.programs.iter().filter(is_graded);
-        let file = crate::text::escape(&pins.find(|pin| !self.policy.programs.contains(pin))?.file);
+        let mut pins = rules.programs.iter().filter(is_graded);
+        let file = crate::text::escape(&pins.find(|pin| !self.rules.programs.contains(pin))?.file);
         Some(format!("{file} was pinned after these results were made; grade again to use it"))
     }
 
     /// Puts `grades.toml` as it is now in place of the saved copy. Returns a warning if the file
     /// has moved on to other problems. With `is_chosen`, the user has named those that count.
-    pub fn apply_policy(&mut self, policy: Policy, is_chosen: bool) -> Option<String> {
+    pub fn apply_rules(&mut self, rules: GradeRules, is_chosen: bool) -> Option<String> {
         // Pins take effect only while grading.
-        let programs = self.policy.programs.clone();
-        if policy.assigned == self.policy.assigned {
-            self.policy = Policy { programs, ..policy };
+        let programs = self.rules.programs.clone();
+        if rules.assigned == self.rules.assigned {
+            self.rules = GradeRules { programs, ..rules };
             return None;
         }
-        let is_assigned = |id: &String| policy.assigned.as_ref().is_none_or(|ids| ids.contains(id));
+        let is_assigned = |id: &String| rules.assigned.as_ref().is_none_or(|ids| ids.contains(id));
         let is_graded = |id: &String| self.problems.iter().any(|problem| problem.id == *id);
         let counted = self.problems.iter().filter(|problem| problem.assigned);
         let (kept, dropped): (Vec<&String>, Vec<&String>) =
             counted.map(|problem| &problem.id).partition(|id| is_assigned(id));
-        let assigned = policy.assigned.as_deref().unwrap_or(&[]);
+        let assigned = rules.assigned.as_deref().unwrap_or(&[]);
         let ungraded: Vec<&str> =
             assigned.iter().filter(|id| !is_graded(id)).map(String::as_str).collect();
 
@@ -133,9 +133,9 @@ impl Results {
                 assigned.join(", ")
             );
             let is_ours = |rule: &Override| rule.problem.as_ref().is_some_and(is_graded);
-            let is_new = |rule: &Override| is_ours(rule) && !self.policy.overrides.contains(rule);
-            let new: Vec<Override> = policy.overrides.into_iter().filter(is_new).collect();
-            self.policy.overrides.extend(new);
+            let is_new = |rule: &Override| is_ours(rule) && !self.rules.overrides.contains(rule);
+            let new: Vec<Override> = rules.overrides.into_iter().filter(is_new).collect();
+            self.rules.overrides.extend(new);
             return Some(warning);
         }
         let mut warning = None;
@@ -148,7 +148,7 @@ impl Results {
                 problem.assigned = is_assigned(&problem.id);
             }
         }
-        self.policy = Policy { programs, ..policy };
+        self.rules = GradeRules { programs, ..rules };
         warning
     }
 }

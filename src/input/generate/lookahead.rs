@@ -36,7 +36,7 @@ impl Cost {
 
 impl Format {
     /// `None` if no input can follow. Leaves each value's possible range in `env`.
-    pub(super) fn outlook(&self, nodes: &[Node], env: &mut Env) -> Option<Cost> {
+    pub(super) fn lookahead(&self, nodes: &[Node], env: &mut Env) -> Option<Cost> {
         let mut cost = Cost::default();
         for node in nodes {
             cost = cost.plus(match node {
@@ -55,7 +55,7 @@ impl Format {
                 }
                 Node::Repeat(repeat) => {
                     let count = size(repeat.count.range(env))?;
-                    match self.outlook(&repeat.body, env) {
+                    match self.lookahead(&repeat.body, env) {
                         // A round of fixed words alone still takes room.
                         Some(round) => Cost(
                             round
@@ -68,7 +68,7 @@ impl Format {
                     }
                 }
                 Node::Either(branches) => {
-                    let possible = branches.iter().filter_map(|branch| self.outlook(branch, env));
+                    let possible = branches.iter().filter_map(|branch| self.lookahead(branch, env));
                     possible.reduce(|a, b| a.combine(b, Interval::hull))?
                 }
             });
@@ -103,7 +103,7 @@ impl Format {
     /// The range of every value over all inputs.
     pub(in crate::input) fn widest(&self) -> Vec<Interval> {
         let mut env = self.blank_env();
-        self.outlook(&self.layout, &mut env);
+        self.lookahead(&self.layout, &mut env);
         env
     }
 

@@ -1,6 +1,6 @@
 //! Cuts a run down to what a person would look at.
 
-use super::{Excerpt, Exhibit, Test, Trial, Verdict};
+use super::{Excerpt, RunSummary, Test, Trial, Verdict};
 use crate::compare;
 use crate::language::Source;
 use crate::problem::Problem;
@@ -8,14 +8,14 @@ use crate::sandbox::End;
 use crate::text;
 
 impl Trial {
-    pub fn exhibit(&self, problem: &Problem, source: &Source, test: &Test) -> Exhibit {
+    pub fn run_summary(&self, problem: &Problem, source: &Source, test: &Test) -> RunSummary {
         let (comparison, answer, stdout) =
-            (&problem.comparison, &*test.answer, &*self.outcome.stdout);
+            (&problem.comparison, &*test.answer, &*self.observation.stdout);
         let is_compared = problem.checker.is_none() && self.transcript.is_none();
         let is_wrong = self.verdict == Verdict::WrongAnswer;
         let difference =
             (is_compared && is_wrong).then(|| comparison.difference(answer, stdout)).flatten();
-        let cause = || source.language.errors().cause(&self.outcome.stderr, source);
+        let cause = || source.language.errors().cause(&self.observation.stderr, source);
         let message = match (&difference, &self.ruling, self.verdict) {
             (Some(difference), ..) => comparison.describe(difference),
             (.., Verdict::Accepted) => "the output is right".to_owned(),
@@ -24,9 +24,9 @@ impl Trial {
             }
             (.., Verdict::WrongAnswer) => "the problem's judge rejects the output".to_owned(),
             (.., Verdict::RuntimeError) if let Some(cause) = cause() => cause.words,
-            _ => self.allowance.describe(&self.outcome, &source.language),
+            _ => self.allowance.describe(&self.observation, &source.language),
         };
-        let hint = match self.outcome.end {
+        let hint = match self.observation.end {
             End::Exited(0) if is_compared => compare::hint(comparison, answer, stdout),
             End::Exited(1..)
                 if is_compared
@@ -37,14 +37,14 @@ impl Trial {
             }
             _ => None,
         };
-        Exhibit {
+        RunSummary {
             message,
             input: Excerpt::new(&test.input),
             expected: Excerpt::new(answer),
             actual: Excerpt::new(stdout),
             is_one_of_many: problem.checker.is_some(),
             conversation: self.transcript.as_deref().map(Excerpt::new),
-            stderr: both_ends(&source.in_own_names(&self.outcome.stderr)),
+            stderr: both_ends(&source.in_own_names(&self.observation.stderr)),
             diff: difference.map_or(Vec::new(), |_| compare::diff(comparison, answer, stdout)),
             hint,
         }

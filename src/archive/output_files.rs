@@ -9,19 +9,19 @@ use zip::write::SimpleFileOptions;
 use super::pending::{Pending, write_whole};
 use crate::text;
 
-/// Nothing appears, and nothing is replaced, before [`Parcel::finish`].
-pub enum Parcel {
+/// Nothing appears, and nothing is replaced, before [`OutputFiles::finish`].
+pub enum OutputFiles {
     Folder(Pending),
     /// It is made in memory, since the library prints its own complaint if a disk is full.
     Zip(Box<zip::ZipWriter<Cursor<Vec<u8>>>>, PathBuf),
 }
 
-impl Parcel {
-    pub fn create(path: &Path) -> io::Result<Parcel> {
+impl OutputFiles {
+    pub fn create(path: &Path) -> io::Result<OutputFiles> {
         if !text::has_extension(path, "zip") {
-            return Pending::folder(path).map(Parcel::Folder);
+            return Pending::folder(path).map(OutputFiles::Folder);
         }
-        Ok(Parcel::Zip(Box::new(zip::ZipWriter::new(Cursor::default())), path.to_owned()))
+        Ok(OutputFiles::Zip(Box::new(zip::ZipWriter::new(Cursor::default())), path.to_owned()))
     }
 
     /// `name` has `/` between its parts. What starts as a script or a program gets the run bit.
@@ -29,11 +29,11 @@ impl Parcel {
         let runs = content.starts_with(b"#!") || content.starts_with(b"\x7FELF");
         let mode = if runs { 0o755 } else { 0o644 };
         match self {
-            Parcel::Zip(zip, _) => {
+            OutputFiles::Zip(zip, _) => {
                 zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
                 zip.write_all(content)
             }
-            Parcel::Folder(folder) => {
+            OutputFiles::Folder(folder) => {
                 let path = folder.path().join(name);
                 super::make_room_for(&path)?;
                 let mut options = File::options();
@@ -46,11 +46,11 @@ impl Parcel {
 
     pub fn finish(self) -> io::Result<()> {
         match self {
-            Parcel::Zip(zip, path) => {
+            OutputFiles::Zip(zip, path) => {
                 let bytes = zip.finish()?.into_inner();
                 write_whole(&path, |out| out.write_all(&bytes))
             }
-            Parcel::Folder(folder) => folder.commit(),
+            OutputFiles::Folder(folder) => folder.commit(),
         }
     }
 }

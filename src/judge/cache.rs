@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::referee::Credit;
-use super::{Exhibit, TestResult, Trial, Verdict};
+use super::{RunSummary, TestResult, Trial, Verdict};
 use crate::store::Key;
 
 /// How a program did on one test.
@@ -21,8 +21,8 @@ impl Mark {
     pub fn new(trial: &Trial) -> Self {
         Self {
             verdict: trial.verdict,
-            cpu_ms: (trial.outcome.cpu.as_secs_f64() * 10_000.0).round() / 10.0,
-            memory_kib: trial.outcome.memory >> 10,
+            cpu_ms: (trial.observation.cpu.as_secs_f64() * 10_000.0).round() / 10.0,
+            memory_kib: trial.observation.memory >> 10,
             credit: trial.ruling.as_ref().and_then(|ruling| ruling.credit),
         }
     }
@@ -35,17 +35,17 @@ impl Mark {
 
 /// Tests are known by their content, so one that is renamed or moved is not run again.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct ResultCache {
     marks: HashMap<u64, Mark>,
     /// Of the test that was last the first to fail.
-    exhibit: Option<(u64, Exhibit)>,
+    run_summary: Option<(u64, RunSummary)>,
 }
 
 fn short(test: Key) -> u64 {
     u64::from_le_bytes(*test.as_ref().first_chunk().expect("a key has 32 bytes"))
 }
 
-impl Ledger {
+impl ResultCache {
     pub(super) fn mark(&self, test: Key) -> Option<Mark> {
         self.marks.get(&short(test)).copied()
     }
@@ -54,12 +54,15 @@ impl Ledger {
         self.marks.insert(short(test), mark);
     }
 
-    pub(super) fn exhibit(&self, test: Key) -> Option<Exhibit> {
-        self.exhibit.clone().filter(|(own, _)| *own == short(test)).map(|(_, exhibit)| exhibit)
+    pub(super) fn run_summary(&self, test: Key) -> Option<RunSummary> {
+        self.run_summary
+            .clone()
+            .filter(|(own, _)| *own == short(test))
+            .map(|(_, run_summary)| run_summary)
     }
 
-    pub(super) fn note_exhibit(&mut self, test: Key, exhibit: Exhibit) {
-        self.exhibit = Some((short(test), exhibit));
+    pub(super) fn note_run_summary(&mut self, test: Key, run_summary: RunSummary) {
+        self.run_summary = Some((short(test), run_summary));
     }
 
     pub fn forget(&mut self, test: Key) {
