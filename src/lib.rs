@@ -4,14 +4,16 @@
 //! no other public interface; ARCHITECTURE.md describes its modules.
 
 mod archive;
+mod case;
 mod cli;
 mod compare;
+mod diagnosis;
 mod document;
 mod explain;
 #[cfg(fuzzing)]
 pub mod fuzz;
-mod grade;
 mod gradebook;
+mod harness;
 mod import;
 mod input;
 mod judge;
@@ -22,11 +24,14 @@ mod pack;
 mod problem;
 #[cfg(feature = "queue")]
 mod queue;
+mod referee;
 mod report;
 mod sandbox;
+mod session;
 mod starter;
 mod store;
 mod submission;
+mod suite;
 mod syntax;
 mod text;
 mod threads;

@@ -81,7 +81,7 @@ pub enum Command {
         #[arg(long, value_name = "URL")]
         queue: String,
         #[command(flatten)]
-        access: super::queue::Access,
+        access: Access,
     },
     /// Show the cache's place and size, or empty it
     #[command(after_help = "Examples:\n  leastcase cache\n  leastcase cache clean")]
@@ -144,7 +144,7 @@ pub struct Grade {
     pub delivery: Delivery,
     #[cfg(feature = "queue")]
     #[command(flatten)]
-    pub posting: super::queue::Posting,
+    pub posting: Posting,
 }
 
 #[derive(Args)]
@@ -302,4 +302,35 @@ pub enum Level {
     Full,
     Partial,
     None,
+}
+
+#[cfg(feature = "queue")]
+#[derive(Args)]
+#[command(next_help_heading = "Many machines")]
+pub struct Posting {
+    /// Post the work to this NATS server, for `leastcase worker` to judge
+    #[arg(long, value_name = "URL")]
+    pub queue: Option<String>,
+    /// Give JE to what is left after this long with no worker at work, or no server
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, requires = "queue")]
+    pub patience: u32,
+    #[command(flatten)]
+    pub access: Access,
+}
+
+#[cfg(feature = "queue")]
+#[derive(Args)]
+pub struct Access {
+    /// A NATS credentials file
+    #[arg(long, value_name = "FILE", env = "NATS_CREDS")]
+    pub queue_creds: Option<PathBuf>,
+    /// Use TLS, and trust this certificate authority
+    #[arg(long, value_name = "FILE", env = "NATS_CA")]
+    pub queue_ca: Option<PathBuf>,
+    /// Use TLS, and show this client certificate
+    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "queue_key")]
+    pub queue_cert: Option<PathBuf>,
+    /// That certificate's key
+    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "queue_cert")]
+    pub queue_key: Option<PathBuf>,
 }

@@ -11,8 +11,8 @@ use super::setup::require_problem;
 use super::{Status, Stop, print, say, write_files};
 use crate::document::BadFile;
 use crate::import::{self, Imported};
-use crate::judge::Suite;
 use crate::problem::Course;
+use crate::suite::Suite;
 use crate::verify::{self, Finding, Proof};
 use crate::{report, starter, text};
 

@@ -6,43 +6,39 @@ use std::sync::Arc;
 use super::args::{Check, OutputFormat, Shared};
 use super::grade::{say_broken, say_choice, warn_of_cache};
 use super::setup::{require_file, require_problem};
-use super::{Status, Stop, deliver, inputs, print, say, warn, watch};
-use crate::grade::{self, Graded};
+use super::{Status, Stop, deliver, inputs, print, say, warn};
 use crate::gradebook::{Exercise, Gradebook, Results};
-use crate::judge::{Suite, Verdict};
+use crate::judge::Verdict;
 use crate::problem::{self, Course, Problem};
 use crate::sandbox::Isolation;
+use crate::session::{self, Graded, Session};
 use crate::submission::{Student, Submission};
+use crate::suite::Suite;
 use crate::{report, submission, text};
 
 pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
-    if args.watch {
-        return watch::run(args, shared);
-    }
     let (course, submission, mut warnings) = locate(args, shared)?;
     let toolbox = shared.toolbox_for(&course, &args.file)?;
     let (graded, suite) = match (course.load(&submission.problem), &args.input) {
         (Ok(problem), Some(path)) => {
             let input = problem::check_input(path, inputs::read(path)?, problem.input.as_ref())?;
             let suite = Suite::of_input(problem, Arc::clone(&toolbox), input);
-            (grade::try_input(&suite, &submission), None)
+            (session::try_input(&suite, &submission), None)
         }
         (Err(broken), Some(_)) => return Err(broken.into()),
         (problem, None) => {
             let problem =
                 problem.map(|problem| if args.show_hidden { problem.revealed() } else { problem });
-            let suite =
-                problem.map(|problem| Suite::new(problem, Arc::clone(&toolbox), shared.seed));
-            let suite = suite.map_err(|broken| {
-                say_broken(&broken, &mut warnings);
-                grade::broken_problem(&broken)
-            });
-            let options = shared.options();
-            (grade::grade_one(&submission, suite.as_ref(), options, options.jobs), suite.ok())
+            if let Err(broken) = &problem {
+                say_broken(broken, &mut warnings);
+            }
+            let session = Session::of_one_course(shared.options(), &toolbox);
+            let suite = session.suite(&course, problem, &|_| {});
+            (session.grade(&submission, suite.as_deref(), session.request()), suite.ok())
         }
     };
     warn_of_cache(&toolbox, &mut warnings);
-    show(args, shared, &course, &graded, toolbox.policy.guards.isolation(), &warnings)?;
+    show(args, shared, &course, &graded, toolbox.isolation(), &warnings)?;
     if let Some((path, suite)) = args.save_input.as_ref().zip(suite) {
         save_input(&course, &suite, &graded, path)?;
     }

@@ -33,7 +33,8 @@ pub fn run(shared: &Shared) -> Result<Status, Stop> {
         }
     };
     let cache = shared.cache_folder().map(|folder| text::escape_path(&folder));
-    let diagnosis = Diagnosis::new(&toolbox.policy, languages.iter().map(inspect).collect(), cache);
+    let diagnosis =
+        Diagnosis::new(&toolbox.machine.policy, languages.iter().map(inspect).collect(), cache);
     print(|out| match is_json {
         false => report::write_doctor(out, &diagnosis),
         true => report::write_json(out, &diagnosis),

@@ -10,11 +10,11 @@ use super::args::{Grade, Shared};
 use super::deliver::Outputs;
 use super::setup::{nearest_file, require_problem};
 use super::{Status, Stop, say, warn, warn_of_each};
-use crate::grade::{self, Batch, CommonMistake, Event, Graded};
 use crate::gradebook::{Exercise, Received, Results};
-use crate::judge::{Suite, Verdict};
+use crate::judge::Verdict;
 use crate::language::Toolbox;
 use crate::problem::{Broken, Course};
+use crate::session::{self, Batch, CommonMistake, Event, Graded, Session};
 use crate::submission::{self, Class, Intake};
 use crate::{archive, text};
 
@@ -66,10 +66,10 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     }
 
     let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+    let toolbox = shared.toolbox_for(&course, &path)?;
     let batch = Arc::new(Batch {
-        toolbox: shared.toolbox_for(&course, &path)?,
+        session: Session::of_one_course(shared.options(), &toolbox),
         submissions: class.take_submissions(&ids),
-        options: shared.options(),
         course,
     });
     let mut results = Results {
@@ -80,13 +80,13 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         rules,
         warnings,
         doubts,
-        ..Results::empty(batch.toolbox.policy.guards.isolation(), shared.seed)
+        ..Results::empty(toolbox.isolation(), shared.seed)
     };
     let gathered = gather(args, shared, &batch, &mut results)?;
     say_choices(&batch, &class, &mut results);
     results.score_absences(&enrolment, &received);
     doubt_unnamed_programs(&batch, &mut results);
-    warn_of_cache(&batch.toolbox, &mut results.warnings);
+    warn_of_cache(&toolbox, &mut results.warnings);
     Ok(outputs.deliver(results)?.max(gathered))
 }
 
@@ -233,7 +233,7 @@ fn gather(
     #[cfg(not(feature = "queue"))]
     let (is_remote, _) = (false, (args, shared));
     if !is_remote {
-        tasks.start(grade::grade(Arc::clone(batch), sender.clone()));
+        tasks.start(Arc::clone(batch).grade(sender.clone()));
     }
     drop(sender);
 
@@ -245,6 +245,7 @@ fn gather(
                 bar.suspend(|| say_broken(&broken, &mut results.warnings));
                 status = Status::Incomplete;
             }
+            Event::Tested { .. } | Event::Interim(_) => {}
             Event::Graded(index, graded, isolation) => {
                 let verdict = graded.judgement.verdict.names().0;
                 bar.set_message(format!(
@@ -285,10 +286,12 @@ fn mistakes(batch: &Batch, graded: &[Graded], id: &str, is_remote: bool) -> Vec<
     let own: Vec<_> =
         batch.submissions.iter().zip(graded).filter(|(_, graded)| graded.problem == id).collect();
     let suite = || {
-        let problem = (!is_remote).then(|| batch.course.load(id).ok()).flatten()?;
-        Some(Suite::new(problem, Arc::clone(&batch.toolbox), batch.options.seed))
+        if is_remote {
+            return None;
+        }
+        batch.session.suite(&batch.course, batch.course.load(id), &|_| {}).ok()
     };
-    grade::common_mistakes(&own, suite, batch.options.jobs)
+    session::common_mistakes(&own, suite, batch.session.options.jobs)
 }
 
 pub fn say_broken(broken: &Broken, warnings: &mut Vec<String>) {

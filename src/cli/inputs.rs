@@ -11,7 +11,7 @@ use super::{Status, Stop, print, unwritable};
 use crate::archive::{self, OutputFiles};
 use crate::compare::Unit;
 use crate::document::BadFile;
-use crate::judge::Suite;
+use crate::suite::Suite;
 use crate::{input, problem, report, text};
 
 /// An input that the user names: a file, a pipe, or `-` for standard input.
@@ -50,14 +50,15 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
 
     let mut written = Vec::new();
     for index in 0..suite.len() {
-        let Some(test) = suite.test(index)? else { continue };
+        let Some(test) = suite.case(index)? else { continue };
         let planned = suite.planned(index);
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
-        output_files.add(&input, &test.input).map_err(unwritable)?;
+        output_files.add(&input, &test.given.stdin).map_err(unwritable)?;
         // Only there would cleaning an answer change a verdict.
         let is_exact = suite.problem.comparison.unit == Unit::Exact;
-        let expected = if is_exact { suite.answer_to_pass_on(index, &test)? } else { test.answer };
+        let expected =
+            if is_exact { suite.answer_to_pass_on(index, &test)? } else { test.expected.stdout };
         output_files.add(&answer, &expected).map_err(unwritable)?;
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }

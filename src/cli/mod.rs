@@ -94,6 +94,7 @@ pub fn main() -> ExitCode {
         Command::Cache { action } => install::cache(action, &shared),
         Command::Completions { shell } => install::completions(shell),
         Command::Man { out } => install::man(out.as_deref()),
+        Command::Check(args) if args.watch => watch::run(&args, &shared),
         Command::Check(args) => check::run(&args, &shared),
         Command::Tests(args) => inputs::write_tests(&args, &shared),
         Command::Validate(args) => inputs::validate(&args, &shared),

@@ -13,9 +13,9 @@ use super::{Status, Stop, print, warn};
 use crate::archive::{self, OutputFiles};
 use crate::document::BadFile;
 use crate::gradebook::GradeRules;
-use crate::judge::Suite;
 use crate::pack::{self, Packed, Packer};
 use crate::problem::{Course, Problem};
+use crate::suite::Suite;
 use crate::{report, text};
 
 pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {

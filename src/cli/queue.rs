@@ -1,47 +1,16 @@
 //! `leastcase worker`, and `grade --queue`.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Args;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::args::Shared;
+use super::args::{Access, Posting, Shared};
 use super::{Status, Stop, Tasks, say};
-use crate::grade::{Batch, Event};
 use crate::language::BuildLimits;
-use crate::queue::{self, Link, Terms, Workshop};
+use crate::queue::{self, Link, LocalJudge, Terms};
 use crate::sandbox::Isolation;
-
-#[derive(Args)]
-#[command(next_help_heading = "Many machines")]
-pub struct Posting {
-    /// Post the work to this NATS server, for `leastcase worker` to judge
-    #[arg(long, value_name = "URL")]
-    queue: Option<String>,
-    /// Give JE to what is left after this long with no worker at work, or no server
-    #[arg(long, value_name = "SECONDS", default_value_t = 600, requires = "queue")]
-    patience: u32,
-    #[command(flatten)]
-    access: Access,
-}
-
-#[derive(Args)]
-pub struct Access {
-    /// A NATS credentials file
-    #[arg(long, value_name = "FILE", env = "NATS_CREDS")]
-    queue_creds: Option<PathBuf>,
-    /// Use TLS, and trust this certificate authority
-    #[arg(long, value_name = "FILE", env = "NATS_CA")]
-    queue_ca: Option<PathBuf>,
-    /// Use TLS, and show this client certificate
-    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "queue_key")]
-    queue_cert: Option<PathBuf>,
-    /// That certificate's key
-    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "queue_cert")]
-    queue_key: Option<PathBuf>,
-}
+use crate::session::{Batch, Event};
 
 impl Access {
     fn connect(&self, tasks: &Tasks, address: &str) -> Result<Link, Stop> {
@@ -87,7 +56,7 @@ pub fn work(address: &str, access: &Access, shared: Shared) -> Result<Status, St
     say(&format!("ready for {} at a time; Ctrl-C stops", crate::text::count(slots, "job")));
     tasks.wait_for(queue::serve(
         link,
-        Workshop::new(plain, move |limits| shared.toolbox(limits, &[])),
+        LocalJudge::new(shared.options(), plain, move |limits| shared.toolbox(limits, &[])),
         slots,
         say,
     ));

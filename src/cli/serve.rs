@@ -2,10 +2,10 @@
 
 use super::args::{SettingsFile, Shared};
 use super::{Status, Stop, print};
-use crate::grade::Desk;
 use crate::language::JudgeError;
 use crate::problem::{Course, schema};
 use crate::sandbox::Isolation;
+use crate::session::Session;
 use crate::{lsp, report};
 
 pub fn lsp(shared: Shared) -> Status {
@@ -16,7 +16,7 @@ pub fn lsp(shared: Shared) -> Status {
     // Opening a file is no consent to run a downloaded course's commands unconfined.
     let make_toolbox = move |course: &Course| {
         let toolbox = shared.toolbox(course.build_limits, &[&course.problems_folder])?;
-        if toolbox.policy.guards.isolation() == Isolation::None && shared.isolation.is_none() {
+        if toolbox.isolation() == Isolation::None && shared.isolation.is_none() {
             let advice = "see `leastcase doctor`, or, if you trust this course, start the server with `--isolation none`";
             return Err(JudgeError(format!(
                 "this system has no sandbox, so nothing was run; {advice}"
@@ -25,7 +25,7 @@ pub fn lsp(shared: Shared) -> Status {
         Ok(toolbox)
     };
     // The protocol asks for 1 unless the client shut the server down in order.
-    if lsp::serve(Desk::new(options, make_toolbox), problems) {
+    if lsp::serve(Session::lasting(options, make_toolbox), problems) {
         Status::Success
     } else {
         Status::Fault

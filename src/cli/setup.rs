@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::args::{Level, OutputFormat, Shared};
 use super::{Stop, warn};
 use crate::document::{BadFile, Mistake};
-use crate::grade::Options;
 use crate::language::{BuildLimits, JudgeError, Toolbox};
 use crate::problem::Course;
 use crate::sandbox::{self, Isolation, Policy};
+use crate::session::Options;
 use crate::store::Store;
 use crate::{report, text};
 
@@ -129,7 +129,7 @@ impl Shared {
 }
 
 pub fn warn_of_weakness(toolbox: &Toolbox) {
-    report::isolation_warning(&toolbox.policy).inspect(|warning| warn(warning));
+    report::isolation_warning(&toolbox.machine.policy).inspect(|warning| warn(warning));
     if cfg!(target_os = "linux") && sandbox::stack_ceiling() < AMPLE_STACK {
         let ceiling = text::show_size(sandbox::stack_ceiling());
         warn(&format!(

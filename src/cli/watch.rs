@@ -9,9 +9,9 @@ use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::args::{Check, Shared};
 use super::{Status, Stop, check, say};
-use crate::grade::{Checked, Desk};
 use crate::problem::Course;
 use crate::sandbox::{Cancel, Isolation};
+use crate::session::{Checked, Request, Session};
 use crate::text;
 
 /// An editor's save is several changes in quick succession.
@@ -23,9 +23,9 @@ const CLEAR_SCREEN: &str = "\x1B[2J\x1B[H";
 pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
     shared.is_json()?;
     let (course, submission, _) = check::locate(args, shared)?;
-    let isolation = shared.toolbox_for(&course, &args.file)?.policy.guards.isolation();
+    let isolation = shared.toolbox_for(&course, &args.file)?.isolation();
     let (file, own) = (args.file.clone(), shared.clone());
-    let desk = Desk::new(shared.options(), move |course: &Course| {
+    let session = Session::lasting(shared.options(), move |course: &Course| {
         own.toolbox(course.build_limits, &[&course.problems_folder, &file])
     });
 
@@ -41,7 +41,7 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
         let cancel = Cancel::default();
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                if let Err(stop) = check_once(args, shared, &desk, isolation, &cancel) {
+                if let Err(stop) = check_once(args, shared, &session, isolation, &cancel) {
                     stop.say();
                 }
             });
@@ -56,7 +56,7 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
 fn check_once(
     args: &Check,
     shared: &Shared,
-    desk: &Desk,
+    session: &Session,
     isolation: Isolation,
     cancel: &Cancel,
 ) -> Result<(), Stop> {
@@ -68,7 +68,8 @@ fn check_once(
     }
     say(&format!("checking {} on every save; Ctrl-C stops", text::escape_path(&args.file)));
     let (course, submission, warnings) = check::locate(args, shared)?;
-    let Checked { graded, suite } = desk.check(&course, &submission, cancel, &|_| {});
+    let Checked { graded, suite } =
+        session.check(&course, &submission, Request { cancel: Some(cancel), ..session.request() });
     if cancel.is_cancelled() {
         return Ok(());
     }

@@ -1,10 +1,11 @@
 //! Reads a likely cause from the way a wrong output differs.
 
 use super::{Comparison, Difference, Unit, lines, number, words};
+use crate::diagnosis::Diagnosis;
 use crate::text;
 
 /// `None` if the output is right, or wrong in no familiar way.
-pub fn hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
+pub fn hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Diagnosis> {
     let difference = comparison.difference(expected, actual)?;
     let (expected, actual) = (text::strip_bom(expected), text::strip_bom(actual));
     let accepts = |looser: Comparison| looser.difference(expected, actual).is_none();
@@ -14,37 +15,37 @@ pub fn hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<S
         |dropped: fn(&u8) -> bool| without(expected, dropped).eq(without(actual, dropped));
 
     let hint = if words(actual).next().is_none() && words(expected).next().is_some() {
-        "the program printed nothing; the answer must go to standard output"
+        Diagnosis::NothingPrinted
     } else if comparison.unit == Unit::Exact && accepts(by_lines) {
-        "only blanks at the end of a line, or line ends, differ; this problem compares every byte"
+        Diagnosis::OnlyLineEnds
     } else if accepts(by_tokens) {
         let counts = |text| lines(text).map(|line| words(line.text).count());
         if counts(expected).eq(counts(actual)) {
-            "only the spacing differs"
+            Diagnosis::OnlySpacing
         } else {
-            "only the layout differs: the right values, on other lines"
+            Diagnosis::OnlyLayout
         }
     } else if accepts(Comparison { ignore_case: true, ..by_tokens }) {
-        "only the letter case differs"
+        Diagnosis::OnlyLetterCase
     } else if lines(expected).count() > 1
         && accepts(Comparison { any_order: true, ..by_lines })
         && has_no_twins(expected)
     {
-        "the right lines, in another order"
+        Diagnosis::LineOrder
     } else if let Some(hint) =
         number_hint(&by_tokens.difference(expected, actual)?, expected, actual)
     {
         return Some(hint);
     } else if same_without(super::is_space) {
-        "only the spacing differs"
+        Diagnosis::OnlySpacing
     } else if same_without_punctuation(expected, actual) {
-        "only the punctuation differs"
+        Diagnosis::OnlyPunctuation
     } else if by_tokens.difference(expected, actual)?.actual.is_none() {
-        "the output stops early: it is right as far as it goes"
+        Diagnosis::StopsEarly
     } else {
         return extra_text_hint(&difference, expected, actual);
     };
-    Some(hint.to_owned())
+    Some(hint)
 }
 
 fn without(text: &[u8], dropped: fn(&u8) -> bool) -> impl Iterator<Item = &u8> {
@@ -74,7 +75,7 @@ fn same_without_punctuation(expected: &[u8], actual: &[u8]) -> bool {
         && by_tokens.difference(&expected, &actual).is_none()
 }
 
-fn number_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Option<String> {
+fn number_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Option<Diagnosis> {
     let (wanted, got) = (difference.expected?.text, difference.actual?.text);
     if words(expected).count() != words(actual).count() {
         return None;
@@ -88,28 +89,25 @@ fn number_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Optio
         let wrapped = |bits: u32| {
             wanted.wrapping_sub(got) % (1 << bits) == 0 && got.unsigned_abs() >> bits == 0
         };
+        let (expected, actual) = (wanted.to_string(), got.to_string());
         return match [32, 64].into_iter().find(|&bits| wrapped(bits)) {
-            Some(bits) => {
-                Some(format!("{got} is {wanted} wrapped at {bits} bits: use a wider integer type"))
-            }
-            None => (wanted.abs_diff(got) == 1).then(|| format!("{got} is off by one")),
+            Some(bits) => Some(Diagnosis::Wrapped { expected, actual, bits }),
+            None if wanted.abs_diff(got) == 1 => Some(Diagnosis::OffByOne { actual }),
+            None => None,
         };
     }
     let (wanted_value, got_value) = (number(wanted)?, number(got)?);
     if wanted_value == got_value {
-        return Some(format!(
-            "{shown_got} has the right value, but it must be written as {shown_wanted}"
-        ));
+        return Some(Diagnosis::OtherNotation { expected: shown_wanted, actual: shown_got });
     }
     let (wanted_unit, got_unit) = (last_digit(wanted), last_digit(got));
     let error = (wanted_value - got_value).abs();
     if got_unit > wanted_unit && error < got_unit {
-        Some(format!(
-            "{shown_got} is {shown_wanted} rounded: print more digits, and avoid integer division"
-        ))
+        Some(Diagnosis::TooFewDigits { expected: shown_wanted, actual: shown_got })
+    } else if got_unit < wanted_unit && error <= wanted_unit / 2.0 {
+        Some(Diagnosis::NotRounded { expected: shown_wanted, actual: shown_got })
     } else {
-        (got_unit < wanted_unit && error <= wanted_unit / 2.0)
-            .then(|| format!("{shown_got} must be rounded to {shown_wanted}"))
+        None
     }
 }
 
@@ -122,7 +120,7 @@ fn last_digit(word: &[u8]) -> f64 {
 }
 
 /// Every expected line is there, in order, but after a prompt or among other lines.
-fn extra_text_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Option<String> {
+fn extra_text_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> Option<Diagnosis> {
     let prompt_in = |got: &'_ [u8], wanted: &[u8]| {
         let prompt = got.strip_suffix(wanted)?;
         let stands_apart = prompt.last().is_some_and(|last| b" :>=?".contains(last));
@@ -141,12 +139,7 @@ fn extra_text_hint(difference: &Difference, expected: &[u8], actual: &[u8]) -> O
     let prompt =
         lines(expected).nth(difference.line - 1).and_then(|wanted| prompt_in(line, wanted.text));
     Some(match prompt {
-        Some(prompt) => format!("the prompt `{prompt}` counts as output: print only the answer"),
-        None => {
-            let line = text::clip(&text::escape(line), 40);
-            format!(
-                "the answer is there, but so is the line `{line}`: a prompt or a debug line counts as output, so send it to standard error"
-            )
-        }
+        Some(prompt) => Diagnosis::Prompt { prompt },
+        None => Diagnosis::ExtraLine { line: text::clip(&text::escape(line), 40) },
     })
 }

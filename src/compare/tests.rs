@@ -77,7 +77,8 @@ fn hints_name_the_kind_of_difference() {
         ("NO\nYES\nNO\n", "YES\nNO\nNO\n", None),
     ];
     for (expected, actual, wanted) in cases {
-        let hint = hint(&LINES, expected.as_bytes(), actual.as_bytes());
+        let hint =
+            hint(&LINES, expected.as_bytes(), actual.as_bytes()).map(|hint| hint.to_string());
         assert!(
             hint.as_deref()
                 .zip(wanted)
@@ -139,7 +140,7 @@ proptest! {
             let Some(difference) = comparison.difference(&expected, &actual) else { continue };
             let rows = diff(&comparison, &expected, &actual);
             prop_assert!(rows.iter().any(|row| row.side != Side::Both));
-            let texts = rows.into_iter().map(|row| row.text).chain([comparison.describe(&difference)]).chain(hint(&comparison, &expected, &actual));
+            let texts = rows.into_iter().map(|row| row.text).chain([comparison.describe(&difference)]).chain(hint(&comparison, &expected, &actual).map(|hint| hint.to_string()));
             prop_assert!(!texts.collect::<String>().contains(char::is_control));
         }
     }

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::Explanation;
 use super::search::{FailingRun, SMALL};
-use crate::judge::{Suite, Test, Verdict};
-use crate::language::{BuildKind, Cause, JudgeError, Program, Runner};
+use crate::case::Case;
+use crate::diagnosis::Diagnosis;
+use crate::judge::{self, Verdict};
+use crate::language::{BuildKind, Cause, JudgeError, Program};
+use crate::suite::Suite;
 use crate::text::MIB;
 
 /// Sanitizers make a program about this many times slower.
@@ -31,18 +34,16 @@ pub fn add_cause(
     explanation: &mut Explanation,
 ) -> Result<(), JudgeError> {
     let sanitized =
-        debug.map(|debug| cause_in(suite, debug, &failing_run.test)).transpose()?.flatten();
-    match (failing_run.trial.verdict, sanitized) {
-        (Verdict::WrongAnswer, Some(cause)) => {
-            explanation.hints.push(format!("likely cause: {}", with_line(&cause)))
-        }
+        debug.map(|debug| cause_in(suite, debug, &failing_run.case)).transpose()?.flatten();
+    match (failing_run.result.verdict, sanitized) {
+        (Verdict::WrongAnswer, Some(cause)) => explanation.hints.push(likely(cause)),
         (Verdict::RuntimeError, sanitized) => {
             let own = || {
                 program
                     .source
                     .language
                     .errors()
-                    .cause(&failing_run.trial.observation.stderr, &program.source)
+                    .cause(&failing_run.result.run.observation.stderr, &program.source)
             };
             if let Some(cause) = sanitized.or_else(own) {
                 (explanation.message, explanation.location) =
@@ -58,27 +59,36 @@ pub fn add_cause(
 pub fn explain_memory(
     suite: &Suite,
     program: &Arc<Program>,
-    test: &Test,
+    case: &Case,
 ) -> Result<Explanation, JudgeError> {
     let mut explanation = Explanation::default();
-    if test.input.len() <= SMALL
+    if case.given.stdin.len() <= SMALL
         && let Some(debug) = debug_build(suite, program, Verdict::RuntimeError)
     {
-        let cause = cause_in(suite, debug, test)?;
-        explanation.hints.extend(cause.map(|cause| format!("likely cause: {}", with_line(&cause))));
+        let cause = cause_in(suite, debug, case)?;
+        explanation.hints.extend(cause.map(likely));
     }
     Ok(explanation)
 }
 
-fn cause_in(suite: &Suite, debug: Arc<Program>, test: &Test) -> Result<Option<Cause>, JudgeError> {
+fn cause_in(suite: &Suite, debug: Arc<Program>, case: &Case) -> Result<Option<Cause>, JudgeError> {
     let mut allowance = suite.problem.allowance(0);
     allowance.time *= SLOWDOWN;
-    if test.input.len() <= SMALL {
+    if case.given.stdin.len() <= SMALL {
         allowance.memory = SMALL_STACK;
     }
     let observation =
-        suite.attempt(&mut Runner::new(Arc::clone(&debug)), test, allowance)?.observation;
+        judge::attempt(suite, &mut *suite.toolbox.executor(Arc::clone(&debug)), case, allowance)?
+            .run
+            .observation;
     Ok(debug.source.language.errors().cause(&observation.stderr, &debug.source))
+}
+
+fn likely(cause: Cause) -> Diagnosis {
+    Diagnosis::LikelyCause {
+        line: cause.location.map(|location| location.line),
+        cause: cause.words,
+    }
 }
 
 fn with_line(cause: &Cause) -> String {

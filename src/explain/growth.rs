@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Growth;
 use super::fit::{FEWEST_POINTS, Fit, Point, fit};
+use crate::diagnosis::{Diagnosis, Scale};
 use crate::input::{Format, Recipe};
-use crate::judge::Suite;
-use crate::language::{JudgeError, Program, Runner};
+use crate::language::{Executor, Invocation, JudgeError, Program};
 use crate::sandbox::Blob;
-use crate::text;
+use crate::suite::Suite;
 
 /// Seconds above the start-up time from which a run can be told from noise.
 const MEASURABLE: f64 = 0.008;
@@ -25,7 +25,7 @@ const SAME_GROWTH: f64 = 0.45;
 pub struct Stopwatch<'a> {
     suite: &'a Suite,
     format: &'a Format,
-    runner: Runner,
+    executor: Box<dyn Executor>,
     variable: &'a str,
     full_size: f64,
     limit: f64,
@@ -34,7 +34,7 @@ pub struct Stopwatch<'a> {
 /// What timing one recipe showed.
 pub enum Timing {
     /// With the hints that say so.
-    Explained(Option<Growth>, Vec<String>),
+    Explained(Option<Growth>, Vec<Diagnosis>),
     /// It is slow here, but in no regular way.
     Irregular,
     /// It goes from no time at all to past the limit.
@@ -50,7 +50,7 @@ impl<'a> Stopwatch<'a> {
         Some(Self {
             suite,
             format,
-            runner: Runner::new(Arc::clone(program)),
+            executor: suite.toolbox.executor(Arc::clone(program)),
             variable,
             full_size: full_size as f64,
             limit,
@@ -68,7 +68,7 @@ impl<'a> Stopwatch<'a> {
         let Some(input) = self.input(recipe, size)? else { return Ok(Some(0.0)) };
         let allowance = self.suite.problem.allowance(crate::input::MAX_BYTES as usize / 16);
         let mut once = || {
-            let observation = self.runner.run(&self.suite.toolbox, allowance, &input)?;
+            let observation = self.executor.execute(Invocation::new(&input, allowance))?;
             Ok::<_, JudgeError>(observation.ended_itself().then_some(observation.cpu.as_secs_f64()))
         };
         match once()? {
@@ -126,22 +126,18 @@ impl<'a> Stopwatch<'a> {
             }
         }
 
-        let when = recipe.trait_shown.map_or(String::new(), |shown| format!(" {shown}"));
         Ok(match (fit(&points), points.last()) {
             (Fit::Power(exponent), Some(&(size, seconds))) => {
                 let seconds = start_up + seconds * (self.full_size / size).powf(exponent);
                 if too_large.is_none() && seconds < self.limit / 2.0 {
                     Timing::Fast
                 } else {
-                    self.describe(recipe, exponent, seconds, &when)?
+                    self.describe(recipe, exponent, seconds)?
                 }
             }
             (Fit::Explosive, Some(&(size, seconds))) => {
-                let (name, time) = (self.variable, show_seconds(start_up + seconds));
-                let hint = format!(
-                    "time grows faster than any small power of {name}{when}, probably exponentially: {name} = {size} already takes {time}, and {name} goes up to {}",
-                    self.full_size
-                );
+                let (scale, seconds) = (self.scale(recipe), start_up + seconds);
+                let hint = Diagnosis::ExplosiveGrowth { scale, size, seconds };
                 Timing::Explained(None, vec![hint])
             }
             (_, last)
@@ -154,28 +150,22 @@ impl<'a> Stopwatch<'a> {
         })
     }
 
-    fn describe(
-        &self,
-        recipe: &Recipe,
-        exponent: f64,
-        seconds: f64,
-        when: &str,
-    ) -> Result<Timing, JudgeError> {
+    fn scale(&self, recipe: &Recipe) -> Scale {
+        let shape = recipe.trait_shown.map(|shown| shown.to_string());
+        Scale { variable: self.variable.to_owned(), full_size: self.full_size, shape }
+    }
+
+    fn describe(&self, recipe: &Recipe, exponent: f64, seconds: f64) -> Result<Timing, JudgeError> {
         let (name, size, language) =
-            (self.variable, self.full_size, &self.runner.program.source.language);
+            (self.variable, self.full_size, &self.executor.program().source.language);
         let reference_exponent = self.reference_exponent(recipe)?;
-        let reference = reference_exponent.map_or(String::new(), |exponent| {
-            format!("; the reference grows like {name}^{exponent:.1}")
-        });
-        let mut hints = vec![format!(
-            "time grows like {name}^{exponent:.1}{when}{reference}; about {} at {name} = {size}",
-            show_seconds(seconds)
-        )];
+        let scale = self.scale(recipe);
+        let mut hints =
+            vec![Diagnosis::PowerGrowth { scale, exponent, reference_exponent, seconds }];
         if exponent < reference_exponent.unwrap_or(1.0).max(1.0) + SAME_GROWTH
             && self.format.has_sizes()
         {
-            let cure = language.fast_io.as_ref().map_or(String::new(), |tip| format!(": {tip}"));
-            hints.push(format!("the growth is right, so each step costs too much; slow input or output is the usual cause{cure}"));
+            hints.push(Diagnosis::SlowSteps { advice: language.fast_io.clone() });
         }
         let tenths = |number: f64| (number * 10.0).round() / 10.0;
         let growth = Growth {
@@ -203,18 +193,5 @@ impl<'a> Stopwatch<'a> {
             points.extend((seconds > start_up / 2.0).then_some((size, seconds)));
         }
         Ok(if let Fit::Power(exponent) = fit(&points) { Some(exponent) } else { None })
-    }
-}
-
-/// An estimate, so only its leading digits.
-fn show_seconds(seconds: f64) -> String {
-    match seconds {
-        ..0.95 => text::show_duration(std::time::Duration::from_secs_f64(seconds.max(0.0))),
-        ..9.95 => format!("{seconds:.1} s"),
-        ..120.0 => format!("{seconds:.0} s"),
-        ..7200.0 => format!("{:.0} minutes", seconds / 60.0),
-        ..172_800.0 => format!("{:.0} hours", seconds / 3600.0),
-        ..6e7 => format!("{:.0} days", seconds / 86_400.0),
-        _ => "years".to_owned(),
     }
 }

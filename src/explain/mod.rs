@@ -12,9 +12,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::case::Case;
+use crate::diagnosis::Diagnosis;
 use crate::input::Outline;
-use crate::judge::{Failure, RunSummary, Suite, Test, Trial, Verdict};
+use crate::judge::{Failure, RunSummary, TestResult, Verdict};
 use crate::language::{JudgeError, Location, Program};
+use crate::suite::Suite;
 use crate::text::{self, MIB};
 use search::{FailingRun, Search};
 
@@ -31,7 +34,7 @@ pub struct Explanation {
     pub growth: Option<Growth>,
     /// A better account of the failure than the judge could give.
     pub message: Option<String>,
-    pub hints: Vec<String>,
+    pub hints: Vec<Diagnosis>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,11 +66,11 @@ pub fn explain(
     spare_core: bool,
     shrunk: &dyn Fn(&Explanation),
 ) -> Result<Explanation, JudgeError> {
-    let verdict = failure.trial.verdict;
+    let verdict = failure.result.verdict;
     match verdict {
         Verdict::TimeLimit => return timeout::explain(suite, program, failure),
         _ if suite.is_concealed(failure.index) => return Ok(Explanation::default()),
-        Verdict::MemoryLimit => return crash::explain_memory(suite, program, &failure.test),
+        Verdict::MemoryLimit => return crash::explain_memory(suite, program, &failure.case),
         Verdict::WrongAnswer | Verdict::RuntimeError => {}
         _ => return Ok(Explanation::default()),
     }
@@ -90,44 +93,45 @@ pub fn explain(
 pub fn explain_given(
     suite: &Suite,
     program: &Arc<Program>,
-    test: Test,
-    trial: Trial,
+    case: Case,
+    result: TestResult,
 ) -> Result<Explanation, JudgeError> {
-    let debug = crash::debug_build(suite, program, trial.verdict);
-    let failing_run = FailingRun { test, trial };
+    let debug = crash::debug_build(suite, program, result.verdict);
+    let failing_run = FailingRun { case, result };
     let mut explanation = failing_run.present(suite, program);
     crash::add_cause(suite, program, debug, &failing_run, &mut explanation)?;
     Ok(explanation)
 }
 
-/// The smallest input on which a program fails as it did in this trial, with no search for why.
+/// The smallest input on which a program fails as it did in this run, with no search for why.
 pub fn shrink(
     suite: &Suite,
     program: &Arc<Program>,
-    test: Test,
-    trial: Trial,
+    case: Case,
+    result: TestResult,
 ) -> Result<Explanation, JudgeError> {
-    let first = FailingRun { test, trial };
+    let first = FailingRun { case, result };
     Ok(Search::new(suite, program, &first).smallest(first)?.present(suite, program))
 }
 
 impl FailingRun {
     fn present(&self, suite: &Suite, program: &Program) -> Explanation {
-        let FailingRun { test, trial } = self;
-        if test.input.len().max(test.answer.len()) > MAX_COUNTEREXAMPLE_BYTES {
+        let FailingRun { case, result } = self;
+        if case.given.stdin.len().max(case.expected.stdout.len()) > MAX_COUNTEREXAMPLE_BYTES {
             return Explanation::default();
         }
-        let stdout = trial.transcript.as_deref().unwrap_or(&trial.observation.stdout);
-        let run_summary = trial.run_summary(&suite.problem, &program.source, test);
-        let input = text::lossless(&test.input);
+        let stdout = result.run.transcript.as_deref().unwrap_or(&result.run.observation.stdout);
+        let run_summary = result.summary(&suite.problem, &program.source, case);
+        let input = text::lossless(&case.given.stdin);
         let format = suite.problem.input.as_ref().filter(|_| run_summary.input.lines_left_out == 0);
         let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
-        let actual =
-            text::lossless(&stdout[..stdout.len().min(2 * test.answer.len() + (64 << 10))]);
+        let actual = text::lossless(
+            &stdout[..stdout.len().min(2 * case.expected.stdout.len() + (64 << 10))],
+        );
         let message = Some(run_summary.message.clone());
         let counterexample = Counterexample {
             input,
-            expected: text::lossless(&test.answer),
+            expected: text::lossless(&case.expected.stdout),
             actual,
             run_summary,
             outline,

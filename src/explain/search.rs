@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::case::Case;
+use crate::diagnosis::Diagnosis;
 use crate::input::{self, Format, Input, Oracle};
-use crate::judge::{Failure, Suite, Test, Trial, Verdict};
-use crate::language::{Allowance, JudgeError, Program, Runner, Source};
+use crate::judge::{self, Failure, TestResult, Verdict};
+use crate::language::{Allowance, Executor, JudgeError, Program, Source, Startup};
 use crate::problem::Rung;
 use crate::sandbox::End;
 use crate::store::Key;
+use crate::suite::Suite;
 
 /// An input of at most this many bytes is small: it gets [`BRIEF`] in place of the time limit.
 pub const SMALL: usize = 16 << 10;
@@ -26,9 +29,9 @@ const RUNS_PER_RUNG_INPUT: usize = 32;
 const STEADINESS_RUNS: usize = 6;
 
 /// What a program gets on an input that only explains, so that a hang costs little.
-pub fn brief_allowance(suite: &Suite, test: &Test) -> Allowance {
-    let allowance = suite.problem.allowance(test.answer.len());
-    if test.input.len() <= SMALL {
+pub fn brief_allowance(suite: &Suite, case: &Case) -> Allowance {
+    let allowance = suite.problem.allowance(case.expected.stdout.len());
+    if case.given.stdin.len() <= SMALL {
         allowance.with_time(allowance.time.min(BRIEF))
     } else {
         allowance
@@ -37,13 +40,13 @@ pub fn brief_allowance(suite: &Suite, test: &Test) -> Allowance {
 
 /// An input and how the program failed on it.
 pub struct FailingRun {
-    pub test: Test,
-    pub trial: Trial,
+    pub case: Case,
+    pub result: TestResult,
 }
 
 impl From<Failure> for FailingRun {
-    fn from(Failure { test, trial, .. }: Failure) -> Self {
-        Self { test, trial }
+    fn from(Failure { case, result, .. }: Failure) -> Self {
+        Self { case, result }
     }
 }
 
@@ -55,14 +58,14 @@ enum Kind {
 }
 
 impl Kind {
-    fn of(trial: &Trial, source: &Source) -> Kind {
-        match trial.verdict {
+    fn of(result: &TestResult, source: &Source) -> Kind {
+        match result.verdict {
             Verdict::RuntimeError => Kind::Crash(
-                trial.observation.end.clone(),
+                result.end.clone(),
                 source
                     .language
                     .errors()
-                    .cause(&trial.observation.stderr, source)
+                    .cause(&result.run.observation.stderr, source)
                     .map(|cause| cause.kind),
             ),
             verdict => Kind::Other(verdict),
@@ -73,7 +76,9 @@ impl Kind {
 pub struct Search<'a> {
     suite: &'a Suite,
     format: Option<&'a Format>,
-    runner: Runner,
+    executor: Box<dyn Executor>,
+    /// The executor starts the program in another way than the one that judges.
+    is_quick: bool,
     /// Whose arguments the checker and the validators get.
     group: usize,
     kind: Kind,
@@ -89,12 +94,13 @@ impl<'a> Search<'a> {
         let (problem, budget) = (&suite.problem, program.source.language.explain_runs);
         // A hand-written test may lie outside its group's limits, so those are not imposed.
         let format = problem.generating_format();
-        let kind = Kind::of(&first.trial, &program.source);
+        let kind = Kind::of(&first.result, &program.source);
         Self {
             suite,
             format,
-            runner: Runner::quick(Arc::clone(program)),
-            group: first.test.group,
+            executor: suite.toolbox.executor_for(Arc::clone(program), Startup::Quick),
+            is_quick: !program.source.language.quick_run.is_empty(),
+            group: first.case.group,
             kind,
             budget,
             runs_left: budget,
@@ -105,17 +111,18 @@ impl<'a> Search<'a> {
 
     pub fn smallest(&mut self, first: FailingRun) -> Result<FailingRun, JudgeError> {
         let Some(best) = self.look_below(&first)? else { return Ok(first) };
-        if !self.runner.is_quick() {
+        if !self.is_quick {
             return Ok(best);
         }
         // What the quick command found counts only if the command that judges agrees.
-        let ordinary = Runner::new(Arc::clone(&self.runner.program));
-        let quick = std::mem::replace(&mut self.runner, ordinary);
-        let trial = self.run(&best.test)?;
-        if self.is_same_kind(&trial) {
-            self.runner = quick;
-            return Ok(FailingRun { trial, ..best });
+        let ordinary = self.suite.toolbox.executor(Arc::clone(self.executor.program()));
+        let quick = std::mem::replace(&mut self.executor, ordinary);
+        let result = self.run(&best.case)?;
+        if self.is_same_kind(&result) {
+            self.executor = quick;
+            return Ok(FailingRun { result, ..best });
         }
+        self.is_quick = false;
         (self.runs_left, self.failing) = (self.budget, HashMap::new());
         Ok(self.look_below(&first)?.unwrap_or(first))
     }
@@ -128,7 +135,7 @@ impl<'a> Search<'a> {
                 .map_or_else(|| self.smaller_test(first), |found| Ok(Some(found)));
         };
         let inputs_per_rung = (self.budget / RUNS_PER_RUNG_INPUT).max(1);
-        let best = str::from_utf8(&first.test.input)
+        let best = str::from_utf8(&first.case.given.stdin)
             .ok()
             .and_then(|failing| input::smallest(format, failing, inputs_per_rung, self));
         self.error.take().map_or(Ok(()), Err)?;
@@ -142,8 +149,11 @@ impl<'a> Search<'a> {
         let (Some(ladder), Some(format)) = (&problem.ladder, &problem.input) else {
             return Ok(None);
         };
-        let smaller: Vec<&Rung> =
-            ladder.rungs.iter().filter(|rung| rung.input.len() <= first.test.input.len()).collect();
+        let smaller: Vec<&Rung> = ladder
+            .rungs
+            .iter()
+            .filter(|rung| rung.input.len() <= first.case.given.stdin.len())
+            .collect();
         let per_input = if ladder.joins { format.cases_per_input() } else { 1 };
         let runs = smaller.len().div_ceil(per_input);
         // The smallest are all tried, and the rest as evenly as the budget allows.
@@ -160,7 +170,8 @@ impl<'a> Search<'a> {
                     None => break,
                 };
             }
-            return Ok(Some(found).filter(|found| found.test.input.len() <= first.test.input.len()));
+            return Ok(Some(found)
+                .filter(|found| found.case.given.stdin.len() <= first.case.given.stdin.len()));
         }
         Ok(None)
     }
@@ -171,7 +182,7 @@ impl<'a> Search<'a> {
         rungs: &[&Rung],
     ) -> Result<Option<FailingRun>, JudgeError> {
         for Rung { input, answer } in Rung::join(format, rungs) {
-            if let Some(failing) = self.failing_on(Test::of_text(&input, &answer, self.group))? {
+            if let Some(failing) = self.failing_on(Case::of_text(&input, &answer, self.group))? {
                 return Ok(Some(failing));
             }
         }
@@ -181,16 +192,16 @@ impl<'a> Search<'a> {
     /// Where no input may be made up, the author's own are all there is.
     fn smaller_test(&mut self, first: &FailingRun) -> Result<Option<FailingRun>, JudgeError> {
         let suite = self.suite;
-        let test = |index| suite.test(index).ok().flatten();
+        let case = |index| suite.case(index).ok().flatten();
         let is_shown = |index: &usize| !suite.is_concealed(*index);
         let mut sizes: Vec<_> = (0..suite.len())
             .filter(is_shown)
-            .filter_map(|index| Some((test(index)?.input.len(), index)))
+            .filter_map(|index| Some((case(index)?.given.stdin.len(), index)))
             .collect();
-        sizes.retain(|(bytes, _)| *bytes < first.test.input.len());
+        sizes.retain(|(bytes, _)| *bytes < first.case.given.stdin.len());
         sizes.sort();
-        for test in sizes.into_iter().filter_map(|(_, index)| test(index)) {
-            if let Some(failing) = self.failing_on(test)? {
+        for case in sizes.into_iter().filter_map(|(_, index)| case(index)) {
+            if let Some(failing) = self.failing_on(case)? {
                 return Ok(Some(failing));
             }
         }
@@ -198,63 +209,66 @@ impl<'a> Search<'a> {
     }
 
     /// `None` too once the budget is spent.
-    fn failing_on(&mut self, test: Test) -> Result<Option<FailingRun>, JudgeError> {
+    fn failing_on(&mut self, case: Case) -> Result<Option<FailingRun>, JudgeError> {
         if self.runs_left == 0 {
             return Ok(None);
         }
-        let trial = self.run(&test)?;
-        Ok((self.is_same_kind(&trial) && self.suite.vouch_for(&test).is_ok())
-            .then_some(FailingRun { test, trial }))
+        let result = self.run(&case)?;
+        Ok((self.is_same_kind(&result) && judge::vouch_for(self.suite, &case).is_ok())
+            .then_some(FailingRun { case, result }))
     }
 
-    fn run(&mut self, test: &Test) -> Result<Trial, JudgeError> {
-        let trial =
-            self.suite.attempt(&mut self.runner, test, brief_allowance(self.suite, test))?;
-        let cost = if trial.observation.ended_itself() {
-            1 + test.input.len() / (4 * SMALL)
+    fn run(&mut self, case: &Case) -> Result<TestResult, JudgeError> {
+        let result = judge::attempt(
+            self.suite,
+            &mut *self.executor,
+            case,
+            brief_allowance(self.suite, case),
+        )?;
+        let cost = if matches!(result.end, End::Exited(_) | End::Signaled(_)) {
+            1 + case.given.stdin.len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
         };
         self.runs_left = self.runs_left.saturating_sub(cost);
-        Ok(trial)
+        Ok(result)
     }
 
-    fn is_same_kind(&self, trial: &Trial) -> bool {
-        Kind::of(trial, &self.runner.program.source) == self.kind
+    fn is_same_kind(&self, result: &TestResult) -> bool {
+        Kind::of(result, &self.executor.program().source) == self.kind
     }
 
     /// `None` if a validator rejects the input, or the reference itself fails on it.
-    fn make_up(&mut self, input: &str) -> Option<Test> {
-        let test = self.suite.make_up(input, self.group);
-        let cost = match test {
+    fn make_up(&mut self, input: &str) -> Option<Case> {
+        let case = self.suite.make_up(input, self.group);
+        let cost = match case {
             Ok(Some(_)) => 0,
             Ok(None) => 1,
             Err(_) => self.budget.div_ceil(RUNS_TO_A_LIMIT),
         };
         self.runs_left = self.runs_left.saturating_sub(cost);
-        test.ok().flatten()
+        case.ok().flatten()
     }
 
     /// What else is worth telling about a counterexample.
-    pub fn observations(&mut self, failing_run: &FailingRun) -> Result<Vec<String>, JudgeError> {
+    pub fn observations(&mut self, failing_run: &FailingRun) -> Result<Vec<Diagnosis>, JudgeError> {
         if self.varies(failing_run)? {
-            let hint = "the program's output varies between runs on the same input, so this counterexample may not always fail: \
-                        look for a variable that is never set, random numbers, or an order that is not fixed";
-            return Ok(vec![hint.to_owned()]);
+            return Ok(vec![Diagnosis::OutputVaries]);
         }
         Ok(self.leaks_between_cases(failing_run)?.into_iter().collect())
     }
 
     fn varies(&mut self, failing_run: &FailingRun) -> Result<bool, JudgeError> {
         // Only runs of the same command can be compared.
-        let mut first = (!self.runner.is_quick()).then(|| failing_run.trial.observation.clone());
-        for _ in 0..if failing_run.test.input.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
-            let again = self.run(&failing_run.test)?;
+        let mut first = (!self.is_quick).then(|| failing_run.result.run.observation.clone());
+        for _ in 0..if failing_run.case.given.stdin.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
+            let again = self.run(&failing_run.case)?;
             if again.verdict == Verdict::TimeLimit {
                 break;
             }
-            let first = first.get_or_insert_with(|| again.observation.clone());
-            if (&again.observation.end, &*again.observation.stdout) != (&first.end, &*first.stdout)
+            let first = first.get_or_insert_with(|| again.run.observation.clone());
+            if (&again.run.observation.end, &*again.run.observation.stdout)
+                != (&first.end, &*first.stdout)
             {
                 return Ok(true);
             }
@@ -265,11 +279,14 @@ impl<'a> Search<'a> {
     fn leaks_between_cases(
         &mut self,
         failing_run: &FailingRun,
-    ) -> Result<Option<String>, JudgeError> {
+    ) -> Result<Option<Diagnosis>, JudgeError> {
         let input = self.format.and_then(|format| {
             Some((
                 format,
-                Input::read(format, String::from_utf8(failing_run.test.input.to_vec()).ok()?)?,
+                Input::read(
+                    format,
+                    String::from_utf8(failing_run.case.given.stdin.to_vec()).ok()?,
+                )?,
             ))
         });
         let cases = input.map_or(Vec::new(), |(format, input)| input.cases(format));
@@ -281,15 +298,16 @@ impl<'a> Search<'a> {
         for case in &cases {
             match self.make_up(case) {
                 Some(alone) if self.run(&alone)?.verdict == Verdict::Accepted => {
-                    answer_lines += lines(&alone.answer)
+                    answer_lines += lines(&alone.expected.stdout)
                 }
                 _ => return Ok(None),
             }
         }
         // Otherwise the rounds are not independent cases, only parts of one.
-        Ok((answer_lines == lines(&failing_run.test.answer)).then(|| {
-            format!("it takes these {} cases in one input to fail, and each is right alone: state is not reset between cases, or not all of a case is read", cases.len())
-        }))
+        if answer_lines != lines(&failing_run.case.expected.stdout) {
+            return Ok(None);
+        }
+        Ok(Some(Diagnosis::StateLeaks { cases: cases.len() }))
     }
 }
 
@@ -298,8 +316,8 @@ impl Oracle for Search<'_> {
         if self.runs_left == 0 || self.error.is_some() {
             return None;
         }
-        let Some(test) = self.make_up(input) else { return Some(false) };
-        let failing = self.failing_on(test).map_err(|error| self.error = Some(error)).ok()?;
+        let Some(case) = self.make_up(input) else { return Some(false) };
+        let failing = self.failing_on(case).map_err(|error| self.error = Some(error)).ok()?;
         let Some(failing_run) = failing else { return Some(false) };
         self.failing.insert(Key::of(input), failing_run);
         Some(true)

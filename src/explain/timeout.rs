@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::Explanation;
 use super::growth::{Stopwatch, Timing};
 use super::search::{FailingRun, Search};
+use crate::diagnosis::Diagnosis;
 use crate::input::Recipe;
-use crate::judge::{Failure, Origin, Suite, Verdict};
-use crate::language::{JudgeError, Program, Runner};
+use crate::judge::{Failure, Verdict};
+use crate::language::{Invocation, JudgeError, Program};
 use crate::sandbox::{Blob, End};
+use crate::suite::{Origin, Suite};
 
 /// How many kinds of test are timed before giving up.
 const RECIPES_TIMED: usize = 4;
@@ -22,22 +24,15 @@ pub fn explain(
     program: &Arc<Program>,
     failure: Failure,
 ) -> Result<Explanation, JudgeError> {
-    let with_hint =
-        |hint: &str| Explanation { hints: vec![hint.to_owned()], ..Explanation::default() };
-    let is_idle = failure.trial.observation.end == End::IdleLimit;
+    let with_hint = |hint| Explanation { hints: vec![hint], ..Explanation::default() };
+    let is_idle = failure.result.end == End::IdleLimit;
     if suite.problem.interactor.is_some() {
-        return Ok(with_hint(if is_idle {
-            "the program and the judge were each waiting for the other: flush the output after each line, and read every reply"
-        } else {
-            "check that the program stops when the conversation is over"
-        }));
+        return Ok(with_hint(if is_idle { Diagnosis::Deadlock } else { Diagnosis::KeepsTalking }));
     }
     if is_idle {
-        return Ok(with_hint(
-            "the program was waiting, not computing: remove any sleep or pause, and look for threads that wait for each other",
-        ));
+        return Ok(with_hint(Diagnosis::Waiting));
     }
-    let format = suite.problem.source_of_inputs(failure.test.group);
+    let format = suite.problem.source_of_inputs(failure.case.group);
     if let Some(mut stopwatch) = format.and_then(|format| Stopwatch::new(suite, format, program)) {
         for recipe in recipes(suite, failure.index).take(RECIPES_TIMED) {
             match stopwatch.explain(recipe)? {
@@ -57,37 +52,30 @@ pub fn explain(
 
     let first = FailingRun::from(failure);
     let failing_run = Search::new(suite, program, &first).smallest(first)?;
-    let (mut runner, input) = (Runner::new(Arc::clone(program)), &failing_run.test.input);
-    let allowance = suite.problem.allowance(failing_run.test.answer.len());
+    let (mut executor, input) =
+        (suite.toolbox.executor(Arc::clone(program)), &failing_run.case.given.stdin);
+    let allowance = suite.problem.allowance(failing_run.case.expected.stdout.len());
     let mut finishes = |input: &Blob, share: u32| {
-        let observation =
-            runner.run(&suite.toolbox, allowance.with_time(allowance.time / share), input)?;
+        let observation = executor
+            .execute(Invocation::new(input, allowance.with_time(allowance.time / share)))?;
         Ok::<_, JudgeError>(observation.ended_itself())
     };
     // The search gave up on each run early, so its result has yet to meet the real limit.
-    if input.len() > TINY || failing_run.trial.verdict != Verdict::TimeLimit || finishes(input, 1)?
+    if input.len() > TINY || failing_run.result.verdict != Verdict::TimeLimit || finishes(input, 1)?
     {
         return Ok(with_hint(match format {
-            Some(_) => {
-                "the running time follows no steady curve as the input grows, so there is no estimate of its growth"
-            }
-            None => {
-                "this problem declares no input to scale, so there is no estimate of the program's growth"
-            }
+            Some(_) => Diagnosis::NoSteadyGrowth,
+            None => Diagnosis::NothingToScale,
         }));
     }
-    let mut hint = "it does not finish even on this small input: look for a loop that never ends";
+    let mut hint = Diagnosis::EndlessLoop;
     for extra in ["0 ", "-1 ", "1\n"] {
         if finishes(&[input, extra.repeat(200).as_bytes(), b"\n"].concat().into(), 4)? {
-            hint = "it is waiting for more input than there is: it finishes once more is added, so check where it stops reading";
+            hint = Diagnosis::WantsMoreInput;
             break;
         }
     }
-    Ok(Explanation {
-        hints: vec![hint.to_owned()],
-        message: None,
-        ..failing_run.present(suite, program)
-    })
+    Ok(Explanation { hints: vec![hint], message: None, ..failing_run.present(suite, program) })
 }
 
 /// The failing test's own recipe, and then the others of full size, the most skewed first.

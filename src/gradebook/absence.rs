@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use super::matching::{Matches, is_anonymous, plain_word, plain_words, upload_name};
 use super::roster::{Person, Roster};
 use super::{Gradebook, Results, Row};
-use crate::grade::Graded;
 use crate::judge::{Judgement, Verdict};
+use crate::session::Graded;
 use crate::submission::{Platform, Student};
 use crate::text;
 

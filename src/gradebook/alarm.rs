@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Results;
-use crate::grade::Graded;
 use crate::judge::Verdict;
+use crate::session::Graded;
 
 /// Fewer students can fail alike by chance, or by working together.
 const LEAST_STUDENTS: usize = 4;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::moment::Moment;
 use super::rules::Override;
 use super::{Alarm, Exercise, GradeRules, Results};
-use crate::grade::Graded;
 use crate::judge::{Verdict, rounded};
+use crate::session::Graded;
 use crate::submission::Student;
 use crate::text::{self, show_points};
 

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::cells::Edit;
-use super::points::{Maximum, Scale};
-use super::sheet::{Sheet, as_text, assignment, squashed};
+use super::headings::{assignment, squashed};
+use super::maximum::Maximum;
+use super::points::Scale;
+use super::sheet::{Sheet, as_text};
 use super::{Gradebook, Roster, Row};
 use crate::document::BadFile;
 use crate::text::{self, show_points};

@@ -6,8 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Results;
+use super::headings::{Role, squashed, tidy};
 use super::roster::{Person, Roster};
-use super::sheet::{Role, squashed, tidy};
 use crate::submission::{Platform, Student};
 
 pub struct Matches {

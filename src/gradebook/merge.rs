@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::absence::{is_short_for, shows_work};
 use super::matching::upload_name;
 use super::{Exercise, Results, Shard};
-use crate::grade::{CommonMistake, Graded};
 use crate::judge::Verdict;
+use crate::session::{CommonMistake, Graded};
 use crate::submission::{Platform, Student};
 use crate::text;
 

@@ -6,8 +6,11 @@ mod alarm;
 mod book;
 mod cells;
 mod changes;
+mod enrolment;
 mod fill;
+mod headings;
 mod matching;
+mod maximum;
 mod merge;
 mod moment;
 mod points;
@@ -22,9 +25,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::grade::{CommonMistake, Graded};
 use crate::problem::Course;
 use crate::sandbox::Isolation;
+use crate::session::{CommonMistake, Graded};
 use crate::submission::{Platform, Student};
 use crate::text::{self, MIB};
 

@@ -7,13 +7,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Alarm, Cell, Exercise, GradeRules, Gradebook, Results, Shard};
+use crate::diagnosis::Diagnosis;
 use crate::document::BadFile;
 use crate::explain::{Counterexample, Explanation, Growth};
-use crate::grade::{CommonMistake, Evidence, Graded};
 use crate::input::Outline;
-use crate::judge::{Excerpt, GroupResult, Judgement, RunSummary, TestResult, Verdict};
+use crate::judge::{Excerpt, GroupResult, Judgement, RunSummary, TestSummary, Verdict};
 use crate::language::{Location, Rejection};
 use crate::sandbox::Isolation;
+use crate::session::{CommonMistake, Evidence, Graded};
 use crate::submission::{Platform, Receipt, Student};
 use crate::text::{self, MIB};
 
@@ -70,7 +71,7 @@ struct Record {
     #[serde(default)]
     message: String,
     #[serde(default)]
-    tests: Vec<TestResult>,
+    tests: Vec<TestSummary>,
     counterexample: Option<Example>,
     location: Option<SavedLocation>,
     growth: Option<Growth>,
@@ -132,7 +133,10 @@ impl From<&Cell<'_>> for Record {
         let hint = graded.run_summary().and_then(|run_summary| run_summary.hint.as_ref());
         let example = explanation.counterexample.filter(|_| judgement.verdict != Verdict::Accepted);
         let detail = Detail {
-            run_summary: graded.run_summary().cloned(),
+            run_summary: graded.run_summary().cloned().map(|summary| RunSummary {
+                hint: hint.map(|hint| Diagnosis::Worded(hint.to_string())),
+                ..summary
+            }),
             outline: example.as_ref().map(|example| example.outline.clone()).unwrap_or_default(),
             log: judgement.rejection.map(|rejection| rejection.log).unwrap_or_default(),
             line: explanation.location.as_ref().map(|place| place.text.clone()).unwrap_or_default(),
@@ -157,7 +161,7 @@ impl From<&Cell<'_>> for Record {
                 .location
                 .map(|Location { line, file, .. }| SavedLocation { line, file }),
             growth: explanation.growth,
-            hints: graded.hints().cloned().collect(),
+            hints: graded.hints().map(Diagnosis::to_string).collect(),
             groups: judgement.groups,
             late: cell.is_late,
             points: cell.points,
@@ -174,7 +178,7 @@ impl From<Record> for Graded {
         let mut message = text::escape_lines(record.message);
         if let Some(hint) = run_summary.as_ref().and_then(|run_summary| run_summary.hint.as_ref()) {
             message = message.strip_suffix(&format!("; {hint}")).unwrap_or(&message).to_owned();
-            record.hints.retain(|other| other != hint);
+            record.hints.retain(|other| *other != hint.to_string());
         }
         let counterexample = record.counterexample.map(|Example { input, expected, actual }| {
             let bare = || {
@@ -211,7 +215,7 @@ impl From<Record> for Graded {
             }),
             growth: record.growth,
             message: None,
-            hints: record.hints.iter().map(text::escape_lines).collect(),
+            hints: record.hints.iter().map(text::escape_lines).map(Diagnosis::Worded).collect(),
         };
         let Record { student, problem, file, language, max_score, evidence, receipt, .. } = record;
         Self {

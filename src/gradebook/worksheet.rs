@@ -6,8 +6,8 @@
 
 use std::collections::HashSet;
 
+use super::headings::{HEADER_WITHIN, Role, cell_of, squashed};
 use super::points::Scale;
-use super::sheet::{HEADER_WITHIN, Role, cell_of, squashed};
 
 /// No submission, draft, submitted and reopened.
 const STATES: usize = 4;

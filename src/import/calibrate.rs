@@ -8,9 +8,10 @@ use toml::Value;
 
 use super::draft::Draft;
 use crate::document::BadFile;
-use crate::judge::{Suite, Verdict};
+use crate::judge::Verdict;
 use crate::language::{JudgeError, Toolbox};
 use crate::problem::{Course, Solution};
+use crate::suite::Suite;
 use crate::verify::{self, MARGIN, Tried};
 use crate::{text, threads};
 
@@ -129,7 +130,7 @@ impl Bench<'_> {
         for validator in std::mem::take(&mut self.draft.validators) {
             let objection = match self.suite(PATIENT, std::slice::from_ref(&validator)) {
                 Ok(suite) => {
-                    threads::map(0..suite.len(), self.jobs, |index| suite.test(index).err())
+                    threads::map(0..suite.len(), self.jobs, |index| suite.case(index).err())
                         .into_iter()
                         .flatten()
                         .next()

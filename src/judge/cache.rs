@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::referee::Credit;
-use super::{RunSummary, TestResult, Trial, Verdict};
+use super::{RunSummary, TestResult, TestSummary, Verdict};
+use crate::referee::Credit;
 use crate::store::Key;
 
 /// How a program did on one test.
@@ -18,18 +18,18 @@ pub struct Mark {
 }
 
 impl Mark {
-    pub fn new(trial: &Trial) -> Self {
+    pub fn new(result: &TestResult) -> Self {
         Self {
-            verdict: trial.verdict,
-            cpu_ms: (trial.observation.cpu.as_secs_f64() * 10_000.0).round() / 10.0,
-            memory_kib: trial.observation.memory >> 10,
-            credit: trial.ruling.as_ref().and_then(|ruling| ruling.credit),
+            verdict: result.verdict,
+            cpu_ms: (result.run.observation.cpu.as_secs_f64() * 10_000.0).round() / 10.0,
+            memory_kib: result.run.observation.memory >> 10,
+            credit: result.ruling.as_ref().and_then(|ruling| ruling.credit),
         }
     }
 
-    pub fn named(self, name: &str) -> TestResult {
+    pub fn named(self, name: &str) -> TestSummary {
         let Mark { verdict, cpu_ms, memory_kib, .. } = self;
-        TestResult { name: name.into(), verdict, cpu_ms, memory_kib }
+        TestSummary { name: name.into(), verdict, cpu_ms, memory_kib }
     }
 }
 

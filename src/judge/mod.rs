@@ -1,60 +1,61 @@
-//! Runs a built program on a problem's tests and scores it. Knows nothing of terminals.
+//! Runs a built program on a problem's cases and scores it. Knows nothing of terminals.
 
+mod attempt;
 mod cache;
-mod dialogue;
-mod lanes;
-mod make;
-mod plan;
-mod program;
-mod referee;
-mod result;
+mod fairness;
+mod judgement;
 mod run_summary;
+mod schedule;
 mod score;
-mod suite;
-mod testlib;
-mod trial;
+mod verdict;
 
 use std::sync::Arc;
 
+use crate::case::Case;
+use crate::diagnosis::Diagnosis;
 use crate::language::{JudgeError, Program, Rejection};
+use crate::suite::Suite;
 use crate::text;
+use score::Marked;
 
+pub use attempt::{TestResult, attempt};
 pub use cache::{Mark, ResultCache};
-pub use plan::Origin;
-pub use result::{Excerpt, GroupResult, Judgement, RunSummary, TestResult, Verdict};
+pub use fairness::{NEAR, fails_reference, judge_case, vouch_for};
+pub use judgement::{GroupResult, Judgement, TestSummary};
+pub use run_summary::{Excerpt, RunSummary};
 pub use score::rounded;
-pub use suite::{Suite, Test};
-pub use trial::{NEAR, Trial, judge as judge_one};
+pub use verdict::Verdict;
 
-/// A test by its index in the suite, and how the program did on it.
+/// A case by its index in the suite, and how the program did on it.
 pub struct Failure {
     pub index: usize,
-    pub test: Test,
-    pub trial: Trial,
+    pub case: Case,
+    pub result: TestResult,
 }
 
 pub enum FirstFailure {
     Run(Box<Failure>),
-    /// The ledger knew of it, by this index.
-    Remembered(usize),
+    /// The cache knew of it, by this index.
+    Cached(usize),
 }
 
-/// Told of a check's progress, from any thread.
-pub trait Watcher: Sync {
-    /// One more test is done, of this many.
-    fn tested(&self, total: usize);
+/// What is known before the judgement is.
+pub enum Progress {
+    /// One more test is done.
+    Tested { total: usize },
     /// A test has failed. It may not turn out to be the first, and there is no score yet.
-    fn failing(&self, judgement: Judgement);
+    Failing(Box<Judgement>),
 }
 
 /// How a program's tests are run. No field changes the verdict or the score.
 #[derive(Clone, Copy)]
 pub struct RunOptions<'a> {
     /// How many tests run at once.
-    pub lanes: usize,
+    pub cores: usize,
     /// Every test runs, even after a failure that settles its group.
     pub is_thorough: bool,
-    pub watcher: Option<&'a dyn Watcher>,
+    /// Called from any thread.
+    pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
 impl RunOptions<'_> {
@@ -70,75 +71,96 @@ pub fn judge(
     options: RunOptions,
     cache: &mut ResultCache,
 ) -> Result<(Judgement, Option<FirstFailure>), JudgeError> {
-    let findings = lanes::run(suite, program, options, cache);
-    let (mut marks, mut is_open) = (Vec::new(), vec![true; suite.problem.groups.len()]);
-    for (index, mark) in findings.marks {
-        let planned = suite.planned(index);
-        if is_open[planned.group] {
-            let mark = mark.map_err(|error| suite.conceal(index, error))?;
-            is_open[planned.group] = !options.ends_group(suite, index, &mark);
-            cache.note(planned.key, mark);
-            marks.push((index, mark));
+    loop {
+        let findings = schedule::run(suite, program, options, cache);
+        let marks = marks_that_count(suite, findings.marks, options)?;
+        for &(index, mark) in &marks {
+            cache.note(suite.planned(index).key, mark);
         }
-    }
-    let first = marks.iter().find(|(_, mark)| mark.verdict != Verdict::Accepted);
-    let (mut judgement, failure) = match (first, findings.failure) {
-        (None, _) => (
-            Judgement::untested(
-                Verdict::Accepted,
-                format!("passed {}", text::count(marks.len(), "test")),
-            ),
-            None,
-        ),
-        (Some(&(index, _)), Some(failure)) if failure.index == index => {
+        let Some(&(index, mark)) = marks.iter().find(|(_, mark)| mark.verdict != Verdict::Accepted)
+        else {
+            let message = format!("passed {}", text::count(marks.len(), "test"));
+            let judgement = Judgement::untested(Verdict::Accepted, message);
+            return Ok((with_score(suite, judgement, &marks)?, None));
+        };
+        let key = suite.planned(index).key;
+        if let Some(failure) = findings.failure.filter(|failure| failure.index == index) {
             let judgement = failure.judgement(suite, program);
             if judgement.verdict == Verdict::CompileError {
                 return Ok((judgement, None));
             }
-            if let Some(run_summary) = &judgement.failure {
-                cache.note_run_summary(suite.planned(index).key, run_summary.clone());
+            if let Some(summary) = &judgement.failure {
+                cache.note_run_summary(key, summary.clone());
             }
-            (judgement, Some(FirstFailure::Run(Box::new(failure))))
+            let failure = FirstFailure::Run(Box::new(failure));
+            return Ok((with_score(suite, judgement, &marks)?, Some(failure)));
         }
-        (Some(&(index, mark)), _) => {
-            let key = suite.planned(index).key;
-            let Some(run_summary) = cache.run_summary(key) else {
-                cache.forget(key);
-                return judge(suite, program, options, cache);
-            };
-            (of_failure(suite, index, mark, run_summary), Some(FirstFailure::Remembered(index)))
+        if let Some(summary) = cache.run_summary(key) {
+            let judgement = of_failure(suite, index, mark, summary);
+            return Ok((with_score(suite, judgement, &marks)?, Some(FirstFailure::Cached(index))));
         }
+        // The cache has only its mark, so it is run again to be shown.
+        cache.forget(key);
+    }
+}
+
+/// Leaves out what lies past a group's settling failure, so that the schedule plays no part.
+fn marks_that_count(
+    suite: &Suite,
+    all: Vec<(usize, Result<Mark, JudgeError>)>,
+    options: RunOptions,
+) -> Result<Vec<(usize, Mark)>, JudgeError> {
+    let (mut marks, mut is_open) = (Vec::new(), vec![true; suite.problem.groups.len()]);
+    for (index, mark) in all {
+        let group = suite.planned(index).group;
+        if is_open[group] {
+            let mark = mark.map_err(|error| suite.conceal(index, error))?;
+            is_open[group] = !options.ends_group(suite, index, &mark);
+            marks.push((index, mark));
+        }
+    }
+    Ok(marks)
+}
+
+fn with_score(
+    suite: &Suite,
+    mut judgement: Judgement,
+    marks: &[(usize, Mark)],
+) -> Result<Judgement, JudgeError> {
+    let marked = |&(index, mark): &(usize, Mark)| {
+        let planned = suite.planned(index);
+        Marked { group: planned.group, is_sample: planned.is_sample, mark }
     };
-    judgement.groups = score::groups(suite, &marks)?;
+    let problem = &suite.problem;
+    judgement.groups = score::groups(&problem.groups, &Vec::from_iter(marks.iter().map(marked)))?;
     let score = rounded(judgement.groups.iter().map(|group| group.score).sum());
-    if failure.is_none() && score < rounded(suite.problem.max_score()) {
+    let is_accepted = judgement.verdict == Verdict::Accepted;
+    if is_accepted && score < rounded(problem.max_score()) {
         judgement.message += ", for part of the points";
     }
-    if failure.is_none() && suite.problem.hidden_points > 0.0 {
-        let points = text::show_points(suite.problem.hidden_points);
-        judgement.group_hint = Some(format!(
-            "{points} more points are on hidden tests, which this pack does not hold"
-        ));
+    if is_accepted && problem.hidden_points > 0.0 {
+        judgement.group_hint = Some(Diagnosis::HiddenPoints { points: problem.hidden_points });
     }
     let tests = marks.iter().map(|&(index, mark)| mark.named(suite.shown_name(index))).collect();
-    Ok((Judgement { score: Some(score), tests, ..judgement }, failure))
+    Ok(Judgement { score: Some(score), tests, ..judgement })
 }
 
 impl Failure {
     /// What this failure alone says: no score, and only its own test.
     fn judgement(&self, suite: &Suite, program: &Program) -> Judgement {
-        let (source, trial) = (&program.source, &self.trial);
-        if trial.verdict == Verdict::RuntimeError
+        let (source, result) = (&program.source, &self.result);
+        if result.verdict == Verdict::RuntimeError
             && !suite.is_concealed(self.index)
-            && let Some(message) = source.language.errors().missing_entry(&trial.observation.stderr)
+            && let Some(message) =
+                source.language.errors().missing_entry(&result.run.observation.stderr)
         {
             return Rejection { message, log: String::new(), location: None }.into();
         }
         of_failure(
             suite,
             self.index,
-            Mark::new(trial),
-            trial.run_summary(&suite.problem, source, &self.test),
+            Mark::new(result),
+            result.summary(&suite.problem, source, &self.case),
         )
     }
 }
@@ -154,7 +176,10 @@ fn of_failure(suite: &Suite, index: usize, mark: Mark, run_summary: RunSummary) 
         score: None,
         tests: vec![mark.named(suite.shown_name(index))],
         failure,
-        group_hint: suite.problem.groups[suite.planned(index).group].hint.clone(),
+        group_hint: suite.problem.groups[suite.planned(index).group]
+            .hint
+            .clone()
+            .map(Diagnosis::Worded),
         ..Judgement::untested(mark.verdict, message)
     }
 }

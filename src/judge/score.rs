@@ -1,18 +1,25 @@
 //! Turns the marks of a problem's tests into points.
 
-use super::referee::Credit;
-use super::{GroupResult, Mark, Suite, Verdict};
+use super::{GroupResult, Mark, Verdict};
 use crate::language::JudgeError;
 use crate::problem::{CheckerScores, Group};
+use crate::referee::Credit;
 
 /// A checker prints its scores with only a few decimals.
 const SLACK: f64 = 1e-4;
 
-/// `marks` are in order, each with its test's index.
-pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>, JudgeError> {
+/// A mark, with what scoring needs to know of its test.
+pub struct Marked {
+    pub group: usize,
+    pub is_sample: bool,
+    pub mark: Mark,
+}
+
+/// `tests` are in order.
+pub fn groups(groups: &[Group], tests: &[Marked]) -> Result<Vec<GroupResult>, JudgeError> {
     let mut results: Vec<GroupResult> = Vec::new();
-    for (index, group) in suite.problem.groups.iter().enumerate() {
-        let own = || marks.iter().filter(|(test, _)| suite.planned(*test).group == index);
+    for (index, group) in groups.iter().enumerate() {
+        let own = || tests.iter().filter(|test| test.group == index);
         let which = group
             .name
             .as_ref()
@@ -23,13 +30,11 @@ pub fn groups(suite: &Suite, marks: &[(usize, Mark)]) -> Result<Vec<GroupResult>
             )));
         }
         // Anyone can print a sample's answer, so it earns nothing while there are other tests.
-        let has_others = own().any(|(test, _)| !suite.planned(*test).is_sample);
-        let earning: Vec<Mark> = own()
-            .filter(|(test, _)| !(has_others && suite.planned(*test).is_sample))
-            .map(|(_, mark)| *mark)
-            .collect();
+        let has_others = own().any(|test| !test.is_sample);
+        let earning: Vec<Mark> =
+            own().filter(|test| !(has_others && test.is_sample)).map(|test| test.mark).collect();
         let failure =
-            own().map(|(_, mark)| mark.verdict).find(|&verdict| verdict != Verdict::Accepted);
+            own().map(|test| test.mark.verdict).find(|&verdict| verdict != Verdict::Accepted);
         let is_allowed =
             group.requires.iter().all(|&earlier| results[earlier].verdict == Verdict::Accepted);
         let share = if is_allowed && (group.per_test || failure.is_none()) {

@@ -1,83 +1,9 @@
 //! Builds programs in the sandbox, and tells a student's mistake from a broken toolchain.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::{JudgeError, Location, Source, Toolbox};
+use super::{BuildError, BuildKind, Program, Source, Toolbox};
 use crate::sandbox::Files;
-use crate::store::Key;
-use crate::text::MIB;
-
-#[derive(Clone, Copy, Debug)]
-pub struct BuildLimits {
-    pub time: Duration,
-    pub memory: u64,
-}
-
-impl Default for BuildLimits {
-    fn default() -> Self {
-        Self { time: Duration::from_secs(30), memory: 2048 * MIB }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum BuildKind {
-    Normal,
-    /// With sanitizers or line numbers. It explains a verdict and never decides one.
-    Debug,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Rejection {
-    pub message: String,
-    pub log: String,
-    pub location: Option<Location>,
-}
-
-#[derive(Clone, Debug)]
-pub enum BuildError {
-    /// The program's own fault.
-    Rejected(Rejection),
-    Judge(JudgeError),
-}
-
-impl From<JudgeError> for BuildError {
-    fn from(error: JudgeError) -> Self {
-        BuildError::Judge(error)
-    }
-}
-
-impl BuildError {
-    pub fn because(message: impl Into<String>) -> Self {
-        BuildError::Rejected(Rejection {
-            message: message.into(),
-            log: String::new(),
-            location: None,
-        })
-    }
-
-    /// For a problem's own programs, whose faults are never a student's.
-    pub fn into_judge_error(self) -> JudgeError {
-        match self {
-            BuildError::Rejected(Rejection { message, location: Some(at), .. }) => {
-                JudgeError(format!("{}, line {}: {message}", at.file, at.line))
-            }
-            BuildError::Rejected(rejection) => JudgeError(rejection.message),
-            BuildError::Judge(error) => error,
-        }
-    }
-}
-
-/// A program that is ready to run.
-pub struct Program {
-    pub source: Source,
-    /// Covers the source, the commands and the toolchain.
-    pub key: Key,
-    pub(super) build_kind: BuildKind,
-    pub(super) files: Files,
-}
 
 impl Toolbox {
     pub fn build(

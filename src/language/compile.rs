@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::errors::one_line;
 use super::shell::Shell;
-use super::{BuildError, BuildLimits, JudgeError, Location, Rejection, Source, Toolbox, gcc};
+use super::{BuildError, BuildLimits, JudgeError, Location, Rejection, Source, Toolbox, Turn, gcc};
 use crate::sandbox::{Blob, End, Files, Limits, MAX_TASKS, Observation, Purpose, Streams};
 use crate::text::{self, MIB};
 
@@ -38,9 +38,9 @@ impl Toolbox {
         // Tools such as `make` write beside the sources.
         let names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
         let mut shell =
-            Shell::start(self, source, &source.files, &names, command, limits, headers)?;
+            Shell::start(&self.machine, source, &source.files, &names, command, limits, headers)?;
         let command = shell.command(source, limits, memory, Purpose::Build);
-        Ok(self.take_turn(false, || {
+        Ok(self.machine.take_turn(Turn::Shared, || {
             shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])
         })?)
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::errors::{FAMILIES, Family};
+use super::error_patterns::{FAMILIES, Family};
 use crate::document::{Entry, Mistake, Table};
 use crate::syntax::Grammar;
 use crate::text::MIB;
@@ -50,7 +50,7 @@ pub struct Language {
     pub(super) precompiled_header: Option<String>,
     pub(super) run: Vec<String>,
     /// Starts faster than `run` and nearly always acts the same. It never decides a verdict.
-    pub(super) quick_run: Vec<String>,
+    pub quick_run: Vec<String>,
     pub(super) env: Vec<String>,
     pub(super) errors: Option<String>,
     /// A program that does nothing, to prove the toolchain before blaming a student.

@@ -4,40 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex, RegexBuilder};
-use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::error_patterns::Family;
+use super::{Location, Source};
 use crate::text;
-
-pub static FAMILIES: LazyLock<BTreeMap<String, Family>> = LazyLock::new(|| {
-    toml::from_str(include_str!("errors.toml")).expect("errors.toml is checked by a test")
-});
-
-/// Patterns are compiled when they are used, since most runs need none.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Family {
-    compile: Vec<String>,
-    /// A compiler's remarks on our own flags, which would only puzzle a student.
-    noise: Option<String>,
-    frame: Option<String>,
-    innermost_last: bool,
-    out_of_memory: Option<String>,
-    /// The program was built, but it has no place to start from.
-    no_entry: Option<String>,
-    pub debug_env: Vec<String>,
-    causes: Vec<(String, String)>,
-}
-
-/// A place in a student's source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Location {
-    /// As the student named it.
-    pub file: String,
-    pub line: usize,
-    /// That line, escaped.
-    pub text: String,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause {
@@ -131,6 +101,7 @@ impl Family {
 mod tests {
     use super::*;
     use crate::language::Languages;
+    use crate::language::error_patterns::FAMILIES;
 
     fn source(id: &str) -> Source {
         Source::from_text(Languages::builtin().by_id(id).unwrap().clone(), "one\ntwo\n").unwrap()

@@ -17,7 +17,8 @@ impl Toolbox {
             .files
             .iter()
             .find(|(_, content)| String::from_utf8_lossy(content).contains(&mention))?;
-        self.tool(&source.language, command)
+        self.machine
+            .tool(&source.language, command)
             .ok()?
             .filter(|tool| !tool.identity.contains("clang"))?;
         let key = self

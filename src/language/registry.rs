@@ -89,7 +89,7 @@ impl Languages {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::errors::FAMILIES;
+    use crate::language::error_patterns::FAMILIES;
 
     #[test]
     fn each_platform_s_overlay_links_a_large_stack() {

@@ -1,6 +1,7 @@
 //! Turns a language's command into one that a sandbox can run.
 
-use super::{JudgeError, Source, Toolbox, environment};
+use super::machine::Machine;
+use super::{JudgeError, Source, environment};
 use crate::sandbox::{self, Command, Contents, Files, Limits, Purpose, Sandbox};
 use crate::text::MIB;
 
@@ -18,7 +19,7 @@ pub(super) struct Shell {
 
 impl Shell {
     pub fn start(
-        toolbox: &Toolbox,
+        machine: &Machine,
         source: &Source,
         files: &Files,
         working_files: &[String],
@@ -26,9 +27,9 @@ impl Shell {
         limits: Limits,
         also_readable: Option<&std::path::Path>,
     ) -> Result<Shell, JudgeError> {
-        let own_tool = toolbox.tool(&source.language, command)?;
+        let own_tool = machine.tool(&source.language, command)?;
         let tools: Vec<_> =
-            own_tool.iter().cloned().chain(toolbox.tools(&source.language)?).collect();
+            own_tool.iter().cloned().chain(machine.tools(&source.language)?).collect();
         let mut words = command.to_vec();
         if let Some(tool) = own_tool {
             words[0] = tool.path;
@@ -43,7 +44,7 @@ impl Shell {
             .collect();
         Ok(Shell {
             sandbox: Sandbox::start(
-                &toolbox.policy,
+                &machine.policy,
                 &Contents {
                     files,
                     working_files,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BuildError, Language, Location, Readings, Supplied};
+use super::{Language, Location};
 use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
 use crate::syntax::Redirection;
@@ -55,15 +55,6 @@ pub fn relative_names(paths: &[PathBuf]) -> Vec<String> {
 }
 
 impl Source {
-    /// `paths` are the files of one of a problem's programs, the likeliest to hold its start first.
-    pub fn load(
-        language: Arc<Language>,
-        paths: &[PathBuf],
-        supplied: Option<&Supplied>,
-    ) -> Result<Source, BuildError> {
-        Readings::literal_source(language, paths, supplied)
-    }
-
     pub(super) fn blank(language: Arc<Language>) -> Source {
         Source {
             language,
@@ -77,10 +68,6 @@ impl Source {
             own_files: BTreeMap::new(),
             hashes: Vec::new(),
         }
-    }
-
-    pub(super) fn from_text(language: Arc<Language>, content: &str) -> Result<Source, BuildError> {
-        Readings::of_text(language, content).first()
     }
 
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {

@@ -7,11 +7,10 @@ use serde_json::{Value, json};
 
 use super::client::{Answer, Asked, Severity};
 use super::job::Finding;
+use super::place::SAMPLE_FILE;
 use super::server::Server;
 use crate::archive::Pending;
 use crate::text;
-
-pub const SAMPLE_FILE: &str = "generated-sample.in";
 
 pub const CHECK: &str = "leastcase.check";
 pub const SAVE_INPUT: &str = "leastcase.saveInput";

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::place::{self, Role, Workspace};
 use crate::document::{BadFile, Mistake};
-use crate::grade::{Checked, Desk, Graded, News};
 use crate::problem::Course;
 use crate::sandbox::Cancel;
+use crate::session::{Checked, Event, Graded, Request, Session};
 use crate::{submission, text};
 
 /// A longer statement is not shown on hover.
@@ -48,7 +48,7 @@ pub enum Finding {
 }
 
 impl Job {
-    pub fn run(&self, desk: &Desk, tell: &(dyn Fn(Update) + Sync)) -> Finding {
+    pub fn run(&self, session: &Session, tell: &(dyn Fn(Update) + Sync)) -> Finding {
         let Some((course, role, broken_settings)) = self.find_course() else {
             tell(Update::Placed(Context::default()));
             return Finding::Nothing;
@@ -89,19 +89,18 @@ impl Job {
                 Err(bad) => Finding::JudgeError(format!("the problem is broken: {bad}")),
             },
             (Role::Solution(id), None) => {
-                let relay = |news| {
-                    tell(match news {
-                        News::Tested(total) => Update::Tested(total),
-                        News::Interim(graded) => Update::Interim(graded),
-                    });
+                let relay = |event| match event {
+                    Event::Tested { total } => tell(Update::Tested(total)),
+                    Event::Interim(graded) => tell(Update::Interim(graded)),
+                    _ => {}
+                };
+                let request = Request {
+                    cancel: Some(&self.cancel),
+                    on_event: Some(&relay),
+                    ..session.request()
                 };
                 let check = |submission| {
-                    Finding::Checked(Box::new(desk.check(
-                        &course,
-                        &submission,
-                        &self.cancel,
-                        &relay,
-                    )))
+                    Finding::Checked(Box::new(session.check(&course, &submission, request)))
                 };
                 submission::around(&course, &self.path, &id).map_or(Finding::Nothing, check)
             }

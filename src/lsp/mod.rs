@@ -22,8 +22,8 @@ use std::time::{Duration, Instant};
 use lsp_server::{ErrorCode, Message, Request};
 use serde_json::{Value, json};
 
-use crate::grade::Desk;
 use crate::sandbox;
+use crate::session::Session;
 use client::{Client, respond};
 use place::Workspace;
 use server::Server;
@@ -36,7 +36,7 @@ enum Event {
 }
 
 /// Returns whether the client ended the session with `shutdown` and `exit`.
-pub fn serve(desk: Desk, problems: Option<PathBuf>) -> bool {
+pub fn serve(session: Session, problems: Option<PathBuf>) -> bool {
     let (sender, events) = mpsc::channel();
     read_messages(sender.clone());
     let not_yet = (ErrorCode::ServerNotInitialized, "the first request must be `initialize`");
@@ -51,7 +51,7 @@ pub fn serve(desk: Desk, problems: Option<PathBuf>) -> bool {
     let server = Server::new(
         Client::new(params["capabilities"].clone()),
         Workspace { problems, folders },
-        desk,
+        session,
         sender,
     );
     let about = json!({"name": "leastcase", "version": env!("CARGO_PKG_VERSION")});

@@ -10,9 +10,9 @@ use super::job::{Context, Finding};
 use super::place::Role;
 use super::position::Range;
 use super::progress::Progress;
-use crate::grade::Graded;
 use crate::judge::Verdict;
 use crate::sandbox::Cancel;
+use crate::session::Graded;
 use crate::{report, text};
 
 /// Declared by a client that wants `leastcase/status` notifications.

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::problem::Course;
 use crate::submission;
 
+/// The file in which a generated input is shown.
+pub const SAMPLE_FILE: &str = "generated-sample.in";
+
 /// Where to look for a file's course.
 #[derive(Clone, Default)]
 pub struct Workspace {

@@ -15,9 +15,9 @@ use super::job::{Finding, Job, Update};
 use super::open::{Flight, Open};
 use super::place::{self, Role, Workspace};
 use super::progress::{self, Progress};
-use crate::grade::{Checked, Desk};
 use crate::judge::Verdict;
 use crate::sandbox::Cancel;
+use crate::session::{Checked, Session};
 
 /// An interim result waits this long for the final one, so that a quick check does not flicker.
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -31,19 +31,24 @@ pub struct Server {
     pub documents: HashMap<String, Open>,
     /// The problem that the user chose for a document. It outlasts closing the document.
     picked: HashMap<String, String>,
-    desk: Arc<Desk>,
+    session: Arc<Session>,
     events: Sender<Event>,
     last_job: u64,
 }
 
 impl Server {
-    pub fn new(client: Client, workspace: Workspace, desk: Desk, events: Sender<Event>) -> Self {
+    pub fn new(
+        client: Client,
+        workspace: Workspace,
+        session: Session,
+        events: Sender<Event>,
+    ) -> Self {
         Self {
             client,
             workspace,
             documents: HashMap::new(),
             picked: HashMap::new(),
-            desk: Arc::new(desk),
+            session: Arc::new(session),
             events,
             last_job: 0,
         }
@@ -87,8 +92,7 @@ impl Server {
             let is_in = |id: &str| {
                 let inside = path.strip_prefix(problems.join(id));
                 inside.is_ok_and(|inside| {
-                    !inside.starts_with("solutions")
-                        && !inside.ends_with(super::commands::SAMPLE_FILE)
+                    !inside.starts_with("solutions") && !inside.ends_with(place::SAMPLE_FILE)
                 })
             };
             match &open.context.role {
@@ -130,10 +134,10 @@ impl Server {
             };
             (open.flight, open.is_waiting) =
                 (Some(Flight { id, cancel, progress: None, tested: 0, interim: None }), false);
-            let (desk, events) = (Arc::clone(&self.desk), self.events.clone());
+            let (session, events) = (Arc::clone(&self.session), self.events.clone());
             std::thread::spawn(move || {
                 let tell = |update| drop(events.send(Event::Job(uri.clone(), id, update)));
-                let finding = catch_unwind(AssertUnwindSafe(|| job.run(&desk, &tell)));
+                let finding = catch_unwind(AssertUnwindSafe(|| job.run(&session, &tell)));
                 tell(Update::Done(finding.unwrap_or_else(|_| {
                     Finding::JudgeError("a bug in leastcase stopped this check".to_owned())
                 })));

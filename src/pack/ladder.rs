@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use crate::input::{Format, Ladder};
-use crate::judge::Suite;
 use crate::language::JudgeError;
 use crate::problem::{Rung, SavedLadder};
 use crate::store::Key;
+use crate::suite::Suite;
 use crate::threads;
 
 /// There are this many rungs for each run that the reference's language may spend on shrinking.
@@ -58,7 +58,7 @@ pub fn build(
 
 fn answer(suite: &Suite, input: &str) -> Result<Option<String>, JudgeError> {
     let test = suite.make_up(input, suite.problem.groups.len() - 1)?;
-    Ok(test.and_then(|test| String::from_utf8(test.answer.to_vec()).ok()))
+    Ok(test.and_then(|test| String::from_utf8(test.expected.stdout.to_vec()).ok()))
 }
 
 /// False where the output numbers its cases, for one.

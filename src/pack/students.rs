@@ -6,10 +6,11 @@ use std::path::Path;
 
 use super::definition::{self, Kept, LADDER_FILE};
 use super::{Packer, handouts, ladder};
-use crate::judge::{Origin, Suite};
+use crate::judge;
 use crate::language::JudgeError;
 use crate::problem::Problem;
 use crate::store::Key;
+use crate::suite::{Origin, Suite};
 use crate::text;
 
 pub struct Packed {
@@ -41,19 +42,19 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
     let has_secrets = problem.groups.iter().any(|group| group.hidden);
     let (mut tests, mut files_of_group) = (Tests::default(), vec![0; problem.groups.len()]);
     for index in 0..suite.len() {
-        let (planned, Some(test)) = (suite.planned(index), suite.test(index)?) else { continue };
+        let (planned, Some(test)) = (suite.planned(index), suite.case(index)?) else { continue };
         let fixed = match planned.origin {
             Origin::Fixed(fixed) => Some(&problem.fixed[fixed]),
             _ => None,
         };
         // A folder that matches no group may have been meant for a hidden one.
         if suite.is_concealed(index) || (has_secrets && fixed.is_some_and(|test| test.is_stray)) {
-            tests.hidden.insert(Key::of(&*test.input));
+            tests.hidden.insert(Key::of(&*test.given.stdin));
             continue;
         }
         tests.shown += 1;
         if let Some(answer) = fixed.and_then(|test| test.answer.as_ref())
-            && suite.fails_reference(&test)
+            && judge::fails_reference(suite, &test)
         {
             return Err(JudgeError(format!(
                 "the reference disagrees with {}; run `leastcase verify`",
@@ -75,7 +76,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
             _ => format!("tests/{:03}-{own}", index + 1),
         };
         let names = ["in", "ans"].map(|extension| place(problem, &format!("{stem}.{extension}")));
-        packer.add(&names[0], &test.input)?;
+        packer.add(&names[0], &test.given.stdin)?;
         packer.add(&names[1], &suite.answer_to_pass_on(index, &test)?)?;
         files_of_group[planned.group] += 1;
         if fixed.is_none() {

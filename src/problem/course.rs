@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Problem, load};
+use super::{Broken, Problem, load};
 use crate::document::{self, BadFile, Draft, Mistake, Table};
 use crate::language::{BuildLimits, Languages};
 use crate::text::{self, MIB};
-
-/// Every reason why a problem cannot be used. There is at least one.
-pub type Broken = Vec<BadFile>;
 
 pub struct Course {
     pub problems_folder: PathBuf,

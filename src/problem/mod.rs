@@ -15,16 +15,20 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::compare::Comparison;
+use crate::document::BadFile;
 use crate::input::Format;
 use crate::language::{Allowance, Source, Supplied};
 use crate::store::Key;
 use crate::text::MIB;
 
-pub use course::{Broken, Course};
-pub use data::{GivenAnswer, check_input, read_data};
+pub use course::Course;
+pub use data::{check_input, read_data};
 pub use groups::MAX_GROUPS;
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
+
+/// Every reason why a problem cannot be used. There is at least one.
+pub type Broken = Vec<BadFile>;
 
 pub struct Problem {
     pub id: String,

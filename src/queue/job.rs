@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::grade::Graded;
 use crate::language::{Language, Toolbox};
 use crate::problem::Problem;
 use crate::sandbox::Isolation;
+use crate::session::Graded;
 use crate::store::Key;
 
 /// One program to judge. It names no student, so equal programs are one job.
@@ -74,9 +74,9 @@ impl Needs {
 
     pub fn are_met_by(&self, toolbox: &Toolbox) -> bool {
         self.version == env!("CARGO_PKG_VERSION")
-            && self.isolation <= toolbox.policy.guards.isolation()
+            && self.isolation <= toolbox.isolation()
             && self.system.as_ref().is_none_or(|system| *system == this_system())
-            && self.tools.iter().all(|tool| toolbox.has_tool(tool))
+            && self.tools.iter().all(|tool| toolbox.machine.has_tool(tool))
     }
 }
 

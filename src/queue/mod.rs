@@ -4,16 +4,16 @@
 
 mod job;
 mod link;
+mod local;
 mod post;
 mod work;
-mod workshop;
 
 use std::time::Duration;
 
 pub use link::{Access, Link};
+pub use local::LocalJudge;
 pub use post::{Terms, grade};
 pub use work::serve;
-pub use workshop::Workshop;
 
 /// A job is given to another worker after this long without a sign of life.
 const ACK_WAIT: Duration = Duration::from_secs(10);

@@ -13,12 +13,13 @@ use super::job::{Answer, Job, Needs};
 use super::link::{Link, Notification};
 use super::persist;
 use crate::archive::OutputFiles;
-use crate::grade::{self, Batch, Event, Graded};
-use crate::judge::{Suite, Verdict};
+use crate::judge::Verdict;
 use crate::language::{self, JudgeError};
 use crate::pack::Packer;
 use crate::sandbox::{Files, Isolation};
+use crate::session::{self, Batch, Event, Graded};
 use crate::submission::{SubmittedPrograms, Work};
+use crate::suite::Suite;
 use crate::text;
 
 /// A program with a larger file is judged here.
@@ -129,7 +130,7 @@ impl Poster {
                     untried: submitted.untried,
                     is_named: submitted.strays.is_none(),
                     seed: suite.seed,
-                    explain: batch.options.explain,
+                    explain: batch.session.options.explain,
                     run: run.clone(),
                     needs: Needs::new(
                         &suite.problem,
@@ -268,7 +269,11 @@ impl Poster {
     fn settle_here(&mut self, index: usize, suite: Result<&Suite, &JudgeError>) {
         self.send(
             index,
-            grade::grade_one(&self.batch.submissions[index], suite, self.batch.options, 1),
+            self.batch.session.grade(
+                &self.batch.submissions[index],
+                suite,
+                self.batch.session.request(),
+            ),
             None,
         );
     }
@@ -321,5 +326,5 @@ async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, J
         packer.add_whole(&suite.problem)?;
         output_files.finish().and_then(|()| std::fs::read(&path)).map_err(unwritable)
     };
-    grade::blocking(zip).await?
+    session::blocking(zip).await?
 }

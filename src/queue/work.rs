@@ -13,10 +13,9 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::job::{Answer, Job};
-use super::{ACK_WAIT, Link, MAX_ATTEMPTS, Workshop, persist};
-use crate::grade::{Graded, blocking};
-use crate::judge::Verdict;
+use super::{ACK_WAIT, Link, LocalJudge, MAX_ATTEMPTS, persist};
 use crate::language::JudgeError;
+use crate::session::{Graded, blocking};
 use crate::text;
 
 const IDLE: Duration = Duration::from_millis(100);
@@ -29,20 +28,16 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Worker {
     link: Link,
-    workshop: Arc<Workshop>,
+    local: Arc<LocalJudge>,
     /// A job that an earlier worker did not survive runs alone, so that it takes no other with it.
     floor: RwLock<()>,
     log: fn(&str),
 }
 
 /// Never returns. It must run in a `LocalSet`.
-pub async fn serve(link: Link, workshop: Workshop, slots: usize, log: fn(&str)) {
-    let worker = std::rc::Rc::new(Worker {
-        link,
-        workshop: Arc::new(workshop),
-        floor: RwLock::default(),
-        log,
-    });
+pub async fn serve(link: Link, local: LocalJudge, slots: usize, log: fn(&str)) {
+    let worker =
+        std::rc::Rc::new(Worker { link, local: Arc::new(local), floor: RwLock::default(), log });
     let (mut kinds, mut surveyed, mut running) = (BTreeMap::new(), None::<Instant>, JoinSet::new());
     loop {
         while running.try_join_next().is_some() {}
@@ -83,8 +78,8 @@ impl Worker {
     ) -> Result<(), async_nats::Error> {
         for needs in self.link.announced().await? {
             if let Entry::Vacant(place) = kinds.entry(needs.token()) {
-                let (workshop, wanted) = (Arc::clone(&self.workshop), needs.clone());
-                let is_able = blocking(move || workshop.meets(&wanted)).await?;
+                let (local, wanted) = (Arc::clone(&self.local), needs.clone());
+                let is_able = blocking(move || local.meets(&wanted)).await?;
                 place.insert(if is_able { Some(self.link.consumer(&needs).await?) } else { None });
                 (self.log)(&format!(
                     "{} jobs that need {needs}",
@@ -139,28 +134,24 @@ impl Worker {
             ));
             self.judge(job).await?
         };
-        if graded.as_ref().is_ok_and(|graded| graded.judgement.verdict == Verdict::JudgeError) {
-            self.workshop.forget(job);
-        }
-        let answer = Answer {
-            graded: graded.map_err(|error| error.0),
-            isolation: self.workshop.isolation(),
-        };
+        let answer =
+            Answer { graded: graded.map_err(|error| error.0), isolation: self.local.isolation() };
         persist(PATIENCE, async || self.link.answer(&id, &answer).await).await
     }
 
     /// The outer error is the queue's, and the inner one the job's.
     async fn judge(&self, job: &Job) -> Result<Result<Graded, JudgeError>, JudgeError> {
         let fetch = async |hash: &str| persist(PATIENCE, async || self.link.file(hash).await).await;
-        let (workshop, own_job) = (Arc::clone(&self.workshop), job.clone());
-        let bench = match self.workshop.bench(job) {
-            Some(bench) => Ok(bench),
+        let (local, own_job) = (Arc::clone(&self.local), job.clone());
+        let course = match self.local.course_of(job) {
+            Some(course) => Ok(course),
             None => {
-                let course = fetch(&job.course).await?;
-                blocking(move || workshop.set_up(&own_job, &course)).await?
+                let zip = fetch(&job.course).await?;
+                blocking(move || local.unpack(&own_job, &zip)).await?
             }
         };
-        let (source, job) = (fetch(&job.source).await?, job.clone());
-        blocking(move || bench?.judge(&job, source)).await
+        let (source, job, local) =
+            (fetch(&job.source).await?, job.clone(), Arc::clone(&self.local));
+        blocking(move || local.judge(&job, &*course?, source)).await
     }
 }

@@ -1,8 +1,9 @@
 //! A result as plain text, for an editor.
 
+use super::captions::{expected_title, note};
 use super::write_check;
-use crate::grade::Graded;
-use crate::judge::{Excerpt, RunSummary, Verdict};
+use crate::judge::Verdict;
+use crate::session::Graded;
 use crate::text;
 
 /// A counterexample up to this long fits on a line.
@@ -61,22 +62,9 @@ pub fn summary(graded: &Graded) -> String {
     lines.join("\n")
 }
 
-pub fn expected_title(run_summary: &RunSummary) -> &'static str {
-    if run_summary.is_one_of_many { "One right answer" } else { "Expected" }
-}
-
 /// What `check` prints, without colours.
 pub fn unstyled(graded: &Graded) -> String {
     let mut styled = Vec::new();
     write_check(&mut styled, graded, false).expect("writing to memory cannot fail");
     anstream::adapter::strip_str(&String::from_utf8_lossy(&styled)).to_string()
-}
-
-/// What to say after an excerpt's lines, if anything.
-pub fn note(excerpt: &Excerpt) -> Option<String> {
-    match excerpt.lines_left_out {
-        0 if excerpt.lines.is_empty() => Some("⟨nothing⟩".to_owned()),
-        0 => None,
-        more => Some(format!("⟨{} not shown⟩", text::count(more, "line"))),
-    }
 }

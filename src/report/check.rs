@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, BAD, BOLD, Cell, DIM, GOOD, HINT, plain};
-use super::{brief, figure};
+use super::{captions, figure};
 use crate::compare::{Row, Side};
-use crate::grade::Graded;
 use crate::input::Outline;
 use crate::judge::{Excerpt, GroupResult, RunSummary, Verdict};
+use crate::session::Graded;
 use crate::text;
 
 /// `own_input`: the student chose the input, so both outputs are shown even if they agree.
@@ -104,7 +104,7 @@ pub fn write_run(
             [vec![(BOLD, title.to_owned())], cells(excerpt)].concat()
         };
         let (expected, actual) = (
-            column(brief::expected_title(run_summary), &run_summary.expected),
+            column(captions::expected_title(run_summary), &run_summary.expected),
             column(&(whose[..1].to_uppercase() + &whose[1..]), &run_summary.actual),
         );
         let side_by_side = |line: usize| {
@@ -135,7 +135,7 @@ fn indented(text: &str) -> String {
 }
 
 fn cells(excerpt: &Excerpt) -> Vec<Cell> {
-    excerpt.lines.iter().map(plain).chain(brief::note(excerpt).map(|note| (DIM, note))).collect()
+    excerpt.lines.iter().map(plain).chain(captions::note(excerpt).map(|note| (DIM, note))).collect()
 }
 
 fn labelled(input: &Excerpt, labels: &[String]) -> String {

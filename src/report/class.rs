@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use super::brief::inline_input;
 use super::check::input_text;
 use super::style::{self, BOLD, Cell, DIM, WARNING, plain, verdict_cell};
-use crate::grade::Graded;
 use crate::gradebook::{self, Alarm, Gradebook, Row};
 use crate::judge::Verdict;
+use crate::session::Graded;
 use crate::text::{self, show_points};
 
 /// How many common mistakes are drawn.
@@ -48,8 +48,9 @@ pub fn write_class(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     let summaries = problems().filter(|_| !book.rows.is_empty()).map(summary).collect();
     let doubts = doubt_lines(book).into_iter();
     let doubts = doubts.map(|line| vec![verdict_cell(Verdict::Missing), plain(line)]).collect();
-    for table in
-        [reasons, trouble_rows(book), doubts, summaries].iter().filter(|table| !table.is_empty())
+    for table in [reasons, judge_error_rows(book), doubts, summaries]
+        .iter()
+        .filter(|table| !table.is_empty())
     {
         write!(out, "\n{}", style::table(table, ""))?;
     }
@@ -124,7 +125,7 @@ pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
         reasons.push(graded.message().to_owned());
         reasons.extend(inline_input(graded).map(|input| format!("input: {input}")));
     }
-    reasons.extend(graded.hints().take(1).map(text::escape));
+    reasons.extend(graded.hints().take(1).map(|hint| text::escape(hint.to_string())));
     reasons.extend(cell.notes.iter().filter(|note| *note != "late").map(text::escape));
     reasons
 }
@@ -143,7 +144,7 @@ fn reason_rows(cell: &gradebook::Cell) -> impl Iterator<Item = Vec<Cell>> {
 }
 
 /// Each cause once, since one missing compiler can stop a whole class.
-fn trouble_rows(book: &Gradebook) -> Vec<Vec<Cell>> {
+fn judge_error_rows(book: &Gradebook) -> Vec<Vec<Cell>> {
     let mut causes: BTreeMap<&str, Vec<&Graded>> = BTreeMap::new();
     for graded in
         book.results.graded.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError)

@@ -26,7 +26,6 @@ pub struct Toolchain {
     pub path: Option<String>,
     pub version: Option<String>,
     /// Why it cannot be used.
-    #[serde(rename = "trouble")]
     pub error: Option<String>,
 }
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::class::total;
 use super::{headline, unstyled};
-use crate::grade::Graded;
 use crate::gradebook::{Cell, Gradebook, Row};
 use crate::judge::Verdict;
+use crate::session::Graded;
 use crate::text;
 
 /// The result with the score that stands, which an override may have set.

@@ -2,6 +2,7 @@
 //! not wanted; all that comes from a user is escaped first.
 
 mod brief;
+mod captions;
 mod changes;
 mod check;
 mod class;

@@ -115,6 +115,11 @@ pub struct Policy {
 }
 
 impl Policy {
+    #[cfg(test)]
+    pub fn unconfined() -> Policy {
+        Policy { guards: Guards::default(), obstacle: None, secrets: Vec::new(), is_portable: true }
+    }
+
     /// Tries the guards out, and takes all that work up to the level of `ceiling`.
     pub fn detect(ceiling: Isolation, secrets: &[PathBuf]) -> Result<Policy, Error> {
         let secrets = secrets

@@ -4,25 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::claim::Root;
+use super::intake::{Intake, Tree};
 use super::names::problem_named;
 use super::platform::{self, Platform};
 use super::sort::{Sorted, sort_out};
 use super::stage::Stage;
-use super::{Candidate, Pin, Receipt, Student, Submission, SubmittedPrograms, Work};
+use super::{Candidate, Receipt, Student, Submission, SubmittedPrograms, Work};
 use crate::archive::{self, Budget};
 use crate::document::BadFile;
 use crate::problem::Course;
 use crate::text::{self, name_of};
-
-pub struct Intake<'a> {
-    /// A folder or an archive.
-    pub path: &'a Path,
-    /// All of it is this student's.
-    pub student: Option<&'a str>,
-    /// The problems that count. If there is only one, an upload is for it whatever its name.
-    pub problems: &'a [String],
-    pub pins: &'a [Pin],
-}
 
 pub struct Class {
     pub platform: Option<Platform>,
@@ -55,13 +46,6 @@ impl Loss {
             || is_later_file
             || (is_beside && program.language.takes(&self.place))
     }
-}
-
-/// Files whose paths are read from one root.
-pub(super) struct Tree {
-    pub folder: PathBuf,
-    pub root: Root,
-    pub files: Vec<PathBuf>,
 }
 
 pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {

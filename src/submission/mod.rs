@@ -3,6 +3,7 @@
 mod choose;
 mod claim;
 mod class;
+mod intake;
 mod lone;
 mod names;
 mod platform;
@@ -20,7 +21,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::language::Language;
 
 pub use choose::also_for;
-pub use class::{Class, Intake, find_class};
+pub use class::{Class, find_class};
+pub use intake::Intake;
 pub use lone::{around, problem_of, single};
 pub use platform::{Platform, is_source_name};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::choose::{StartOption, Unit, choose, hand_in, warn_of_others};
 use super::claim::Root;
-use super::class::{Intake, Tree};
+use super::intake::{Intake, Tree};
 use super::names::problem_named;
 use super::stage::Stage;
 use super::student_files::{Start, StudentFiles, Target};

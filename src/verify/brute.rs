@@ -3,8 +3,9 @@
 use super::{Finding, Status};
 use crate::explain;
 use crate::input::Ladder;
-use crate::judge::{Suite, Verdict};
-use crate::language::{BuildError, BuildKind, JudgeError, Runner, Source};
+use crate::judge::{self, Verdict};
+use crate::language::{BuildError, BuildKind, JudgeError, Source};
+use crate::suite::Suite;
 use crate::text;
 
 const SUBJECT: &str = "brute force";
@@ -48,32 +49,36 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
     });
     let own = (0..suite.len())
         .filter(|&index| !suite.planned(index).is_large(problem) || !problem.generates)
-        .map(|index| suite.test(index));
+        .map(|index| suite.case(index));
 
-    let (mut runner, mut agreed) = (Runner::new(program.clone()), 0);
+    let (mut executor, mut agreed) = (suite.toolbox.executor(program.clone()), 0);
     for tests in [Box::new(made_up) as Box<dyn Iterator<Item = _>>, Box::new(own)] {
         let mut timeouts = 0;
-        for test in tests {
-            let Some(test) =
-                test?.filter(|test| test.input.len() <= MAX_BYTES || problem.generates)
+        for case in tests {
+            let Some(case) =
+                case?.filter(|case| case.given.stdin.len() <= MAX_BYTES || problem.generates)
             else {
                 continue;
             };
-            let trial =
-                suite.attempt(&mut runner, &test, explain::brief_allowance(suite, &test))?;
-            let is_tiny = test.input.len() <= MAX_BYTES;
-            match trial.verdict {
+            let result = judge::attempt(
+                suite,
+                &mut *executor,
+                &case,
+                explain::brief_allowance(suite, &case),
+            )?;
+            let is_tiny = case.given.stdin.len() <= MAX_BYTES;
+            match result.verdict {
                 Verdict::Accepted => agreed += 1,
                 Verdict::WrongAnswer | Verdict::RuntimeError
-                    if is_tiny || trial.verdict == Verdict::WrongAnswer =>
+                    if is_tiny || result.verdict == Verdict::WrongAnswer =>
                 {
-                    suite.vouch_for(&test)?;
-                    let what = if trial.verdict == Verdict::WrongAnswer {
+                    judge::vouch_for(suite, &case)?;
+                    let what = if result.verdict == Verdict::WrongAnswer {
                         "it and the reference disagree"
                     } else {
                         "it crashes"
                     };
-                    let found = explain::shrink(suite, &program, test, trial)?;
+                    let found = explain::shrink(suite, &program, case, result)?;
                     let message = format!("{what}: {}", found.message.unwrap_or_default());
                     return Ok(Finding {
                         counterexample: found.counterexample,

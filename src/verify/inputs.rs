@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use super::{Finding, Status};
 use crate::input::Reach;
-use crate::judge::Suite;
 use crate::memo::lock;
+use crate::suite::Suite;
 use crate::{text, threads};
 
 /// More faults than this are likely to be one fault.
@@ -26,9 +26,9 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
         .map(|group| group.input.as_ref().filter(is_narrowed).map(reach))
         .collect();
     let made = threads::map(0..suite.len(), jobs, |index| {
-        let Some(test) = suite.test(index)? else { return Ok(false) };
+        let Some(test) = suite.case(index)? else { return Ok(false) };
         for reach in whole.iter().chain(&narrowed[test.group]) {
-            lock(reach).add(str::from_utf8(&test.input).unwrap_or(""));
+            lock(reach).add(str::from_utf8(&test.given.stdin).unwrap_or(""));
         }
         Ok::<_, crate::language::JudgeError>(true)
     });

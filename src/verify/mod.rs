@@ -11,8 +11,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::explain::Counterexample;
-use crate::judge::Suite;
 use crate::language::{Languages, Source};
+use crate::suite::Suite;
 
 pub use solutions::{Tried, try_program, try_solution};
 pub use timing::{MARGIN, limit_against};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Finding, Status, label};
-use crate::judge::{self, Judgement, ResultCache, RunOptions, Suite, Verdict};
+use crate::judge::{self, Judgement, ResultCache, RunOptions, Verdict};
 use crate::language::{BuildError, BuildKind, JudgeError, Languages, Program, Source};
 use crate::problem::Solution;
+use crate::suite::Suite;
 use crate::{text, threads};
 
 /// One of the problem's programs, and how it did.
@@ -41,7 +42,7 @@ pub fn try_program(
     suite: &Suite,
     name: &str,
     source: &Source,
-    lanes: usize,
+    cores: usize,
     is_thorough: bool,
 ) -> Tried {
     let (program, judgement) = match suite.toolbox.build(source, BuildKind::Normal) {
@@ -49,7 +50,7 @@ pub fn try_program(
             let judged = judge::judge(
                 suite,
                 &program,
-                RunOptions { lanes, is_thorough, watcher: None },
+                RunOptions { cores, is_thorough, on_progress: None },
                 &mut ResultCache::default(),
             );
             (Some(program), judged.map_or_else(Judgement::from, |(judgement, _)| judgement))
@@ -65,7 +66,7 @@ pub fn try_solution(
     suite: &Suite,
     languages: &Languages,
     solution: &Solution,
-    lanes: usize,
+    cores: usize,
 ) -> Result<Tried, JudgeError> {
     let (name, label) = (shown(suite, &solution.path), solution.label.clone());
     let unknown =
@@ -73,7 +74,7 @@ pub fn try_solution(
     match suite.problem.load_solution(languages, &solution.path).ok_or_else(unknown)? {
         Ok(source) => {
             suite.toolbox.key(&source.language)?;
-            let tried = try_program(suite, &name, &source, lanes, false);
+            let tried = try_program(suite, &name, &source, cores, false);
             if tried.judgement.verdict == Verdict::JudgeError {
                 suite.toolbox.prove(&source.language)?;
                 // It was built for another system.
@@ -137,9 +138,9 @@ pub fn check_labelled(
     let problem = &suite.problem;
     let mut solutions = problem.solutions();
     solutions.retain(|solution| !languages.is_companion(&solution.path));
-    let lanes = (jobs / solutions.len().max(1)).max(1);
+    let cores = (jobs / solutions.len().max(1)).max(1);
     let results =
-        threads::map(&solutions, jobs, |solution| try_solution(suite, languages, solution, lanes));
+        threads::map(&solutions, jobs, |solution| try_solution(suite, languages, solution, cores));
     let judge = |(solution, result): (&Solution, &Result<Tried, JudgeError>)| {
         let (status, message) = match result.as_ref().map(|tried| {
             (tried, label::is_met(&tried.label, &tried.judgement, problem.max_score()))

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{Finding, Status, Tried, try_program};
-use crate::judge::{NEAR, Suite, Verdict};
+use crate::judge::{NEAR, Verdict};
+use crate::suite::Suite;
 use crate::text::show_duration;
 
 const SUBJECT: &str = "time limit";

@@ -158,7 +158,7 @@ fn an_author_s_commands() {
         "new pairs",
         "init starter",
     ];
-    let times = Regex::new(r"[\d.]+ m?s\b").unwrap();
+    let times = Regex::new(r"[\d.]+ m?s\b|\d+%").unwrap();
     assert_snapshot!("author", times.replace_all(&transcript(&course, &commands), "TIME"));
     let tests = course.read_all("tests").into_iter();
     assert_snapshot!(

@@ -49,7 +49,7 @@ impl Readings {
         Self::of(Project::new(language, paths), 0, supplied)
     }
 
-    pub(in crate::language) fn of_text(language: Arc<Language>, content: &str) -> Self {
+    fn of_text(language: Arc<Language>, content: &str) -> Self {
         let path = Path::new("probe").with_extension(language.usual_extension(""));
         let project = Project::new(language, &[path]);
         let text = TextFile { content: content.to_owned(), hash: Key::of(content) };
@@ -73,7 +73,7 @@ impl Readings {
 
     /// For a problem's own program, which is taken as it stands: all of `paths` belong to it, and
     /// the likeliest to hold its start is first.
-    pub(in crate::language) fn literal_source(
+    fn literal_source(
         language: Arc<Language>,
         paths: &[PathBuf],
         supplied: Option<&Supplied>,
@@ -273,5 +273,23 @@ impl Readings {
         }
         let code = needs.files.iter().copied().collect();
         Reading { code, compiled, edits: needs.edits.clone(), ..Reading::default() }
+    }
+}
+
+impl Source {
+    /// `paths` are the files of one of a problem's programs, the likeliest to hold its start first.
+    pub fn load(
+        language: Arc<Language>,
+        paths: &[PathBuf],
+        supplied: Option<&Supplied>,
+    ) -> Result<Source, BuildError> {
+        Readings::literal_source(language, paths, supplied)
+    }
+
+    pub(in crate::language) fn from_text(
+        language: Arc<Language>,
+        content: &str,
+    ) -> Result<Source, BuildError> {
+        Readings::of_text(language, content).first()
     }
 }

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::check::pieces;
 use super::doubt_lines;
-use crate::grade::CommonMistake;
 use crate::gradebook::{Cell, Exercise, Gradebook, Row};
 use crate::judge::Verdict;
+use crate::session::CommonMistake;
 use crate::text;
 
 const SCRIPT: [&str; 6] = [
@@ -107,7 +107,7 @@ fn cell(cell: &Cell) -> Value {
         "late": cell.is_late,
         "notes": cell.notes,
         "message": cell.doubt.as_deref().unwrap_or(graded.message()),
-        "hints": graded.hints().collect::<Vec<_>>(),
+        "hints": graded.hints().map(ToString::to_string).collect::<Vec<_>>(),
         "file": graded.file,
         "language": graded.language,
         "failingTest": graded.failing_test(),

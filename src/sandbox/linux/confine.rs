@@ -6,7 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::process::{self, DumpableBehavior, Gid, Resource, Rlimit, Uid};
-use rustix::thread::{self, CapabilitySet, CapabilitySets, UnshareFlags};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::cgroup::Cgroup;
 use super::channel::Setup;
@@ -113,11 +113,6 @@ pub fn confine(setup: &Setup, files: File, prepared: &Prepared) -> Result<Confin
         restraints: Restraints { ruleset, own_filter },
         supervisor,
     })
-}
-
-pub fn unshare(flags: UnshareFlags) -> rustix::io::Result<()> {
-    // SAFETY: the hazard is unsharing the descriptor table between threads; we never pass `FILES`.
-    unsafe { thread::unshare_unsafe(flags) }
 }
 
 fn install(files: File, folder: &Path) -> std::io::Result<()> {

@@ -86,10 +86,10 @@ fn enter_namespaces() -> Result<bool, Error> {
     let others =
         UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC | UnshareFlags::NEWUTS;
     let (uid, gid) = (process::geteuid(), process::getegid());
-    if uid.is_root() && confine::unshare(others).is_ok() {
+    if uid.is_root() && super::root::unshare(others).is_ok() {
         return Ok(false);
     }
-    confine::unshare(UnshareFlags::NEWUSER | others).context("making a user namespace")?;
+    super::root::unshare(UnshareFlags::NEWUSER | others).context("making a user namespace")?;
     fs::write("/proc/self/setgroups", "deny")
         .and_then(|()| fs::write("/proc/self/uid_map", format!("{INNER_ID} {} 1", uid.as_raw())))
         .and_then(|()| fs::write("/proc/self/gid_map", format!("{INNER_ID} {} 1", gid.as_raw())))

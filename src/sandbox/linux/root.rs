@@ -12,7 +12,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::thread::UnshareFlags;
 
 use super::channel::Setup;
-use super::{Context, Error, confine};
+use super::{Context, Error};
 use crate::sandbox::USER_NAME;
 
 pub const PROGRAM: &str = "program";
@@ -48,7 +48,7 @@ pub fn enter(
     id: u32,
     install_files: impl FnOnce(&Path) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    confine::unshare(UnshareFlags::NEWNS).context("making a mount namespace")?;
+    unshare(UnshareFlags::NEWNS).context("making a mount namespace")?;
     mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
         .context("making mounts private")?;
     // Opened first, since the stage may cover some of them.
@@ -138,4 +138,9 @@ fn make_read_only(path: &Path) -> io::Result<()> {
     flags.set(MountFlags::NODEV, had.contains(StatVfsMountFlags::NODEV));
     flags.set(MountFlags::NOEXEC, had.contains(StatVfsMountFlags::NOEXEC));
     Ok(mount::mount_remount(path, flags, "")?)
+}
+
+pub fn unshare(flags: UnshareFlags) -> rustix::io::Result<()> {
+    // SAFETY: the hazard is unsharing the descriptor table between threads; we never pass `FILES`.
+    unsafe { rustix::thread::unshare_unsafe(flags) }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::claim::Root;
-use super::class::Tree;
+use super::intake::Tree;
 use super::stage::Stage;
 use super::{Receipt, Student};
 use crate::archive;

@@ -2,15 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Graded, one};
+use super::{Graded, assess};
+use crate::case::Case;
 use crate::explain::{Counterexample, brief_allowance};
 use crate::input::{Figure, Outline};
-use crate::judge::{Excerpt, Suite, Test, Verdict};
-use crate::language::{BuildKind, Runner};
+use crate::judge::{self, Excerpt, Verdict};
+use crate::language::BuildKind;
 use crate::submission::{Submission, SubmittedPrograms, Work};
+use crate::suite::Suite;
 use crate::threads;
 
 /// How many of the class's counterexamples each program may be run on.
@@ -58,7 +61,7 @@ fn small_counterexample(graded: &Graded) -> Option<&Counterexample> {
 /// it is alone there. `results` are of one problem; `suite` is asked for only if a run is needed.
 pub fn common_mistakes(
     results: &[(&Submission, &Graded)],
-    suite: impl FnOnce() -> Option<Suite>,
+    suite: impl FnOnce() -> Option<Arc<Suite>>,
     jobs: usize,
 ) -> Vec<CommonMistake> {
     let wrong: Vec<(&SubmittedPrograms, &Graded, &Counterexample)> = results
@@ -115,16 +118,19 @@ fn first_failed<'a>(
     examples: &[&'a Counterexample],
 ) -> Option<&'a Counterexample> {
     let (toolbox, judged) = (&suite.toolbox, graded.evidence.source_key?);
-    let mut sources = one::sources(suite, submitted).filter_map(|(_, source)| source.ok());
+    let mut sources = assess::sources(suite, submitted).filter_map(|(_, source)| source.ok());
     let source = sources.find(|source| source.key() == judged)?;
-    let (key, mut runner) = (one::program_key(suite, &source).ok()?.and("fails"), None);
+    let (key, mut executor) = (assess::program_key(suite, &source).ok()?.and("fails"), None);
     let mut run = |example: &Counterexample| {
-        if runner.is_none() {
-            runner = Some(Runner::new(toolbox.build(&source, BuildKind::Normal).ok()?));
+        if executor.is_none() {
+            executor =
+                Some(suite.toolbox.executor(toolbox.build(&source, BuildKind::Normal).ok()?));
         }
-        let test = Test::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1);
+        let case = Case::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1);
         let verdict =
-            suite.attempt(runner.as_mut()?, &test, brief_allowance(suite, &test)).ok()?.verdict;
+            judge::attempt(suite, executor.as_deref_mut()?, &case, brief_allowance(suite, &case))
+                .ok()?
+                .verdict;
         Some(matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
     };
     examples.iter().copied().find(|example| {

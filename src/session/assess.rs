@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnosis::Diagnosis;
 use crate::explain::{self, Explanation};
-use crate::judge::{
-    self, FirstFailure, Judgement, Mark, Origin, ResultCache, RunOptions, Suite, Verdict,
-};
-use crate::language::{BuildError, BuildKind, JudgeError, Program, Runner, Source};
-use crate::sandbox::{Blob, Cancel};
+use crate::judge::{self, Failure, FirstFailure, Judgement, ResultCache, RunOptions, Verdict};
+use crate::language::{BuildError, BuildKind, JudgeError, Program, Source};
+use crate::sandbox::Cancel;
 use crate::store::Key;
 use crate::submission::{Candidate, SubmittedPrograms};
+use crate::suite::Suite;
 
 #[derive(Serialize, Deserialize)]
 pub struct Assessment {
@@ -42,7 +42,7 @@ pub fn program_key(suite: &Suite, source: &Source) -> Result<Key, JudgeError> {
 }
 
 /// A build that fails with the problem's own right program too is not the student's fault.
-fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, BuildError> {
+pub(super) fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, BuildError> {
     let (built, language) = (suite.toolbox.build(source, BuildKind::Normal), &source.language);
     if let Err(BuildError::Rejected(_)) = &built
         && suite.problem.supplied.contains_key(&language.id)
@@ -56,7 +56,7 @@ fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, BuildError> {
     built
 }
 
-fn settle(result: Result<Assessment, BuildError>, explain: bool) -> Assessment {
+pub(super) fn settle(result: Result<Assessment, BuildError>, explain: bool) -> Assessment {
     match result {
         Ok(assessment) => assessment,
         Err(BuildError::Judge(error)) => error.into(),
@@ -70,10 +70,12 @@ fn settle(result: Result<Assessment, BuildError>, explain: bool) -> Assessment {
     }
 }
 
-/// Told of a check's progress, from any thread.
-pub trait Watcher: judge::Watcher {
-    /// The verdict is final and its input is shrunk, but its cause is still being looked for.
-    fn shrunk(&self, assessment: Assessment);
+/// What is known before the assessment is.
+pub enum Progress {
+    /// One more test is done.
+    Tested { total: usize },
+    /// A failure, whose explanation is still being worked on.
+    Interim(Box<Assessment>),
 }
 
 /// How one submission is worked on.
@@ -81,15 +83,22 @@ pub trait Watcher: judge::Watcher {
 pub struct Effort<'a> {
     pub explain: bool,
     /// How many cores it may use.
-    pub lanes: usize,
+    pub cores: usize,
     pub cancel: &'a Cancel,
-    pub watcher: Option<&'a dyn Watcher>,
+    /// Called from any thread.
+    pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
 impl Effort<'_> {
     /// For a program that may not turn out to be the one that is graded.
     pub fn quiet(self) -> Self {
-        Self { explain: false, watcher: None, ..self }
+        Self { explain: false, on_progress: None, ..self }
+    }
+
+    fn tell(&self, progress: Progress) {
+        if let Some(tell) = self.on_progress {
+            tell(progress);
+        }
     }
 }
 
@@ -128,53 +137,40 @@ fn judge_and_explain(
     key: Key,
     effort: Effort,
 ) -> Result<(Assessment, bool), JudgeError> {
-    let (store, Effort { explain, lanes, cancel, watcher }) = (&suite.toolbox.store, effort);
-    let options =
-        RunOptions { lanes, is_thorough: false, watcher: watcher.map(|watcher| watcher as _) };
-    let explanation_key = |index: usize| {
-        let problem = &suite.problem;
-        let key =
-            key.and(suite.planned(index).key).and(format!("{} {:?}", suite.seed, problem.input));
-        // Without a format to make inputs from, the other tests are searched.
-        if problem.generates { key } else { key.and(problem.key) }
+    let store = &suite.toolbox.store;
+    let relay = |progress| match progress {
+        judge::Progress::Tested { total } => effort.tell(Progress::Tested { total }),
+        judge::Progress::Failing(judgement) => {
+            effort.tell(Progress::Interim(Box::new(Assessment::from(*judgement))));
+        }
     };
+    let mut options = RunOptions { cores: effort.cores, is_thorough: false, on_progress: None };
+    if effort.on_progress.is_some() {
+        options.on_progress = Some(&relay);
+    }
     let mut cache: ResultCache = store.get_json(key).unwrap_or_default();
     let (judgement, explanation) = loop {
         let (judgement, failure) = judge::judge(suite, program, options, &mut cache)?;
-        let explanation = match failure.filter(|_| explain) {
-            None => Ok(Explanation::default()),
-            Some(FirstFailure::Remembered(index)) => match store.get_json(explanation_key(index)) {
-                Some(explanation) => Ok(explanation),
-                None => {
-                    cache.forget(suite.planned(index).key);
-                    continue;
-                }
-            },
-            Some(FirstFailure::Run(failure)) => {
-                let shrunk = |explanation: &Explanation| {
-                    let interim = || Assessment {
-                        judgement: judgement.clone(),
-                        explanation: explanation.clone(),
-                    };
-                    watcher.inspect(|watcher| watcher.shrunk(interim()));
-                };
-                let key = explanation_key(failure.index);
-                explain::explain(suite, program, *failure, lanes > 1, &shrunk).inspect(
-                    |explanation| {
-                        if !cancel.is_cancelled() {
-                            store.put_json(key, explanation);
-                        }
-                    },
-                )
+        match failure {
+            Some(FirstFailure::Run(failure)) if effort.explain => {
+                let explanation = explain_anew(suite, program, key, *failure, &judgement, effort);
+                break (judgement, explanation);
             }
-        };
-        break (judgement, explanation);
+            Some(FirstFailure::Cached(index)) if effort.explain => {
+                match store.get_json(explanation_key(suite, key, index)) {
+                    Some(explanation) => break (judgement, Ok(explanation)),
+                    // Explaining starts from a run.
+                    None => cache.forget(suite.planned(index).key),
+                }
+            }
+            _ => break (judgement, Ok(Explanation::default())),
+        }
     };
     store.put_json(key, &cache);
     let is_whole = explanation.is_ok();
     // The verdict stands without it.
     let mut explanation = explanation.unwrap_or_else(|error| Explanation {
-        hints: vec![format!("no explanation could be made: {error}")],
+        hints: vec![Diagnosis::Unexplained { reason: error.0 }],
         ..Explanation::default()
     });
     if judgement.verdict != Verdict::Accepted {
@@ -183,51 +179,31 @@ fn judge_and_explain(
     Ok((Assessment { judgement, explanation }, is_whole))
 }
 
-/// Runs a program on the one input of `suite`, and keeps both outputs to show.
-pub fn try_input(suite: &Suite, source: Result<Source, BuildError>) -> Assessment {
-    let attempt = || {
-        let program = build(suite, &source?)?;
-        let test = match (suite.test(0), &suite.planned(0).origin) {
-            (Err(_), Origin::Given(input))
-                if suite.problem.ladder.is_some() && suite.problem.checker.is_none() =>
-            {
-                return Ok(show_output(suite, &program, input)?);
-            }
-            (test, _) => test?.expect("a given input exists"),
-        };
-        let trial = judge::judge_one(suite, &mut Runner::new(program.clone()), &test)?;
-        let result = Mark::new(&trial).named(&suite.planned(0).name);
-        let run_summary = trial.run_summary(&suite.problem, &program.source, &test);
-        let score =
-            Some(if trial.verdict == Verdict::Accepted { suite.problem.max_score() } else { 0.0 });
-        let untested = Judgement::untested(trial.verdict, run_summary.message.clone());
-        let judgement =
-            Judgement { score, tests: vec![result], failure: Some(run_summary), ..untested };
-        Ok(Assessment {
-            judgement,
-            explanation: explain::explain_given(suite, &program, test, trial)?,
-        })
-    };
-    settle(attempt(), true)
+fn explanation_key(suite: &Suite, program_key: Key, index: usize) -> Key {
+    let problem = &suite.problem;
+    let key = program_key
+        .and(suite.planned(index).key)
+        .and(format!("{} {:?}", suite.seed, problem.input));
+    // Without a format to make inputs from, the other tests are searched.
+    if problem.generates { key } else { key.and(problem.key) }
 }
 
-/// Where no answer is known, a crash is still a crash, but an output can only be shown.
-fn show_output(
+fn explain_anew(
     suite: &Suite,
     program: &Arc<Program>,
-    input: &Blob,
-) -> Result<Assessment, JudgeError> {
-    let test = judge::Test::new(input.clone(), Blob::default(), 0);
-    let trial = judge::judge_one(suite, &mut Runner::new(Arc::clone(program)), &test)?;
-    let run_summary = trial.run_summary(&suite.problem, &program.source, &test);
-    let untested = match trial.observation.succeeded() {
-        true => JudgeError(
-            "this pack has no answer to that input, so the output is only shown".to_owned(),
-        )
-        .into(),
-        false => Judgement::untested(trial.verdict, run_summary.message.clone()),
+    program_key: Key,
+    failure: Failure,
+    judgement: &Judgement,
+    effort: Effort,
+) -> Result<Explanation, JudgeError> {
+    let key = explanation_key(suite, program_key, failure.index);
+    let shrunk = |explanation: &Explanation| {
+        let interim = Assessment { judgement: judgement.clone(), explanation: explanation.clone() };
+        effort.tell(Progress::Interim(Box::new(interim)));
     };
-    let expected = judge::Excerpt::new("⟨unknown⟩".as_bytes());
-    let failure = Some(judge::RunSummary { expected, diff: Vec::new(), hint: None, ..run_summary });
-    Ok(Judgement { failure, ..untested }.into())
+    let explanation = explain::explain(suite, program, failure, effort.cores > 1, &shrunk)?;
+    if !effort.cancel.is_cancelled() {
+        suite.toolbox.store.put_json(key, &explanation);
+    }
+    Ok(explanation)
 }

@@ -1,17 +1,22 @@
 //! Calls checkers, interactors and validators, in the Kattis and the testlib conventions.
 
+mod program;
+mod testlib;
+
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Test;
-use super::program::ProblemProgram;
-use super::testlib::{self, Decision};
+use crate::case::Case;
 use crate::input;
-use crate::language::{Allowance, Argument, JudgeError, Toolbox};
+use crate::language::{Allowance, Argument, Invocation, JudgeError, Toolbox};
 use crate::problem::{self, Problem, RefereeRules, Style};
 use crate::sandbox::{Blob, End, Observation};
 use crate::text::{self, MIB};
+use testlib::Decision;
+
+pub use program::ProblemProgram;
 
 /// Where a testlib interactor writes what the checker is to read.
 const INTERACTOR_OUTPUT: &str = "output";
@@ -50,7 +55,12 @@ pub enum Credit {
 }
 
 impl Referee {
-    pub fn new(role: &'static str, referee: &problem::Referee, problem: &Problem) -> Self {
+    pub fn new(
+        role: &'static str,
+        referee: &problem::Referee,
+        problem: &Problem,
+        toolbox: &Arc<Toolbox>,
+    ) -> Self {
         let rules = &referee.rules;
         let allowance = Allowance {
             time: rules.time_limit.unwrap_or((problem.time_limit * 5).max(Duration::from_secs(10))),
@@ -58,7 +68,7 @@ impl Referee {
             output: input::MAX_BYTES,
         };
         Self {
-            program: ProblemProgram::new(role, &referee.source),
+            program: ProblemProgram::new(role, &referee.source, toolbox),
             allowance,
             rules: referee.rules.clone(),
             is_revealed: problem.is_revealed,
@@ -72,11 +82,12 @@ impl Referee {
     /// `output` is `None` for an interactor.
     pub fn arguments<'a>(
         &'a self,
-        test: &'a Test,
+        case: &'a Case,
         output: Option<&'a Blob>,
         more: &'a [String],
     ) -> Vec<Argument<'a>> {
-        let (input, answer) = (Argument::File(&test.input), Argument::File(&test.answer));
+        let (input, answer) =
+            (Argument::File(&case.given.stdin), Argument::File(&case.expected.stdout));
         match self.rules.style {
             Style::Kattis => {
                 [input, answer, Argument::Out("")].into_iter().chain(self.words(more)).collect()
@@ -88,36 +99,19 @@ impl Referee {
         }
     }
 
-    fn run(
-        &self,
-        toolbox: &Toolbox,
-        stdin: &Blob,
-        arguments: &[Argument],
-    ) -> Result<Observation, JudgeError> {
-        self.program
-            .lend(toolbox, |runner| runner.run_with(toolbox, self.allowance, stdin, arguments))
+    fn run(&self, stdin: &Blob, arguments: &[Argument]) -> Result<Observation, JudgeError> {
+        self.program.execute(Invocation { arguments, ..Invocation::new(stdin, self.allowance) })
     }
 
-    pub fn check(
-        &self,
-        toolbox: &Toolbox,
-        test: &Test,
-        output: &Blob,
-        more: &[String],
-    ) -> Result<Ruling, JudgeError> {
+    pub fn check(&self, case: &Case, output: &Blob, more: &[String]) -> Result<Ruling, JudgeError> {
         let stdin =
             if self.rules.style == Style::Kattis { output.clone() } else { Blob::default() };
-        self.ruling(&self.run(toolbox, &stdin, &self.arguments(test, Some(output), more))?)
+        self.ruling(&self.run(&stdin, &self.arguments(case, Some(output), more))?)
     }
 
     /// Why the input is not valid, if it is not.
-    pub fn validate(
-        &self,
-        toolbox: &Toolbox,
-        input: &Blob,
-        more: &[String],
-    ) -> Result<Option<String>, JudgeError> {
-        let observation = self.run(toolbox, input, &self.words(more).collect::<Vec<_>>())?;
+    pub fn validate(&self, input: &Blob, more: &[String]) -> Result<Option<String>, JudgeError> {
+        let observation = self.run(input, &self.words(more).collect::<Vec<_>>())?;
         match (self.rules.style, &observation.end) {
             (Style::Kattis, End::Exited(42)) | (Style::Testlib, End::Exited(0)) => Ok(None),
             (Style::Kattis, End::Exited(0)) => Ok(Some("it ended with exit code 0, but 42 means valid; for a validator in which 0 does, set `style = \"testlib\"`".to_owned())),
@@ -230,9 +224,7 @@ impl Referee {
         let lines: Vec<&str> =
             stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let said = text::clip(&lines[lines.len().saturating_sub(4)..].join(" / "), 500);
-        let end = self
-            .allowance
-            .describe(&Observation { stderr: Vec::new(), ..observation.clone() }, &source.language);
+        let end = self.allowance.describe_end(&observation.end, &[], &source.language);
         let said = if said.is_empty() { one_line(&observation.stdout) } else { said };
         if said.is_empty() { end } else { format!("{end}: {said}") }
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::Suite;
 use crate::language::{Readings, Source};
 use crate::store::Key;
 use crate::submission::Candidate;
+use crate::suite::Suite;
 use crate::text::{self, MIB};
 
 /// A program's files past this many bytes in all are not kept in its result.

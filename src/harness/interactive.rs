@@ -4,14 +4,16 @@
 //! the end of its input before it is known how the other ended.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Test;
-use super::referee::{Referee, Ruling};
-use crate::language::{Allowance, JudgeError, Runner, Toolbox};
+use super::{Harness, Run};
+use crate::case::Case;
+use crate::language::{Allowance, Executor, Invocation, JudgeError, Toolbox, Turn};
 use crate::memo::lock;
-use crate::sandbox::{Blob, End, Observation, Pulse, Streams};
+use crate::problem::{self, Problem};
+use crate::referee::Referee;
+use crate::sandbox::{End, Observation, Pulse, Streams};
 
 const MAX_TRANSCRIPT: usize = 64 << 10;
 
@@ -21,12 +23,39 @@ const SETTLED: Duration = Duration::from_millis(30);
 /// An interactor that runs out of time with this many messages read was kept busy, not stuck.
 const ENDLESS: usize = 1000;
 
-pub struct Dialogue {
-    /// `None` if the program's own end decides.
-    pub ruling: Option<Ruling>,
-    pub handed_on: Blob,
-    /// Lines from the program start with `> `, and those to it with `< `.
-    pub transcript: Vec<u8>,
+pub struct Interactive {
+    interactor: Referee,
+    /// For each group, the interactor's further arguments.
+    arguments: Vec<Vec<String>>,
+}
+
+impl Interactive {
+    pub fn new(interactor: &problem::Referee, problem: &Problem, toolbox: &Arc<Toolbox>) -> Self {
+        let arguments = problem.groups.iter().map(|group| match problem.checker {
+            Some(_) => Vec::new(),
+            None => group.checker_arguments.clone(),
+        });
+        Self {
+            interactor: Referee::new("the interactor", interactor, problem, toolbox),
+            arguments: arguments.collect(),
+        }
+    }
+}
+
+impl Harness for Interactive {
+    fn run(
+        &self,
+        executor: &mut dyn Executor,
+        case: &Case,
+        allowance: Allowance,
+        turn: Turn,
+    ) -> Result<Run, JudgeError> {
+        let (referee, arguments) = (&self.interactor, &self.arguments[case.group]);
+        referee.program.with_executor(|interactor| {
+            let talk = || converse((executor, allowance), (interactor, referee), case, arguments);
+            referee.program.toolbox.machine.take_turn(turn, talk)
+        })
+    }
 }
 
 #[derive(Default)]
@@ -73,19 +102,18 @@ impl State {
     }
 }
 
-/// Returns how the program ended. The caller has its share of the machine.
-pub fn converse(
-    toolbox: &Toolbox,
-    (program, allowance): (&mut Runner, Allowance),
-    (interactor, referee): (&mut Runner, &Referee),
-    test: &Test,
+/// The caller has taken a turn for both.
+fn converse(
+    (program, allowance): (&mut dyn Executor, Allowance),
+    (interactor, referee): (&mut dyn Executor, &Referee),
+    case: &Case,
     arguments: &[String],
-) -> Result<(Observation, Dialogue), JudgeError> {
+) -> Result<Run, JudgeError> {
     let pipe = || io::pipe().map_err(|error| JudgeError(format!("a pipe cannot be made: {error}")));
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
     let state = Mutex::new(State::default());
-    let idle_limit = allowance.idle_for(&program.program.source.language);
+    let idle_limit = allowance.idle_for(&program.program().source.language);
 
     let mut program_goes_on = |pulse: Pulse| {
         let mut state = lock(&state);
@@ -114,12 +142,12 @@ pub fn converse(
                 stdout: interactor_out,
                 go_on: &mut interactor_goes_on,
             };
-            let theirs = interactor.run_now(
-                toolbox,
-                referee.allowance,
+            let theirs = interactor.execute(Invocation {
                 streams,
-                &referee.arguments(test, None, arguments),
-            );
+                arguments: &referee.arguments(case, None, arguments),
+                allowance: referee.allowance,
+                turn: Turn::Taken,
+            });
             let accepts = theirs
                 .as_ref()
                 .is_ok_and(|theirs| referee.ruling(theirs).is_ok_and(|ruling| ruling.is_right));
@@ -130,7 +158,8 @@ pub fn converse(
         });
         let streams =
             Streams::Live { stdin: program_in, stdout: program_out, go_on: &mut program_goes_on };
-        let observation = program.run_now(toolbox, allowance, streams, &[]);
+        let observation =
+            program.execute(Invocation { streams, arguments: &[], allowance, turn: Turn::Taken });
         {
             let mut state = lock(&state);
             (state.program, state.interactor_idle) =
@@ -140,40 +169,35 @@ pub fn converse(
         (observation, theirs.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let state = std::mem::take(&mut *lock(&state));
-    decide(observation?, theirs?, referee, state)
+    read_back(observation?, theirs?, referee, state)
 }
 
-fn decide(
-    mut observation: Observation,
-    mut theirs: Observation,
+fn read_back(
+    observation: Observation,
+    theirs: Observation,
     referee: &Referee,
     state: State,
-) -> Result<(Observation, Dialogue), JudgeError> {
+) -> Result<Run, JudgeError> {
+    let mut end = observation.end.clone();
     let ruling = match theirs.end {
         // It was still waiting for a program that had failed.
         End::Stopped if !observation.succeeded() => None,
         End::CpuLimit if state.messages >= ENDLESS && !observation.succeeded() => {
-            observation.end = End::CpuLimit;
+            end = End::CpuLimit;
             None
         }
-        End::Stopped => {
-            theirs.end = End::IdleLimit;
-            return Err(referee.failure(&theirs));
-        }
+        End::Stopped => return Err(referee.failure(&Observation { end: End::IdleLimit, ..theirs })),
         _ => Some(referee.ruling(&theirs)?),
     };
-    match &ruling {
+    let is_rejected = ruling.as_ref().is_some_and(|ruling| !ruling.is_right);
+    if is_rejected && !matches!(end, End::NotStarted(_)) {
         // It rejected what it was sent, without being told that the program had ended.
-        Some(ruling) if !ruling.is_right && !matches!(observation.end, End::NotStarted(_)) => {
-            observation.end = End::Exited(0)
-        }
-        _ if observation.end == End::Stopped => observation.end = End::IdleLimit,
-        _ => {}
+        end = End::Exited(0);
+    } else if end == End::Stopped {
+        end = End::IdleLimit;
     }
-    Ok((
-        observation,
-        Dialogue { ruling, handed_on: Referee::handed_on(&theirs), transcript: state.transcript },
-    ))
+    let answer = Referee::handed_on(&theirs);
+    Ok(Run { observation, end, answer, ruling, transcript: Some(state.transcript) })
 }
 
 /// Copies to the program (side 0) or to the interactor (side 1) until the writer is gone.

@@ -1,4 +1,4 @@
-//! A worker's copies of the problems that it judges, and the judging itself.
+//! A worker's copies of the courses that it judges, and the judging itself.
 
 use std::fs;
 use std::path::PathBuf;
@@ -8,69 +8,62 @@ use tempfile::TempDir;
 
 use super::job::{Job, Needs};
 use crate::archive::{self, Budget};
-use crate::grade::{self, Graded, Options};
-use crate::judge::Suite;
 use crate::language::{BuildLimits, JudgeError, Toolbox};
 use crate::memo::{Memo, lock};
 use crate::problem::Course;
 use crate::sandbox::{Files, Isolation};
+use crate::session::{self, Graded, Options, Request, Session};
+use crate::store::Key;
 use crate::submission::{Candidate, Receipt, Submission, SubmittedPrograms, Work};
 
-/// How many problems' tests stay ready.
+/// How many unpacked courses stay on the disk.
 const KEPT: usize = 3;
 
-type MakeToolbox = dyn Fn(BuildLimits) -> Result<Arc<Toolbox>, JudgeError> + Send + Sync;
-
-pub struct Workshop {
-    plain: Arc<Toolbox>,
-    make_toolbox: Box<MakeToolbox>,
-    /// One for each set of limits, so that a run that needs the machine alone gets it.
-    toolboxes: Memo<String, Result<Arc<Toolbox>, JudgeError>>,
-    /// The most recently set up is last.
-    benches: Mutex<Vec<Arc<Bench>>>,
+pub struct LocalJudge {
+    session: Session,
+    /// For asking what this machine has.
+    toolbox: Arc<Toolbox>,
+    /// The most recently unpacked is last.
+    courses: Mutex<Vec<Arc<UnpackedCourse>>>,
 }
 
-/// One problem, ready to judge.
-pub struct Bench {
+pub struct UnpackedCourse {
     hash: String,
     course: Course,
-    suite: Suite,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 fn unwritable(error: std::io::Error) -> JudgeError {
     JudgeError(format!("a worker cannot unpack its files: {error}"))
 }
 
-impl Workshop {
+impl LocalJudge {
     pub fn new(
-        plain: Arc<Toolbox>,
+        options: Options,
+        toolbox: Arc<Toolbox>,
         make_toolbox: impl Fn(BuildLimits) -> Result<Arc<Toolbox>, JudgeError> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            plain,
-            make_toolbox: Box::new(make_toolbox),
-            toolboxes: Memo::default(),
-            benches: Mutex::default(),
-        }
+        // One for each set of limits, so that a run that needs the machine alone gets it.
+        let toolboxes = Memo::default();
+        let session = Session::lasting(options, move |course: &Course| {
+            toolboxes.get(course.build_limits.key(), || make_toolbox(course.build_limits))
+        });
+        Self { session, toolbox, courses: Mutex::default() }
     }
 
     pub(super) fn meets(&self, needs: &Needs) -> bool {
-        needs.are_met_by(&self.plain)
+        needs.are_met_by(&self.toolbox)
     }
 
     pub(super) fn isolation(&self) -> Isolation {
-        self.plain.policy.guards.isolation()
+        self.toolbox.isolation()
     }
 
-    pub(super) fn bench(&self, job: &Job) -> Option<Arc<Bench>> {
-        lock(&self.benches)
-            .iter()
-            .find(|bench| bench.hash == job.course && bench.suite.seed == job.seed)
-            .cloned()
+    pub(super) fn course_of(&self, job: &Job) -> Option<Arc<UnpackedCourse>> {
+        lock(&self.courses).iter().find(|course| course.hash == job.course).cloned()
     }
 
-    pub(super) fn set_up(&self, job: &Job, zip: &[u8]) -> Result<Arc<Bench>, JudgeError> {
+    pub(super) fn unpack(&self, job: &Job, zip: &[u8]) -> Result<Arc<UnpackedCourse>, JudgeError> {
         let (folder, mut budget) = (archive::scratch().map_err(unwritable)?, Budget::WHOLE);
         let (file, root) = (folder.path().join("course.zip"), folder.path().join("course"));
         let unpacked = fs::write(&file, zip)
@@ -80,40 +73,33 @@ impl Workshop {
             return Err(unwritable(std::io::Error::other(refusal.reason.clone())));
         }
         let course = Course::open(&root.join("problems"))?;
-        let id = course
-            .names
-            .keys()
-            .find(|id| **id == job.problem)
-            .ok_or_else(|| JudgeError("the job's problem is not in its course".to_owned()))?;
-        let problem = course.load(id).map_err(|broken| grade::broken_problem(&broken))?;
-        let toolbox = self.toolboxes.get(format!("{:?}", course.build_limits), || {
-            (self.make_toolbox)(course.build_limits)
-        })?;
-        if let Some(meanwhile) = self.bench(job) {
+        if let Some(meanwhile) = self.course_of(job) {
             return Ok(meanwhile);
         }
-        let bench = Arc::new(Bench {
-            hash: job.course.clone(),
-            suite: Suite::new(problem, toolbox, job.seed),
-            course,
-            _folder: folder,
-        });
-        let mut benches = lock(&self.benches);
-        if benches.len() == KEPT {
-            benches.remove(0);
+        let course = Arc::new(UnpackedCourse { hash: job.course.clone(), course, folder });
+        let mut courses = lock(&self.courses);
+        if courses.len() == KEPT {
+            courses.remove(0);
         }
-        benches.push(Arc::clone(&bench));
-        Ok(bench)
+        courses.push(Arc::clone(&course));
+        Ok(course)
     }
 
-    /// A suite remembers its errors, and they may be cured.
-    pub(super) fn forget(&self, job: &Job) {
-        lock(&self.benches).retain(|bench| bench.hash != job.course);
-    }
-}
-
-impl Bench {
-    pub(super) fn judge(&self, job: &Job, source: Vec<u8>) -> Result<Graded, JudgeError> {
+    pub(super) fn judge(
+        &self,
+        job: &Job,
+        unpacked: &UnpackedCourse,
+        source: Vec<u8>,
+    ) -> Result<Graded, JudgeError> {
+        let course = &unpacked.course;
+        if !course.names.contains_key(&job.problem) {
+            return Err(JudgeError("the job's problem is not in its course".to_owned()));
+        }
+        // A suite reads its files from that very folder.
+        let key = Key::of(unpacked.folder.path().as_os_str().as_encoded_bytes()).and(&job.problem);
+        let suite = self.session.suite_by_key(key, course, job.seed, || {
+            course.load(&job.problem).map_err(|broken| session::broken_problem(&broken))
+        })?;
         let (folder, sent) = (
             archive::scratch().map_err(unwritable)?,
             Files::from_bytes(source).map_err(unwritable)?,
@@ -130,7 +116,7 @@ impl Bench {
         for (number, names) in job.programs.iter().enumerate() {
             let files: Vec<PathBuf> =
                 names.iter().map(write).collect::<Result<_, _>>().map_err(unwritable)?;
-            let language = files.first().and_then(|main| self.course.languages.identify(main));
+            let language = files.first().and_then(|main| course.languages.identify(main));
             let language = language.ok_or_else(unknown)?;
             let path = PathBuf::from(number.to_string());
             let receipt = Receipt::default();
@@ -142,11 +128,7 @@ impl Bench {
         let strays = if job.is_named { None } else { Some(Vec::new()) };
         let work = Work::Found(SubmittedPrograms { candidates, untried: job.untried, strays });
         let submission = Submission { student: String::new(), problem: job.problem.clone(), work };
-        Ok(grade::grade_one(
-            &submission,
-            Ok(&self.suite),
-            Options { jobs: 1, seed: job.seed, explain: job.explain },
-            1,
-        ))
+        let request = Request { explain: job.explain, cores: 1, ..self.session.request() };
+        Ok(self.session.grade(&submission, Ok(&suite), request))
     }
 }

@@ -1,15 +1,15 @@
-//! Makes one test: its input, the proof that the input is valid, and its answer.
+//! Makes one case: its input, the proof that the input is valid, and its answer.
 
 use std::path::Path;
 use std::time::Duration;
 
+use super::Suite;
 use super::plan::{Origin, Planned};
-use super::program::ProblemProgram;
-use super::{Suite, Test};
-use crate::document::BadFile;
+use crate::case::{Case, Expected, Given};
 use crate::input::{self, Format, Recipe};
-use crate::language::{Allowance, Argument, JudgeError, Runner};
+use crate::language::{Allowance, Argument, Invocation, JudgeError};
 use crate::problem::{self, FixedTest};
+use crate::referee::ProblemProgram;
 use crate::sandbox::Blob;
 use crate::store::Key;
 use crate::text::{self, MIB};
@@ -17,15 +17,9 @@ use crate::text::{self, MIB};
 const GENERATOR_ALLOWANCE: Allowance =
     Allowance { time: Duration::from_secs(60), memory: 2048 * MIB, output: input::MAX_BYTES };
 
-impl From<BadFile> for JudgeError {
-    fn from(bad: BadFile) -> Self {
-        JudgeError(bad.to_string())
-    }
-}
-
 impl Suite {
     /// `None` if the rules leave no room for a test of this kind.
-    pub(super) fn make(&self, planned: &Planned) -> Result<Option<Test>, JudgeError> {
+    pub(super) fn make(&self, planned: &Planned) -> Result<Option<Case>, JudgeError> {
         let Some(input) = self.input(planned)? else { return Ok(None) };
         let fixed = if let Origin::Fixed(index) = planned.origin {
             Some(&self.problem.fixed[index])
@@ -42,22 +36,22 @@ impl Suite {
                 return Err(JudgeError(format!("the validator rejects the input: {objection}")));
             }
         }
-        let test = match fixed.filter(|test| test.answer.is_some()) {
+        let case = match fixed.filter(|test| test.answer.is_some()) {
             Some(fixed) => self.with_given_answer(fixed, input, planned.group)?,
             None => self.answered(input, planned.group, true)?,
         };
-        let limit = self.problem.allowance(test.answer.len()).output;
-        if test.answer.len() as u64 > limit {
+        let limit = self.problem.allowance(case.expected.stdout.len()).output;
+        if case.expected.stdout.len() as u64 > limit {
             return Err(JudgeError(format!(
                 "the answer itself is longer than the output limit of {}",
                 text::show_size(limit)
             )));
         }
-        Ok(Some(test))
+        Ok(Some(case))
     }
 
     /// A test of an input that was made up. `None` if a validator rejects it.
-    pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Test>, JudgeError> {
+    pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Case>, JudgeError> {
         let input = Blob::from(input.as_bytes().to_vec());
         let is_valid = self.objection(&input, Some(group))?.is_none();
         is_valid.then(|| self.answered(input, group, false)).transpose()
@@ -84,7 +78,7 @@ impl Suite {
             }
             Origin::Fixed(index) => self.problem.input_of(&self.problem.fixed[*index])?.into(),
             Origin::Generator(index, arguments) => {
-                let key = planned.key.and(self.generators[*index].program(&self.toolbox)?.key);
+                let key = planned.key.and(self.generators[*index].built()?.key);
                 self.cached(key, || {
                     let output = self
                         .generate(*index, arguments)
@@ -122,9 +116,10 @@ impl Suite {
         let generator = &self.generators[index];
         let words: Vec<_> = arguments.iter().map(|word| Argument::Word(word)).collect();
         // Its sandbox is not kept, since a problem may have dozens of generators.
-        let mut runner = Runner::new(generator.program(&self.toolbox)?);
-        let observation =
-            runner.run_with(&self.toolbox, GENERATOR_ALLOWANCE, &Blob::default(), &words)?;
+        let mut executor = self.toolbox.executor(generator.built()?);
+        let stdin = Blob::default();
+        let invocation = Invocation::new(&stdin, GENERATOR_ALLOWANCE);
+        let observation = executor.execute(Invocation { arguments: &words, ..invocation })?;
         if !observation.succeeded() {
             return Err(JudgeError(
                 GENERATOR_ALLOWANCE.describe(&observation, &generator.source.language),
@@ -148,7 +143,7 @@ impl Suite {
         if self.toolbox.store.get(key).is_none() {
             for (index, validator) in self.validators.iter().enumerate() {
                 let arguments = arguments.get(index).map_or(&[][..], Vec::as_slice);
-                if let Some(objection) = validator.validate(&self.toolbox, input, arguments)? {
+                if let Some(objection) = validator.validate(input, arguments)? {
                     return Ok(Some(objection));
                 }
             }
@@ -158,12 +153,12 @@ impl Suite {
     }
 
     /// The answer that a copy of this test should hold. A file keeps its bytes.
-    pub fn answer_to_pass_on(&self, index: usize, test: &Test) -> Result<Blob, JudgeError> {
+    pub fn answer_to_pass_on(&self, index: usize, case: &Case) -> Result<Blob, JudgeError> {
         let saved = match self.planned(index).origin {
             Origin::Fixed(fixed) => self.problem.fixed[fixed].answer_file()?,
             _ => None,
         };
-        Ok(saved.map_or(test.answer.clone(), Blob::from))
+        Ok(saved.map_or(case.expected.stdout.clone(), Blob::from))
     }
 
     /// `fixed` has an `.ans` file.
@@ -172,12 +167,12 @@ impl Suite {
         fixed: &FixedTest,
         input: Blob,
         group: usize,
-    ) -> Result<Test, JudgeError> {
+    ) -> Result<Case, JudgeError> {
         let (path, answer) = fixed.answer.as_ref().zip(fixed.given_answer()?).expect("it has one");
         // An empty file is more often a failed export than an answer, and would fail the whole class.
         if answer.text.is_empty()
             && self.checker.is_none()
-            && self.interactor.is_none()
+            && self.problem.interactor.is_none()
             && self.run_reference(&input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
         {
             return Err(JudgeError(format!(
@@ -185,24 +180,22 @@ impl Suite {
                 text::escape_path(path)
             )));
         }
-        let test = Test::with_given(input, answer, group);
         // A reference that cannot run here at all says nothing about the test.
         let crashes = |reference: &ProblemProgram| {
-            let run = |runner: &mut Runner| {
-                runner.run(&self.toolbox, self.reference_allowance(), &test.input)
-            };
-            self.interactor.is_none()
-                && reference
-                    .lend(&self.toolbox, run)
-                    .is_ok_and(|observation| !observation.succeeded())
+            let run = reference.execute(Invocation::new(&input, self.reference_allowance()));
+            run.is_ok_and(|observation| !observation.succeeded())
         };
-        if test.input.is_empty() && self.reference.iter().any(crashes) {
+        if input.is_empty()
+            && self.problem.interactor.is_none()
+            && self.reference.iter().any(crashes)
+        {
             return Err(JudgeError(format!(
                 "{} is empty, and the reference fails on that; fill it in",
                 text::escape_path(&fixed.input)
             )));
         }
-        Ok(test)
+        let expected = Expected { stdout: answer.text.into(), as_saved: answer.as_saved };
+        Ok(Case { given: Given { stdin: input }, expected, group })
     }
 
     fn fixed_with_answer_to(&self, input: &[u8]) -> Option<&FixedTest> {
@@ -210,13 +203,13 @@ impl Suite {
         self.problem.fixed.iter().find(|test| test.input_key == key && test.answer.is_some())
     }
 
-    fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Test, JudgeError> {
+    fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Case, JudgeError> {
         let mut rungs = self.problem.ladder.iter().flat_map(|ladder| &ladder.rungs);
         let run = || self.run_reference(&input).map(|observation| observation.stdout);
         let answer = match &self.reference {
-            _ if self.interactor.is_some() => Blob::default(),
+            _ if self.problem.interactor.is_some() => Blob::default(),
             Some(reference) if is_kept => {
-                self.cached(reference.program(&self.toolbox)?.key.and("answer").and(&*input), run)?
+                self.cached(reference.built()?.key.and("answer").and(&*input), run)?
             }
             None if let Some(rung) = rungs.find(|rung| *rung.input.as_bytes() == *input) => {
                 rung.answer.clone().into_bytes().into()
@@ -226,6 +219,6 @@ impl Suite {
             }
             _ => run()?,
         };
-        Ok(Test::new(input, answer, group))
+        Ok(Case::of_streams(input, answer, group))
     }
 }

@@ -1,9 +1,10 @@
 //! Finds which of a student's programs is the one to grade, by trying them.
 
-use super::one::{self, Assessment, Effort};
-use crate::judge::{Suite, Verdict};
+use super::assess::{self, Assessment, Effort};
+use crate::judge::Verdict;
 use crate::language::{BuildError, JudgeError, Source};
 use crate::submission::{Candidate, SubmittedPrograms};
+use crate::suite::Suite;
 
 /// A program that is named for no problem may pass a test or two by chance.
 const TESTS_THAT_TELL: usize = 3;
@@ -27,7 +28,7 @@ pub struct Chosen {
 impl Attempt {
     fn new(suite: &Suite, source: Result<Source, BuildError>, effort: Effort) -> Self {
         let source = source.map(|source| source.cancelled_by(effort.cancel));
-        let assessment = one::assess(suite, source.as_ref().map_err(Clone::clone), effort);
+        let assessment = assess::assess(suite, source.as_ref().map_err(Clone::clone), effort);
         Self { source: source.ok(), assessment, is_explained: effort.explain }
     }
 
@@ -112,7 +113,7 @@ pub fn choose(suite: &Suite, submitted: &SubmittedPrograms, effort: Effort) -> O
         && ![Verdict::Accepted, Verdict::JudgeError].contains(&attempt.verdict())
         && let Some(source) = &attempt.source
     {
-        attempt.assessment = one::assess(suite, Ok(source), effort);
+        attempt.assessment = assess::assess(suite, Ok(source), effort);
     }
     Some(Chosen { index, attempt, passed_over })
 }

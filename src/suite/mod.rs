@@ -1,19 +1,24 @@
-//! A problem's tests and its own programs, each made when first needed and shared by all workers.
+//! A problem's cases and its own programs, each made when first needed and shared by all workers.
+
+mod make;
+mod plan;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::plan::{self, Origin, Planned};
-use super::program::ProblemProgram;
-use super::referee::Referee;
-use crate::compare::Comparison;
+use crate::case::Case;
+use crate::harness::{self, Harness};
 use crate::input;
-use crate::language::{Allowance, JudgeError, Toolbox};
-use crate::memo::lock;
-use crate::problem::{GivenAnswer, Problem};
+use crate::language::{Allowance, Invocation, JudgeError, Toolbox};
+use crate::memo::{Memo, lock};
+use crate::problem::Problem;
+use crate::referee::{ProblemProgram, Referee};
 use crate::sandbox::{Blob, Observation};
 use crate::store::Key;
 use crate::text::MIB;
+use plan::Planned;
+
+pub use plan::Origin;
 
 /// How far a worker that would wait for a test looks for another to make meanwhile.
 const LOOK_AHEAD: usize = 8;
@@ -24,45 +29,17 @@ const KEPT_BYTES: usize = 96 * MIB as usize;
 /// A plain, slow reference still gives right answers, so it gets this many times the time limit.
 const PATIENCE: u32 = 10;
 
-#[derive(Clone)]
-pub struct Test {
-    pub input: Blob,
-    pub answer: Blob,
-    pub group: usize,
-    /// Of outputs that are right because the answer's file holds just that.
-    as_saved: Vec<Key>,
-    /// Whether the reference passes it, once a failure has raised the question.
-    pub(super) soundness: Arc<OnceLock<Result<(), JudgeError>>>,
-}
-
-impl Test {
-    pub fn new(input: Blob, answer: Blob, group: usize) -> Self {
-        Self { input, answer, group, as_saved: Vec::new(), soundness: Arc::default() }
-    }
-
-    pub(super) fn with_given(input: Blob, answer: GivenAnswer, group: usize) -> Self {
-        Self { as_saved: answer.as_saved, ..Self::new(input, answer.text.into(), group) }
-    }
-
-    pub(super) fn accepts(&self, comparison: &Comparison, output: &[u8]) -> bool {
-        comparison.difference(&self.answer, output).is_none()
-            || (!self.as_saved.is_empty() && self.as_saved.contains(&Key::of(output)))
-    }
-
-    pub fn of_text(input: &str, answer: &str, group: usize) -> Self {
-        Self::new(input.as_bytes().to_vec().into(), answer.as_bytes().to_vec().into(), group)
-    }
-}
-
 pub struct Suite {
     pub problem: Problem,
     pub toolbox: Arc<Toolbox>,
     pub seed: u64,
-    pub(super) reference: Option<ProblemProgram>,
-    pub(super) checker: Option<Referee>,
-    pub(super) interactor: Option<Referee>,
-    pub(super) validators: Vec<Referee>,
-    pub(super) generators: Vec<ProblemProgram>,
+    pub harness: Box<dyn Harness>,
+    pub reference: Option<ProblemProgram>,
+    pub checker: Option<Referee>,
+    validators: Vec<Referee>,
+    generators: Vec<ProblemProgram>,
+    /// Whether the reference passes each case on which a failure has raised the question.
+    pub soundness: Memo<Key, Result<(), JudgeError>>,
     /// Made when a submission needs judging, which with a warm cache may be never.
     slots: OnceLock<Vec<Slot>>,
     kept_bytes: AtomicUsize,
@@ -72,7 +49,7 @@ pub struct Suite {
 struct Slot {
     planned: Planned,
     claimed: AtomicBool,
-    made: Mutex<Option<Result<Option<Test>, JudgeError>>>,
+    made: Mutex<Option<Result<Option<Case>, JudgeError>>>,
 }
 
 impl From<Planned> for Slot {
@@ -83,17 +60,12 @@ impl From<Planned> for Slot {
 
 impl Suite {
     pub fn new(problem: Problem, toolbox: Arc<Toolbox>, seed: u64) -> Self {
-        let referee = |role, referee| Referee::new(role, referee, &problem);
+        let referee = |role, referee| Referee::new(role, referee, &problem, &toolbox);
+        let program = |role, source| ProblemProgram::new(role, source, &toolbox);
         Self {
-            reference: problem
-                .reference
-                .as_ref()
-                .map(|source| ProblemProgram::new("the reference", source)),
+            harness: harness::for_problem(&problem, &toolbox),
+            reference: problem.reference.as_ref().map(|source| program("the reference", source)),
             checker: problem.checker.as_ref().map(|checker| referee("the checker", checker)),
-            interactor: problem
-                .interactor
-                .as_ref()
-                .map(|interactor| referee("the interactor", interactor)),
             validators: problem
                 .validators
                 .iter()
@@ -102,8 +74,9 @@ impl Suite {
             generators: problem
                 .generators
                 .iter()
-                .map(|generator| ProblemProgram::new("the generator", &generator.source))
+                .map(|generator| program("the generator", &generator.source))
                 .collect(),
+            soundness: Memo::default(),
             problem,
             toolbox,
             seed,
@@ -160,7 +133,7 @@ impl Suite {
     }
 
     /// A checker's complaint, or a mistake in a test, may quote the test.
-    pub(super) fn conceal(&self, index: usize, error: JudgeError) -> JudgeError {
+    pub fn conceal(&self, index: usize, error: JudgeError) -> JudgeError {
         if !self.is_concealed(index) {
             return error;
         }
@@ -171,7 +144,7 @@ impl Suite {
     }
 
     /// `None` if the rules leave no room for that test.
-    pub fn test(&self, index: usize) -> Result<Option<Test>, JudgeError> {
+    pub fn case(&self, index: usize) -> Result<Option<Case>, JudgeError> {
         let slots = self.slots();
         let wanted = &slots[index];
         if wanted.claimed.swap(true, Relaxed) {
@@ -187,24 +160,23 @@ impl Suite {
         self.fill(wanted)
     }
 
-    fn fill(&self, slot: &Slot) -> Result<Option<Test>, JudgeError> {
+    fn fill(&self, slot: &Slot) -> Result<Option<Case>, JudgeError> {
         let mut made = lock(&slot.made);
         if let Some(made) = &*made {
             return made.clone();
         }
-        let test = self
+        let case = self
             .make(&slot.planned)
             .map_err(|error| error.during(format_args!("test {}", slot.planned.name)));
-        let bytes: usize =
-            test.iter().flatten().map(|test| test.input.len() + test.answer.len()).sum();
+        let bytes: usize = case.iter().flatten().map(Case::bytes).sum();
         let add = |kept: usize| (kept + bytes <= KEPT_BYTES).then_some(kept + bytes);
         if self.kept_bytes.try_update(Relaxed, Relaxed, add).is_ok() {
-            *made = Some(test.clone());
+            *made = Some(case.clone());
         }
-        test
+        case
     }
 
-    pub(super) fn reference_allowance(&self) -> Allowance {
+    pub fn reference_allowance(&self) -> Allowance {
         Allowance {
             time: self.problem.time_limit * PATIENCE,
             memory: self.problem.memory_limit.max(1024 * MIB),
@@ -220,8 +192,7 @@ impl Suite {
             ));
         };
         let allowance = self.reference_allowance();
-        let observation =
-            reference.lend(&self.toolbox, |runner| runner.run(&self.toolbox, allowance, input))?;
+        let observation = reference.execute(Invocation::new(input, allowance))?;
         if !observation.succeeded() {
             return Err(JudgeError(allowance.describe(&observation, &reference.source.language))
                 .during("the reference failed"));

@@ -1,0 +1,111 @@
+//! What a failure suggests: a code with its evidence, until a report words it.
+
+mod wording;
+
+use serde::{Deserialize, Serialize};
+
+/// Text in it is escaped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum Diagnosis {
+    // How the output differs.
+    NothingPrinted,
+    OnlyLineEnds,
+    OnlySpacing,
+    OnlyLayout,
+    OnlyLetterCase,
+    OnlyPunctuation,
+    LineOrder,
+    StopsEarly,
+    Wrapped {
+        expected: String,
+        actual: String,
+        bits: u32,
+    },
+    OffByOne {
+        actual: String,
+    },
+    OtherNotation {
+        expected: String,
+        actual: String,
+    },
+    TooFewDigits {
+        expected: String,
+        actual: String,
+    },
+    NotRounded {
+        expected: String,
+        actual: String,
+    },
+    Prompt {
+        prompt: String,
+    },
+    ExtraLine {
+        line: String,
+    },
+    OnlyExitCode,
+
+    // What more runs, or the source, have shown.
+    /// From a build with sanitizers.
+    LikelyCause {
+        line: Option<usize>,
+        cause: String,
+    },
+    OutputVaries,
+    StateLeaks {
+        cases: usize,
+    },
+    Redirection {
+        call: String,
+        line: usize,
+        is_input: bool,
+    },
+
+    // Why time ran out.
+    Deadlock,
+    KeepsTalking,
+    Waiting,
+    EndlessLoop,
+    WantsMoreInput,
+    NoSteadyGrowth,
+    NothingToScale,
+    PowerGrowth {
+        scale: Scale,
+        exponent: f64,
+        reference_exponent: Option<f64>,
+        seconds: f64,
+    },
+    /// It takes `seconds` at `size` already.
+    ExplosiveGrowth {
+        scale: Scale,
+        size: f64,
+        seconds: f64,
+    },
+    SlowSteps {
+        advice: Option<String>,
+    },
+
+    // Not about the program's code.
+    Unexplained {
+        reason: String,
+    },
+    StrayFiles {
+        names: String,
+    },
+    HiddenPoints {
+        points: f64,
+    },
+
+    /// An author's own hint, or one from saved results, which hold only its words.
+    #[serde(untagged)]
+    Worded(String),
+}
+
+/// What was made larger while a program was timed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scale {
+    pub variable: String,
+    pub full_size: f64,
+    /// As in "when the tree is a path".
+    pub shape: Option<String>,
+}

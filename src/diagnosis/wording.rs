@@ -1,0 +1,134 @@
+//! The sentence for each diagnosis, which every report uses.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Diagnosis, Scale};
+use crate::text;
+
+impl Display for Diagnosis {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        use Diagnosis::*;
+        let sentence: &str = match self {
+            NothingPrinted => "the program printed nothing; the answer must go to standard output",
+            OnlyLineEnds => {
+                "only blanks at the end of a line, or line ends, differ; this problem compares every byte"
+            }
+            OnlySpacing => "only the spacing differs",
+            OnlyLayout => "only the layout differs: the right values, on other lines",
+            OnlyLetterCase => "only the letter case differs",
+            OnlyPunctuation => "only the punctuation differs",
+            LineOrder => "the right lines, in another order",
+            StopsEarly => "the output stops early: it is right as far as it goes",
+            Wrapped { expected, actual, bits } => {
+                &format!("{actual} is {expected} wrapped at {bits} bits: use a wider integer type")
+            }
+            OffByOne { actual } => &format!("{actual} is off by one"),
+            OtherNotation { expected, actual } => {
+                &format!("{actual} has the right value, but it must be written as {expected}")
+            }
+            TooFewDigits { expected, actual } => &format!(
+                "{actual} is {expected} rounded: print more digits, and avoid integer division"
+            ),
+            NotRounded { expected, actual } => &format!("{actual} must be rounded to {expected}"),
+            Prompt { prompt } => {
+                &format!("the prompt `{prompt}` counts as output: print only the answer")
+            }
+            ExtraLine { line } => &format!(
+                "the answer is there, but so is the line `{line}`: a prompt or a debug line counts as output, so send it to standard error"
+            ),
+            OnlyExitCode => "the output is right, but a program must also end with exit code 0",
+            LikelyCause { line: Some(line), cause } => {
+                &format!("likely cause: line {line}: {cause}")
+            }
+            LikelyCause { line: None, cause } => &format!("likely cause: {cause}"),
+            OutputVaries => {
+                "the program's output varies between runs on the same input, so this counterexample may not always fail: look for a variable that is never set, random numbers, or an order that is not fixed"
+            }
+            StateLeaks { cases } => &format!(
+                "it takes these {cases} cases in one input to fail, and each is right alone: state is not reset between cases, or not all of a case is read"
+            ),
+            Redirection { call, line, is_input } => &redirection(call, *line, *is_input),
+            Deadlock => {
+                "the program and the judge were each waiting for the other: flush the output after each line, and read every reply"
+            }
+            KeepsTalking => "check that the program stops when the conversation is over",
+            Waiting => {
+                "the program was waiting, not computing: remove any sleep or pause, and look for threads that wait for each other"
+            }
+            EndlessLoop => {
+                "it does not finish even on this small input: look for a loop that never ends"
+            }
+            WantsMoreInput => {
+                "it is waiting for more input than there is: it finishes once more is added, so check where it stops reading"
+            }
+            NoSteadyGrowth => {
+                "the running time follows no steady curve as the input grows, so there is no estimate of its growth"
+            }
+            NothingToScale => {
+                "this problem declares no input to scale, so there is no estimate of the program's growth"
+            }
+            PowerGrowth { scale, exponent, reference_exponent, seconds } => {
+                &power_growth(scale, *exponent, *reference_exponent, *seconds)
+            }
+            ExplosiveGrowth { scale, size, seconds } => &explosive_growth(scale, *size, *seconds),
+            SlowSteps { advice } => &format!(
+                "the growth is right, so each step costs too much; slow input or output is the usual cause{}",
+                after(": ", advice)
+            ),
+            Unexplained { reason } => &format!("no explanation could be made: {reason}"),
+            StrayFiles { names } => &format!("not a program, or not named for a problem: {names}"),
+            HiddenPoints { points } => &format!(
+                "{} more points are on hidden tests, which this pack does not hold",
+                text::show_points(*points)
+            ),
+            Worded(words) => words,
+        };
+        out.write_str(sentence)
+    }
+}
+
+fn after(joint: &str, words: &Option<String>) -> String {
+    words.as_ref().map_or(String::new(), |words| format!("{joint}{words}"))
+}
+
+fn redirection(call: &str, line: usize, is_input: bool) -> String {
+    let effect = if is_input {
+        "read a file in place of standard input"
+    } else {
+        "write to a file in place of standard output"
+    };
+    let guard = if call == "freopen" { ", or put it under `#ifndef ONLINE_JUDGE`" } else { "" };
+    format!("`{call}` on line {line} makes the program {effect}; remove it{guard}")
+}
+
+fn power_growth(scale: &Scale, exponent: f64, reference: Option<f64>, seconds: f64) -> String {
+    let (name, size, when) = (&scale.variable, scale.full_size, after(" ", &scale.shape));
+    let reference = reference.map_or(String::new(), |exponent| {
+        format!("; the reference grows like {name}^{exponent:.1}")
+    });
+    let time = show_seconds(seconds);
+    format!(
+        "time grows like {name}^{exponent:.1}{when}{reference}; about {time} at {name} = {size}"
+    )
+}
+
+fn explosive_growth(scale: &Scale, size: f64, seconds: f64) -> String {
+    let (name, most, when) = (&scale.variable, scale.full_size, after(" ", &scale.shape));
+    let time = show_seconds(seconds);
+    format!(
+        "time grows faster than any small power of {name}{when}, probably exponentially: {name} = {size} already takes {time}, and {name} goes up to {most}"
+    )
+}
+
+/// An estimate, so only its leading digits.
+fn show_seconds(seconds: f64) -> String {
+    match seconds {
+        ..0.95 => text::show_duration(std::time::Duration::from_secs_f64(seconds.max(0.0))),
+        ..9.95 => format!("{seconds:.1} s"),
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.0} minutes", seconds / 60.0),
+        ..172_800.0 => format!("{:.0} hours", seconds / 3600.0),
+        ..6e7 => format!("{:.0} days", seconds / 86_400.0),
+        _ => "years".to_owned(),
+    }
+}

@@ -1,0 +1,78 @@
+//! An input that obeys its format, and the order of inputs by size.
+
+use std::cmp::Ordering;
+
+use super::{mend, sites};
+use crate::input::format::{Format, Kind, Separator};
+use crate::input::value::{Part, Value};
+
+/// A valid input, as text and as typed parts.
+#[derive(Clone)]
+pub struct Input {
+    pub(super) text: String,
+    pub(super) parts: Vec<Part>,
+    words: usize,
+    magnitude: u128,
+}
+
+impl Input {
+    pub fn read(format: &Format, text: String) -> Option<Input> {
+        let mut parts = format.parse(&text).ok()?;
+        let (mut words, mut magnitude) = (text.split_ascii_whitespace().count(), 0_u128);
+        sites::for_each_value(&mut parts, &mut |id, value| {
+            words += extra_letters(format.kind(id), value);
+            // Twice the distance from zero, so that a positive number can beat its negative.
+            value.for_each_atom(&mut |atom| {
+                magnitude =
+                    magnitude.saturating_add(atom.unsigned_abs() * 2 + u128::from(*atom < 0))
+            });
+        });
+        Some(Input { text, parts, words, magnitude })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How many numbers, words and letters of strings it has.
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    /// Fewer words, then smaller values, then alphabetical order.
+    pub fn order(&self, other: &Input) -> Ordering {
+        (self.words, self.magnitude, &self.text).cmp(&(other.words, other.magnitude, &other.text))
+    }
+
+    /// Each of its cases as an input of its own, if it has several.
+    pub fn cases(&self, format: &Format) -> Vec<String> {
+        let (Some(_), [Part::Value(count, _), Part::Repeat(size, rounds)]) =
+            (format.cases(), &self.parts[..])
+        else {
+            return Vec::new();
+        };
+        let alone = |round: &Vec<Part>| {
+            let mut parts =
+                [Part::Value(*count, Value::Atom(1)), Part::Repeat(*size, vec![round.clone()])];
+            mend::write(format, &mut parts, &mut |_, _, _| {})
+        };
+        rounds.iter().filter(|_| rounds.len() > 1).filter_map(alone).collect()
+    }
+}
+
+/// The letters of its strings, less the one that each already counts for as a word.
+fn extra_letters(kind: &Kind, value: &Value) -> usize {
+    match (kind, value) {
+        (Kind::Sequence(string), Value::Sequence(letters))
+            if string.separator == Separator::None =>
+        {
+            letters.len().saturating_sub(1)
+        }
+        (Kind::Sequence(list), Value::Sequence(items))
+            if matches!(list.item, Kind::Sequence(_)) =>
+        {
+            items.iter().map(|item| extra_letters(&list.item, item)).sum()
+        }
+        _ => 0,
+    }
+}

@@ -1,0 +1,54 @@
+//! Runs a program on one case, and judges that run.
+
+use super::verdict::{self, Verdict};
+use crate::case::Case;
+use crate::harness::Run;
+use crate::language::{Allowance, Executor, JudgeError, Turn};
+use crate::referee::Ruling;
+use crate::sandbox::End;
+use crate::suite::Suite;
+
+/// How a program did on one case.
+pub struct TestResult {
+    pub verdict: Verdict,
+    /// How the run counts as having ended.
+    pub end: End,
+    pub run: Run,
+    /// That of the checker, or else of the interactor.
+    pub(super) ruling: Option<Ruling>,
+    pub(super) allowance: Allowance,
+}
+
+/// One run, with none of the care that a grade needs.
+pub fn attempt(
+    suite: &Suite,
+    executor: &mut dyn Executor,
+    case: &Case,
+    allowance: Allowance,
+) -> Result<TestResult, JudgeError> {
+    let run = suite.harness.run(executor, case, allowance, Turn::Shared)?;
+    judge_run(suite, executor, case, run, allowance)
+}
+
+/// Asks the checker, if there is one and the run has left it an answer.
+pub(super) fn judge_run(
+    suite: &Suite,
+    executor: &dyn Executor,
+    case: &Case,
+    run: Run,
+    allowance: Allowance,
+) -> Result<TestResult, JudgeError> {
+    let time_limit = allowance.time_for(&executor.program().source.language);
+    let end = verdict::counted_end(&case.expected, &run, time_limit);
+    let mut ruling = run.ruling.clone();
+    if let Some(checker) = &suite.checker
+        && end == End::Exited(0)
+        && ruling.as_ref().is_none_or(|ruling| ruling.is_right)
+    {
+        let arguments = &suite.problem.groups[case.group].checker_arguments;
+        ruling = Some(checker.check(case, &run.answer, arguments)?.after(ruling));
+    }
+    let comparison = &suite.problem.comparison;
+    let verdict = verdict::decide(&case.expected, comparison, &run, &end, ruling.as_ref());
+    Ok(TestResult { verdict, end, run, ruling, allowance })
+}

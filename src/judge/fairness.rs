@@ -1,0 +1,162 @@
+//! The care that a grade needs: a doubtful run is repeated, and a failure counts only once the
+//! machine, the toolchain and the problem are ruled out as its cause.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::attempt::{TestResult, attempt, judge_run};
+use super::verdict::{Verdict, is_late};
+use crate::case::Case;
+use crate::language::{Executor, JudgeError, Program, Turn};
+use crate::referee::ProblemProgram;
+use crate::sandbox::End;
+use crate::suite::Suite;
+use crate::text;
+
+/// A busy machine can make a program's CPU time this many times longer. A run that ends within
+/// that is near the limit, and is repeated with nothing else running.
+pub const NEAR: f64 = 1.5;
+const REPEATS: usize = 2;
+
+/// The system's own out-of-memory killer also ends a program so.
+const KILLED: End = End::Signaled(9);
+
+/// A run that counts towards a grade.
+pub fn judge_case(
+    suite: &Suite,
+    executor: &mut dyn Executor,
+    case: &Case,
+) -> Result<TestResult, JudgeError> {
+    let allowance = suite.problem.allowance(case.expected.stdout.len());
+    let lenient = allowance.with_time(allowance.time.mul_f64(NEAR));
+    let time_limit = allowance.time_for(&executor.program().source.language);
+
+    let mut run = suite.harness.run(executor, case, lenient, Turn::Shared)?;
+    for _ in 0..REPEATS {
+        if run.end == KILLED || is_late(&run, time_limit) {
+            run = suite.harness.run(executor, case, lenient, Turn::Alone)?;
+        }
+    }
+    let result = judge_run(suite, executor, case, run, allowance)?;
+    if result.verdict != Verdict::Accepted {
+        rule_out_the_machine(suite, executor.program(), &result)?;
+        rule_out_the_problem(suite, case, &result)?;
+        if matches!(result.end, End::Exited(1..) | End::Signaled(_)) {
+            suite.toolbox.prove(&executor.program().source.language)?;
+        }
+    }
+    Ok(result)
+}
+
+fn rule_out_the_machine(
+    suite: &Suite,
+    program: &Arc<Program>,
+    result: &TestResult,
+) -> Result<(), JudgeError> {
+    let observation = &result.run.observation;
+    if result.verdict == Verdict::JudgeError {
+        return Err(JudgeError(result.describe_end(&program.source)));
+    }
+    if result.end != End::ScratchLimit
+        && let Some(withheld) = observation.withheld
+    {
+        return Err(suite.toolbox.cannot_allow(withheld));
+    }
+    // Any program can print this, so it only says that the loader is worth asking.
+    let said = |words: &str| String::from_utf8_lossy(&observation.stderr).contains(words);
+    if matches!(result.end, End::Exited(1 | 127))
+        && (said("loading shared librar") || said("' not found (required by "))
+        && let Some(library) = suite.toolbox.missing_library(program)
+    {
+        return Err(JudgeError(format!(
+            "it needs a shared library that this machine lacks: {library}"
+        )));
+    }
+    Ok(())
+}
+
+fn rule_out_the_problem(suite: &Suite, case: &Case, result: &TestResult) -> Result<(), JudgeError> {
+    if let Some(failure) = referee_failure(result)
+        && suite.reference.is_none()
+        && !checker_accepts_the_answer(suite, case)
+    {
+        return Err(failure);
+    }
+    if result.verdict == Verdict::WrongAnswer || suite.problem.interactor.is_some() {
+        vouch_for(suite, case)?;
+    }
+    if result.end == End::CpuLimit
+        && let Some(reference) = &suite.reference
+    {
+        let limit = result.allowance.time_for(&reference.source.language);
+        let too_slow = || time_of(suite, reference, case).filter(|cpu| *cpu > limit);
+        // Once may be a busy moment.
+        if too_slow().is_some()
+            && let Some(cpu) = too_slow()
+        {
+            let (cpu, limit) = (text::show_duration(cpu), text::show_duration(limit));
+            return Err(JudgeError(format!(
+                "the reference itself needs {cpu} here, so a limit of {limit} is not fair on this machine; raise `time_limit`"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// `None` if the reference cannot run at all; the given answers are then all there is to go by.
+fn time_of(suite: &Suite, reference: &ProblemProgram, case: &Case) -> Option<Duration> {
+    let allowance = suite.reference_allowance();
+    let run = reference
+        .with_executor(|executor| suite.harness.run(executor, case, allowance, Turn::Shared))
+        .ok()?;
+    if run.end == End::Exited(0) { Some(run.observation.cpu) } else { None }
+}
+
+fn referee_failure(result: &TestResult) -> Option<JudgeError> {
+    result.ruling.as_ref()?.failure.clone()
+}
+
+fn checker_accepts_the_answer(suite: &Suite, case: &Case) -> bool {
+    let (Some(checker), None) = (&suite.checker, &suite.problem.interactor) else { return false };
+    let arguments = &suite.problem.groups[case.group].checker_arguments;
+    checker.check(case, &case.expected.stdout, arguments).is_ok_and(|ruling| ruling.is_right)
+}
+
+fn attempt_reference(
+    suite: &Suite,
+    reference: &ProblemProgram,
+    case: &Case,
+) -> Result<TestResult, JudgeError> {
+    reference.with_executor(|executor| attempt(suite, executor, case, suite.reference_allowance()))
+}
+
+/// Whether the reference runs, and gets a wrong answer.
+pub fn fails_reference(suite: &Suite, case: &Case) -> bool {
+    let Some(reference) = &suite.reference else { return false };
+    attempt_reference(suite, reference, case)
+        .is_ok_and(|result| result.verdict == Verdict::WrongAnswer)
+}
+
+/// Fails if the checker or the interactor does not accept the reference on this case.
+pub fn vouch_for(suite: &Suite, case: &Case) -> Result<(), JudgeError> {
+    let referee = match (&suite.problem.checker, &suite.problem.interactor) {
+        (Some(_), _) => "the checker",
+        (None, Some(_)) => "the interactor",
+        (None, None) => return Ok(()),
+    };
+    let Some(reference) = &suite.reference else { return Ok(()) };
+    suite.soundness.get(case.key(), || {
+        let result = attempt_reference(suite, reference, case)?;
+        if let Some(failure) = referee_failure(&result) {
+            return Err(failure);
+        }
+        let said = || result.summary(&suite.problem, &reference.source, case).message;
+        match result.verdict {
+            Verdict::Accepted => Ok(()),
+            Verdict::WrongAnswer => {
+                Err(JudgeError(format!("{referee} rejects the reference: {}", said())))
+            }
+            _ => Err(JudgeError(format!("the reference fails with {referee}: {}", said()))),
+        }
+    })
+}

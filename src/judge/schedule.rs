@@ -1,0 +1,107 @@
+//! Runs one program's tests, several at once if asked, and no more of them than the score needs.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Once};
+
+use super::{Failure, Mark, Progress, ResultCache, RunOptions, Verdict, judge_case};
+use crate::language::{Executor, JudgeError, Program};
+use crate::memo::lock;
+use crate::suite::Suite;
+use crate::threads;
+
+#[derive(Default)]
+pub struct Findings {
+    /// In order. A test past its group's first failure may be among them.
+    pub marks: Vec<(usize, Result<Mark, JudgeError>)>,
+    /// The first of the failures that were run, rather than found in the cache.
+    pub failure: Option<Failure>,
+}
+
+struct Schedule<'a> {
+    suite: &'a Suite,
+    options: RunOptions<'a>,
+    cache: &'a ResultCache,
+    order: Vec<usize>,
+    /// How many of `order` have been taken.
+    taken: AtomicUsize,
+    /// For each group, the test that has settled it.
+    last_needed: Vec<AtomicUsize>,
+    first_failure_told: Once,
+    findings: Mutex<Findings>,
+}
+
+pub fn run(
+    suite: &Suite,
+    program: &Arc<Program>,
+    options: RunOptions,
+    cache: &ResultCache,
+) -> Findings {
+    // Someone who is watching hears of a failure sooner if the large files wait their turn.
+    let mut order: Vec<usize> = (0..suite.len()).collect();
+    if options.on_progress.is_some() {
+        order.sort_by_cached_key(|&index| {
+            (suite.is_concealed(index), suite.planned(index).is_large(&suite.problem))
+        });
+    }
+    let schedule = Schedule {
+        suite,
+        options,
+        cache,
+        order,
+        taken: AtomicUsize::new(0),
+        last_needed: suite.problem.groups.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
+        first_failure_told: Once::new(),
+        findings: Mutex::default(),
+    };
+    let cores = options.cores.min(suite.len());
+    threads::map(0..cores, cores, |_| {
+        schedule.work(&mut *suite.toolbox.executor(Arc::clone(program)))
+    });
+    let mut findings = std::mem::take(&mut *lock(&schedule.findings));
+    findings.marks.sort_by_key(|(index, _)| *index);
+    findings
+}
+
+impl Schedule<'_> {
+    fn work(&self, executor: &mut dyn Executor) {
+        while let Some(&index) = self.order.get(self.taken.fetch_add(1, Relaxed)) {
+            let last_needed = &self.last_needed[self.suite.planned(index).group];
+            if index > last_needed.load(Relaxed) {
+                continue;
+            }
+            let Some(mark) = self.mark(executor, index).transpose() else { continue };
+            if mark.as_ref().map_or(true, |mark| self.options.ends_group(self.suite, index, mark)) {
+                last_needed.fetch_min(index, Relaxed);
+            }
+            if let Some(tell) = self.options.on_progress {
+                tell(Progress::Tested { total: self.order.len() });
+            }
+            lock(&self.findings).marks.push((index, mark));
+        }
+    }
+
+    /// `None` if the rules leave no room for that test.
+    fn mark(&self, executor: &mut dyn Executor, index: usize) -> Result<Option<Mark>, JudgeError> {
+        if let Some(mark) = self.cache.mark(self.suite.planned(index).key) {
+            return Ok(Some(mark));
+        }
+        let Some(case) = self.suite.case(index)? else { return Ok(None) };
+        let result = judge_case(self.suite, executor, &case)?;
+        let mark = Mark::new(&result);
+        if mark.verdict != Verdict::Accepted {
+            self.note_failure(Failure { index, case, result }, executor.program());
+        }
+        Ok(Some(mark))
+    }
+
+    fn note_failure(&self, failure: Failure, program: &Program) {
+        if let Some(tell) = self.options.on_progress {
+            let judgement = || Box::new(failure.judgement(self.suite, program));
+            self.first_failure_told.call_once(|| tell(Progress::Failing(judgement())));
+        }
+        let first = &mut lock(&self.findings).failure;
+        if first.as_ref().is_none_or(|first| failure.index < first.index) {
+            *first = Some(failure);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The only place where a run becomes a verdict. Nothing here runs or reads anything.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::Expected;
+use crate::compare::Comparison;
+use crate::harness::Run;
+use crate::referee::Ruling;
+use crate::sandbox::End;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    #[serde(rename = "TLE")]
+    TimeLimit,
+    #[serde(rename = "MLE")]
+    MemoryLimit,
+    #[serde(rename = "OLE")]
+    OutputLimit,
+    #[serde(rename = "RE")]
+    RuntimeError,
+    #[serde(rename = "CE")]
+    CompileError,
+    #[serde(rename = "MISSING")]
+    Missing,
+    #[serde(rename = "JE")]
+    JudgeError,
+}
+
+impl Verdict {
+    /// Its code, and that code in words.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Verdict::Accepted => ("AC", "accepted"),
+            Verdict::WrongAnswer => ("WA", "wrong answer"),
+            Verdict::TimeLimit => ("TLE", "time limit exceeded"),
+            Verdict::MemoryLimit => ("MLE", "memory limit exceeded"),
+            Verdict::OutputLimit => ("OLE", "output limit exceeded"),
+            Verdict::RuntimeError => ("RE", "runtime error"),
+            Verdict::CompileError => ("CE", "compile error"),
+            Verdict::Missing => ("MISSING", "nothing was handed in"),
+            Verdict::JudgeError => ("JE", "not graded, through no fault of the program"),
+        }
+    }
+}
+
+/// It ended by itself, but only after the time limit.
+pub fn is_late(run: &Run, time_limit: Duration) -> bool {
+    run.observation.cpu > time_limit && matches!(run.end, End::Exited(_) | End::Signaled(_))
+}
+
+/// How the run counts as having ended.
+pub fn counted_end(expected: &Expected, run: &Run, time_limit: Duration) -> End {
+    let is_rejected = run.ruling.as_ref().is_some_and(|ruling| !ruling.is_right);
+    let is_too_slow = run.end == End::CpuLimit || (is_late(run, time_limit) && !is_rejected);
+    if !is_too_slow {
+        return run.end.clone();
+    }
+    // Printing without end is one fault, whichever limit a language's speed reaches first.
+    if run.observation.stdout.len() > 4 * expected.stdout.len() + (64 << 10) {
+        End::OutputLimit
+    } else {
+        End::CpuLimit
+    }
+}
+
+/// `ruling` is that of a checker or an interactor, which takes the place of the comparison.
+pub fn decide(
+    expected: &Expected,
+    comparison: &Comparison,
+    run: &Run,
+    end: &End,
+    ruling: Option<&Ruling>,
+) -> Verdict {
+    match end {
+        End::Exited(0) => {
+            let is_right = match ruling {
+                Some(ruling) => ruling.is_right,
+                None => expected.accepts_output(comparison, &run.answer),
+            };
+            if is_right { Verdict::Accepted } else { Verdict::WrongAnswer }
+        }
+        End::Exited(_) | End::Signaled(_) | End::TaskLimit => Verdict::RuntimeError,
+        End::CpuLimit | End::IdleLimit => Verdict::TimeLimit,
+        End::MemoryLimit => Verdict::MemoryLimit,
+        End::OutputLimit | End::ScratchLimit => Verdict::OutputLimit,
+        End::NotStarted(_) | End::Stopped => Verdict::JudgeError,
+    }
+}

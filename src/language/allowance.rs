@@ -1,0 +1,99 @@
+//! The time, memory and output that a run may use, and the words for exceeding them.
+
+use std::time::Duration;
+
+use super::{BuildKind, Language, Program};
+use crate::sandbox::{self, End, Limits, Observation};
+use crate::text::{self, MIB};
+
+pub(super) const SCRATCH_BYTES: u64 = 64 * MIB;
+const SCRATCH_ENTRIES: u64 = 512;
+
+/// Sanitizers need this much besides the program's own memory.
+const DEBUG_MEMORY: u64 = 1024 * MIB;
+
+/// What a problem allows, before a language's factor and extra memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub time: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Allowance {
+    pub fn time_for(&self, language: &Language) -> Duration {
+        self.time.mul_f64(language.time_factor)
+    }
+
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// How long the program may sleep or wait.
+    pub fn idle_for(&self, language: &Language) -> Duration {
+        let cpu = self.time_for(language);
+        cpu + cpu.min(Duration::from_secs(1))
+    }
+
+    pub(super) fn limits(&self, program: &Program) -> Limits {
+        let language = &program.source.language;
+        let (cpu, stack) = (self.time_for(language), self.memory + language.extra_memory);
+        let memory =
+            if program.build_kind == BuildKind::Debug { 2 * stack + DEBUG_MEMORY } else { stack };
+        Limits {
+            cpu,
+            idle: self.idle_for(language),
+            memory,
+            stack,
+            output: self.output,
+            scratch: SCRATCH_BYTES,
+            entries: SCRATCH_ENTRIES,
+        }
+    }
+
+    /// Why a run did not succeed, in words.
+    pub fn describe(&self, observation: &Observation, language: &Language) -> String {
+        self.describe_end(&observation.end, &observation.stderr, language)
+    }
+
+    pub fn describe_end(&self, end: &End, stderr: &[u8], language: &Language) -> String {
+        let mut time = text::show_duration(self.time_for(language));
+        if language.time_factor != 1.0 {
+            time += &format!(
+                " ({} × {} for {})",
+                text::show_duration(self.time),
+                language.time_factor,
+                language.name
+            );
+        }
+        match end {
+            End::Exited(code) => {
+                let stderr = String::from_utf8_lossy(stderr);
+                let last_words = stderr
+                    .lines()
+                    .rfind(|line| !line.trim().is_empty())
+                    .map(|line| format!(": {}", text::clip(&text::escape(line), 160)));
+                format!("it ended with exit code {code}{}", last_words.unwrap_or_default())
+            }
+            End::Signaled(signal) => sandbox::describe_signal(*signal),
+            End::CpuLimit => format!("it passed the time limit of {time}"),
+            End::IdleLimit => format!("it slept or waited past the time limit of {time}"),
+            End::MemoryLimit => {
+                format!("it passed the memory limit of {}", text::show_size(self.memory))
+            }
+            End::OutputLimit => format!(
+                "it printed far too much; the output limit is {}",
+                text::show_size(self.output)
+            ),
+            End::ScratchLimit => {
+                let bytes = text::show_size(SCRATCH_BYTES);
+                format!("it wrote more than {bytes} of files, or more than {SCRATCH_ENTRIES} files")
+            }
+            End::TaskLimit => {
+                format!("it started more than {} processes and threads", sandbox::MAX_TASKS)
+            }
+            End::Stopped => "it was stopped".to_owned(),
+            End::NotStarted(reason) => format!("it cannot be started on this machine: {reason}"),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The executor that starts a new process for each run, all in one sandbox.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::allowance::SCRATCH_BYTES;
+use super::machine::Machine;
+use super::shell::Shell;
+use super::{Argument, BuildKind, Executor, Invocation, JudgeError, Program};
+use crate::sandbox::{End, Limits, Observation, Purpose, Streams};
+
+pub struct ColdExecutor {
+    machine: Arc<Machine>,
+    program: Arc<Program>,
+    command: Vec<String>,
+    /// Made at the first run, and made again after any error.
+    shell: Option<Shell>,
+}
+
+impl Executor for ColdExecutor {
+    fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {
+        Arc::clone(&self.machine).take_turn(invocation.turn, || self.run(invocation))
+    }
+}
+
+impl ColdExecutor {
+    pub fn new(machine: Arc<Machine>, program: Arc<Program>, command: Vec<String>) -> Self {
+        Self { machine, program, command, shell: None }
+    }
+
+    fn run(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {
+        let Invocation { streams, arguments, allowance, .. } = invocation;
+        let Program { source, files, build_kind, .. } = &*self.program;
+        let mut limits = allowance.limits(&self.program);
+        if matches!(streams, Streams::Live { .. }) {
+            // Waiting for the other side is no fault, so the caller judges it.
+            limits.idle = Duration::from_secs(24 * 3600);
+        }
+        let is_roomy = |shell: &Shell| {
+            shell.limits.memory >= limits.memory && shell.limits.output >= limits.output
+        };
+        let mut shell = match self.shell.take().filter(is_roomy) {
+            Some(shell) => shell,
+            None => Shell::start(
+                &self.machine,
+                source,
+                files,
+                &source.data,
+                &self.command,
+                Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
+                None,
+            )?,
+        };
+        let mut command = shell.command(source, limits, allowance.memory, Purpose::Run);
+        let mut attachments = Vec::new();
+        for argument in arguments {
+            command.argv.push(match *argument {
+                Argument::Word(word) => word.to_owned(),
+                Argument::File(blob) => {
+                    command.attached_at.push(command.argv.len());
+                    attachments.push(blob);
+                    String::new()
+                }
+                Argument::Out(name) => {
+                    command.purpose = Purpose::Review;
+                    format!("{}/{name}", shell.out_folder())
+                }
+            });
+        }
+        if *build_kind == BuildKind::Debug {
+            command.env.extend_from_slice(&source.language.errors().debug_env);
+        }
+        let mut observation = shell.sandbox.run(&command, streams, &attachments)?;
+        self.shell = Some(shell);
+        if matches!(observation.end, End::Exited(1..) | End::Signaled(_))
+            && source.language.errors().ran_out_of_memory(&observation.stderr)
+        {
+            observation.end = End::MemoryLimit;
+        }
+        Ok(observation)
+    }
+}

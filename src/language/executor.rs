@@ -1,0 +1,55 @@
+//! The one way in which a built program is run.
+
+use std::sync::Arc;
+
+use super::{Allowance, JudgeError, Program};
+use crate::sandbox::{Blob, Observation, Streams};
+
+/// Runs one program, any number of times. No run sees anything of an earlier one.
+pub trait Executor: Send {
+    fn program(&self) -> &Arc<Program>;
+
+    fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError>;
+}
+
+/// Which of its language's commands starts a program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Startup {
+    Ordinary,
+    /// For the many runs of a search, whose result must then be confirmed by an ordinary run.
+    Quick,
+}
+
+/// All that one run is given.
+pub struct Invocation<'a> {
+    pub streams: Streams<'a>,
+    pub arguments: &'a [Argument<'a>],
+    pub allowance: Allowance,
+    pub turn: Turn,
+}
+
+impl<'a> Invocation<'a> {
+    /// With no arguments, beside whatever else is running.
+    pub fn new(stdin: &'a Blob, allowance: Allowance) -> Self {
+        Self { streams: Streams::Data(stdin), arguments: &[], allowance, turn: Turn::Shared }
+    }
+}
+
+/// One argument of a program.
+pub enum Argument<'a> {
+    Word(&'a str),
+    /// The path of a file that holds these bytes.
+    File(&'a Blob),
+    /// This path in the folder that is handed back.
+    Out(&'a str),
+}
+
+/// How a run shares the machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Turn {
+    Shared,
+    /// It waits until no other program runs, and keeps the others waiting.
+    Alone,
+    /// The caller has taken one turn for several programs that must run at once.
+    Taken,
+}

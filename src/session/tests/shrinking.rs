@@ -1,0 +1,51 @@
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::{DECLARED, Sum, wrong_if};
+use crate::diagnosis::Diagnosis;
+use crate::language::fake::printing;
+use crate::sandbox::{End, Observation};
+use crate::session::Graded;
+
+fn smallest(graded: &Graded) -> &str {
+    &graded.explanation.counterexample.as_ref().unwrap().input
+}
+
+#[test]
+fn the_smallest_failing_input_is_found_within_the_budget() {
+    let sum = Sum::new(DECLARED, wrong_if(|a, b| a >= 37 && b >= 5));
+    assert_eq!(smallest(&sum.explain()), "37 5\n");
+    assert!(sum.student_runs().len() < 1100);
+}
+
+#[test]
+fn one_fault_is_not_traded_for_another() {
+    let student = |a, _| match a {
+        50.. => Ok(printing(0)),
+        _ => Ok(Observation { end: End::Signaled(11), ..printing("") }),
+    };
+    assert_eq!(smallest(&Sum::new(DECLARED, student).with_tests("", [90]).explain()), "50 1\n");
+}
+
+#[test]
+fn an_input_on_which_the_reference_fails_is_no_counterexample() {
+    let reference = |a, b| match a {
+        ..20 => Ok(Observation { end: End::Exited(1), ..printing("") }),
+        _ => Ok(printing(a + b)),
+    };
+    let sum = Sum::with_reference(DECLARED, reference, wrong_if(|_, _| true)).with_tests("", [90]);
+    assert_eq!(smallest(&sum.explain()), "20 1\n");
+}
+
+#[test]
+fn with_no_declared_input_the_smallest_failing_test_is_shown() {
+    let sum = Sum::new("", wrong_if(|a, _| a > 5));
+    sum.write("problems/sum/samples/1.in", "1000 1000\n");
+    assert_eq!(smallest(&sum.with_tests("", [3, 7, 70]).explain()), "7 1\n");
+}
+
+#[test]
+fn an_output_that_varies_is_diagnosed() {
+    let runs = AtomicU32::new(1000);
+    let sum = Sum::new(DECLARED, move |_, _| Ok(printing(runs.fetch_add(1, Relaxed))));
+    assert_eq!(sum.explain().explanation.hints, [Diagnosis::OutputVaries]);
+}
