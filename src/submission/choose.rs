@@ -96,6 +96,12 @@ pub fn choose(
     mut options: Vec<StartOption>,
     stage: &mut Stage,
 ) -> Option<SubmittedPrograms> {
+    // An empty `sum_2.py` is no reason to look past a whole `sum.py`.
+    let stand_ins = options.iter().filter(|option| option.start.is_stand_in);
+    let startless: HashSet<&PathBuf> = stand_ins.map(|option| &option.unit.path).collect();
+    if options.iter().any(|option| !startless.contains(&option.unit.path)) {
+        options.retain(|option| !option.start.is_stand_in);
+    }
     options.sort_by_cached_key(|option| {
         // An executable that is named for the problem is not beaten by a source that is not.
         let is_built =

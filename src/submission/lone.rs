@@ -112,7 +112,7 @@ fn of_file(target: &Target, start: Start) -> Option<SubmittedPrograms> {
 /// The top folder of a file's program, and the files below it that the program may use. That folder
 /// may be a whole home, so only the subfolders that a source mentions are searched.
 fn neighbours(course: &Course, start: &Start) -> (PathBuf, Vec<PathBuf>) {
-    let Start { file, language } = start;
+    let Start { file, language, .. } = start;
     let own_folder = file.with_file_name("");
     if language.is_executable() {
         return (own_folder, Vec::new());

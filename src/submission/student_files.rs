@@ -46,11 +46,17 @@ impl<'a> Target<'a> {
 pub struct Start {
     pub file: PathBuf,
     pub language: Arc<Language>,
+    /// It has nothing to do with the file that is named for the problem, which has no start.
+    pub is_stand_in: bool,
 }
 
 impl Start {
+    pub fn new(file: PathBuf, language: &Arc<Language>) -> Start {
+        Start { file, language: Arc::clone(language), is_stand_in: false }
+    }
+
     pub fn of(course: &Course, file: &Path) -> Option<Start> {
-        Some(Start { file: file.to_owned(), language: course.languages.identify(file)? })
+        Some(Start::new(file.to_owned(), &course.languages.identify(file)?))
     }
 
     pub fn is_source(&self) -> bool {
@@ -207,8 +213,7 @@ impl StudentFiles {
             let mut among: Vec<PathBuf> = others.iter().filter(is_near).cloned().collect();
             among.push(start.file.clone());
             let users = self.project(language).users_of(&start.file, &among);
-            let users =
-                users.into_iter().map(|file| Start { file, language: Arc::clone(language) });
+            let users = users.into_iter().map(|file| Start::new(file, language));
             let users = self.likely_starts(target, users.collect());
             is_any_whole |= has_start || !users.is_empty();
             if has_start || users.is_empty() {
@@ -217,7 +222,8 @@ impl StudentFiles {
             starts.extend(users);
         }
         if !is_any_whole {
-            starts.extend(self.likely_starts(target, others_programs));
+            let others = self.likely_starts(target, others_programs).into_iter();
+            starts.extend(others.map(|start| Start { is_stand_in: true, ..start }));
         }
         starts
     }

@@ -223,3 +223,17 @@ fn a_repository_s_many_other_files_do_not_flood_the_terminal() {
     assert_eq!(graded.stderr.matches("not a program for any problem").count(), 21);
     assert_has(graded.stderr, "and 80 more");
 }
+
+#[test]
+fn an_unfinished_copy_does_not_bring_in_the_student_s_other_programs() {
+    need!("python3");
+    let course = course();
+    for (student, copy) in [("s001", ""), ("s002", "# to do\n")] {
+        course.write(&format!("submissions/{student}/sum.py"), SUM_PY);
+        course.write(&format!("submissions/{student}/sum_2.py"), copy);
+        for number in 0..13 {
+            course.write(&format!("submissions/{student}/lesson{number}.py"), TEMPLATE);
+        }
+    }
+    assert_eq!(verdicts(&course.json(&["grade"])), ["s001 sum AC", "s002 sum AC"]);
+}
