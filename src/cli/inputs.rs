@@ -45,13 +45,19 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
     let suite =
         Suite::new(course.load(&args.id)?, shared.toolbox_for(&course, &args.out)?, shared.seed);
     suite.problem.stray_folder_warnings().iter().for_each(|warning| super::warn(warning));
+    if !suite.problem.cases.is_empty() {
+        super::warn("[[cases]] are more than an input and an answer, so they are left out");
+    }
     let unwritable = |error| unwritable(&args.out, error);
     let mut output_files = OutputFiles::create(&args.out).map_err(unwritable)?;
 
     let mut written = Vec::new();
     for index in 0..suite.len() {
-        let Some(test) = suite.case(index)? else { continue };
         let planned = suite.planned(index);
+        if planned.is_named() {
+            continue;
+        }
+        let Some(test) = suite.case(index)? else { continue };
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
         output_files.add(&input, &test.given.stdin).map_err(unwritable)?;

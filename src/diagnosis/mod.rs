@@ -52,6 +52,7 @@ pub enum Diagnosis {
         cause: String,
     },
     OutputVaries,
+    OnlyPrompts,
     StateLeaks {
         cases: usize,
     },

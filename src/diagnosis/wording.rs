@@ -41,6 +41,9 @@ impl Display for Diagnosis {
                 &format!("likely cause: line {line}: {cause}")
             }
             LikelyCause { line: None, cause } => &format!("likely cause: {cause}"),
+            OnlyPrompts => {
+                "only a prompt differs: the answer is right, but this problem compares the prompts too"
+            }
             OutputVaries => {
                 "the program's output varies between runs on the same input, so this counterexample may not always fail: look for a variable that is never set, random numbers, or an order that is not fixed"
             }

@@ -168,6 +168,11 @@ impl<'a> Entry<'a> {
         self.value.get_ref().is_table()
     }
 
+    /// Whether it is a table with this key.
+    pub fn has(&self, key: &str) -> bool {
+        self.value.get_ref().as_table().is_some_and(|table| table.contains_key(key))
+    }
+
     fn is_array(&self) -> bool {
         self.value.get_ref().is_array()
     }

@@ -183,7 +183,9 @@ impl<'a> Stopwatch<'a> {
         let time = |size: f64| {
             let Some(input) = self.input(recipe, size)? else { return Ok(0.0) };
             (0..3).try_fold(f64::MAX, |best, _| {
-                Ok::<_, JudgeError>(best.min(self.suite.run_reference(&input)?.cpu.as_secs_f64()))
+                Ok::<_, JudgeError>(
+                    best.min(self.suite.run_reference(&input)?.observation.cpu.as_secs_f64()),
+                )
             })
         };
         let start_up = time(1.0)?;

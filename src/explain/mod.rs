@@ -4,6 +4,7 @@
 mod crash;
 mod fit;
 mod growth;
+mod prompts;
 mod redirection;
 mod search;
 mod timeout;
@@ -83,6 +84,9 @@ pub fn explain(
         let mut explanation = failing_run.present(suite, program);
         shrunk(&explanation);
         explanation.hints = search.observations(&failing_run)?;
+        if prompts::only_prompts_differ(suite, program, &failing_run) {
+            explanation.hints.insert(0, Diagnosis::OnlyPrompts);
+        }
         let debug = early_build.map_or_else(debug_build, |build| build.join().ok().flatten());
         crash::add_cause(suite, program, debug, &failing_run, &mut explanation)?;
         Ok(explanation)
@@ -123,7 +127,11 @@ impl FailingRun {
         let stdout = result.run.transcript.as_deref().unwrap_or(&result.run.observation.stdout);
         let run_summary = result.summary(&suite.problem, &program.source, case);
         let input = text::lossless(&case.given.stdin);
-        let format = suite.problem.input.as_ref().filter(|_| run_summary.input.lines_left_out == 0);
+        let format = suite
+            .problem
+            .input
+            .as_ref()
+            .filter(|_| run_summary.input.lines_left_out == 0 && !case.is_named);
         let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
         let actual = text::lossless(
             &stdout[..stdout.len().min(2 * case.expected.stdout.len() + (64 << 10))],

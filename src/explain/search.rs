@@ -31,7 +31,7 @@ const STEADINESS_RUNS: usize = 6;
 /// What a program gets on an input that only explains, so that a hang costs little.
 pub fn brief_allowance(suite: &Suite, case: &Case) -> Allowance {
     let allowance = suite.problem.allowance(case.expected.stdout.len());
-    if case.given.stdin.len() <= SMALL {
+    if case.given.stdin.len() <= SMALL && !case.is_named {
         allowance.with_time(allowance.time.min(BRIEF))
     } else {
         allowance
@@ -129,6 +129,9 @@ impl<'a> Search<'a> {
 
     /// `None` if nothing smaller than `first` was found.
     fn look_below(&mut self, first: &FailingRun) -> Result<Option<FailingRun>, JudgeError> {
+        if first.case.is_named {
+            return Ok(None);
+        }
         let Some(format) = self.format else {
             return self
                 .climb(first)?
@@ -193,7 +196,8 @@ impl<'a> Search<'a> {
     fn smaller_test(&mut self, first: &FailingRun) -> Result<Option<FailingRun>, JudgeError> {
         let suite = self.suite;
         let case = |index| suite.case(index).ok().flatten();
-        let is_shown = |index: &usize| !suite.is_concealed(*index);
+        let is_shown =
+            |index: &usize| !suite.is_concealed(*index) && !suite.planned(*index).is_named();
         let mut sizes: Vec<_> = (0..suite.len())
             .filter(is_shown)
             .filter_map(|index| Some((case(index)?.given.stdin.len(), index)))
@@ -280,6 +284,9 @@ impl<'a> Search<'a> {
         &mut self,
         failing_run: &FailingRun,
     ) -> Result<Option<Diagnosis>, JudgeError> {
+        if failing_run.case.is_named {
+            return Ok(None);
+        }
         let input = self.format.and_then(|format| {
             Some((
                 format,

@@ -32,6 +32,9 @@ pub fn explain(
     if is_idle {
         return Ok(with_hint(Diagnosis::Waiting));
     }
+    if failure.case.is_named {
+        return Ok(Explanation::default());
+    }
     let format = suite.problem.source_of_inputs(failure.case.group);
     if let Some(mut stopwatch) = format.and_then(|format| Stopwatch::new(suite, format, program)) {
         for recipe in recipes(suite, failure.index).take(RECIPES_TIMED) {

@@ -143,10 +143,9 @@ fn converse(
                 go_on: &mut interactor_goes_on,
             };
             let theirs = interactor.execute(Invocation {
-                streams,
                 arguments: &referee.arguments(case, None, arguments),
-                allowance: referee.allowance,
                 turn: Turn::Taken,
+                ..Invocation::with_streams(streams, referee.allowance)
             });
             let accepts = theirs
                 .as_ref()
@@ -158,8 +157,10 @@ fn converse(
         });
         let streams =
             Streams::Live { stdin: program_in, stdout: program_out, go_on: &mut program_goes_on };
-        let observation =
-            program.execute(Invocation { streams, arguments: &[], allowance, turn: Turn::Taken });
+        let observation = program.execute(Invocation {
+            turn: Turn::Taken,
+            ..Invocation::with_streams(streams, allowance)
+        });
         {
             let mut state = lock(&state);
             (state.program, state.interactor_idle) =
@@ -197,7 +198,15 @@ fn read_back(
         end = End::IdleLimit;
     }
     let answer = Referee::handed_on(&theirs);
-    Ok(Run { observation, end, answer, ruling, transcript: Some(state.transcript) })
+    Ok(Run {
+        observation,
+        end,
+        answer,
+        ruling,
+        transcript: Some(state.transcript),
+        screen: None,
+        has_crashed: false,
+    })
 }
 
 /// Copies to the program (side 0) or to the interactor (side 1) until the writer is gone.

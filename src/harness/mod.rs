@@ -1,7 +1,9 @@
 //! Lowers a case to an invocation, and reads the result back. Each kind of exercise has one harness.
 
+mod command;
+mod dialogue;
 mod interactive;
-mod streams;
+mod prompts;
 
 use std::sync::Arc;
 
@@ -10,6 +12,8 @@ use crate::language::{Allowance, Executor, JudgeError, Toolbox, Turn};
 use crate::problem::Problem;
 use crate::referee::Ruling;
 use crate::sandbox::{Blob, End, Observation};
+
+pub use prompts::Prompts;
 
 pub trait Harness: Send + Sync {
     /// Runs the program once.
@@ -20,6 +24,21 @@ pub trait Harness: Send + Sync {
         allowance: Allowance,
         turn: Turn,
     ) -> Result<Run, JudgeError>;
+
+    /// Runs the reference, whose answer is to become what is expected.
+    fn run_reference(
+        &self,
+        executor: &mut dyn Executor,
+        case: &Case,
+        allowance: Allowance,
+    ) -> Result<Run, JudgeError> {
+        self.run(executor, case, allowance, Turn::Shared)
+    }
+
+    /// Why it cannot give a program this input, if it cannot.
+    fn objection(&self, _stdin: &[u8]) -> Option<String> {
+        None
+    }
 }
 
 /// An observation, and what its harness reads in it.
@@ -27,24 +46,37 @@ pub struct Run {
     pub observation: Observation,
     /// How the program ended, leaving out any part that the harness itself had in that.
     pub end: End,
+    /// Its exit code is that of a crash, and not one that it chose.
+    pub has_crashed: bool,
     /// What is to be compared or checked.
     pub answer: Blob,
     /// That of an interactor, if it has decided.
     pub ruling: Option<Ruling>,
     /// Lines from the program start with `> `, and those to it with `< `.
     pub transcript: Option<Vec<u8>>,
+    /// The output with the input that was typed, as a terminal would show them.
+    pub screen: Option<Vec<u8>>,
 }
 
 impl From<Observation> for Run {
     fn from(observation: Observation) -> Self {
         let (end, answer) = (observation.end.clone(), observation.stdout.clone());
-        Self { observation, end, answer, ruling: None, transcript: None }
+        Self {
+            observation,
+            end,
+            has_crashed: false,
+            answer,
+            ruling: None,
+            transcript: None,
+            screen: None,
+        }
     }
 }
 
 pub fn for_problem(problem: &Problem, toolbox: &Arc<Toolbox>) -> Box<dyn Harness> {
     match &problem.interactor {
         Some(interactor) => Box::new(interactive::Interactive::new(interactor, problem, toolbox)),
-        None => Box::new(streams::Streams),
+        None if problem.ignores_prompts => Box::new(Prompts::new(problem)),
+        None => Box::new(command::Command),
     }
 }

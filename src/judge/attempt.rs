@@ -42,7 +42,8 @@ pub(super) fn judge_run(
     let end = verdict::counted_end(&case.expected, &run, time_limit);
     let mut ruling = run.ruling.clone();
     if let Some(checker) = &suite.checker
-        && end == End::Exited(0)
+        && verdict::normal_exit(&case.expected, &run, &end).is_some()
+        && !case.expected.ignores_stdout
         && ruling.as_ref().is_none_or(|ruling| ruling.is_right)
     {
         let arguments = &suite.problem.groups[case.group].checker_arguments;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{RunSummary, TestResult, TestSummary, Verdict};
 use crate::referee::Credit;
 use crate::store::Key;
+use crate::suite::Suite;
 
 /// How a program did on one test.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -27,9 +28,15 @@ impl Mark {
         }
     }
 
-    pub fn named(self, name: &str) -> TestSummary {
+    pub fn of_test(self, suite: &Suite, index: usize) -> TestSummary {
         let Mark { verdict, cpu_ms, memory_kib, .. } = self;
-        TestSummary { name: name.into(), verdict, cpu_ms, memory_kib }
+        TestSummary {
+            name: suite.shown_name(index).into(),
+            verdict,
+            cpu_ms,
+            memory_kib,
+            is_case: suite.planned(index).is_named(),
+        }
     }
 }
 

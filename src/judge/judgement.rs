@@ -30,6 +30,9 @@ pub struct TestSummary {
     pub verdict: Verdict,
     pub cpu_ms: f64,
     pub memory_kib: u64,
+    /// It is one of `[[cases]]`, and so in the checklist.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_case: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +48,11 @@ pub struct GroupResult {
 }
 
 impl Judgement {
+    /// The named cases, every one of which is run.
+    pub fn checklist(&self) -> impl Iterator<Item = &TestSummary> {
+        self.tests.iter().filter(|test| test.is_case)
+    }
+
     /// For a program that was never run.
     pub fn untested(verdict: Verdict, message: String) -> Self {
         let score = (verdict != Verdict::JudgeError).then_some(0.0);

@@ -22,7 +22,7 @@ pub use attempt::{TestResult, attempt};
 pub use cache::{Mark, ResultCache};
 pub use fairness::{NEAR, fails_reference, judge_case, vouch_for};
 pub use judgement::{GroupResult, Judgement, TestSummary};
-pub use run_summary::{Excerpt, RunSummary};
+pub use run_summary::{Excerpt, RunSummary, Setup};
 pub use score::rounded;
 pub use verdict::Verdict;
 
@@ -61,7 +61,8 @@ pub struct RunOptions<'a> {
 impl RunOptions<'_> {
     fn ends_group(&self, suite: &Suite, index: usize, mark: &Mark) -> bool {
         let group = &suite.problem.groups[suite.planned(index).group];
-        mark.verdict != Verdict::Accepted && !group.per_test && !self.is_thorough
+        let is_apart = own_points(suite, index).is_some();
+        mark.verdict != Verdict::Accepted && !group.per_test && !is_apart && !self.is_thorough
     }
 }
 
@@ -113,13 +114,17 @@ fn marks_that_count(
     let (mut marks, mut is_open) = (Vec::new(), vec![true; suite.problem.groups.len()]);
     for (index, mark) in all {
         let group = suite.planned(index).group;
-        if is_open[group] {
+        if is_open[group] || suite.planned(index).is_named() {
             let mark = mark.map_err(|error| suite.conceal(index, error))?;
-            is_open[group] = !options.ends_group(suite, index, &mark);
+            is_open[group] &= !options.ends_group(suite, index, &mark);
             marks.push((index, mark));
         }
     }
     Ok(marks)
+}
+
+fn own_points(suite: &Suite, index: usize) -> Option<f64> {
+    suite.planned(index).named_case(&suite.problem)?.points
 }
 
 fn with_score(
@@ -129,11 +134,17 @@ fn with_score(
 ) -> Result<Judgement, JudgeError> {
     let marked = |&(index, mark): &(usize, Mark)| {
         let planned = suite.planned(index);
-        Marked { group: planned.group, is_sample: planned.is_sample, mark }
+        Marked {
+            group: planned.group,
+            is_sample: planned.is_sample,
+            own_points: own_points(suite, index),
+            mark,
+        }
     };
     let problem = &suite.problem;
-    judgement.groups = score::groups(&problem.groups, &Vec::from_iter(marks.iter().map(marked)))?;
-    let score = rounded(judgement.groups.iter().map(|group| group.score).sum());
+    let marked = Vec::from_iter(marks.iter().map(marked));
+    judgement.groups = score::groups(&problem.groups, &marked)?;
+    let score = score::total(&judgement.groups, &marked);
     let is_accepted = judgement.verdict == Verdict::Accepted;
     if is_accepted && score < rounded(problem.max_score()) {
         judgement.message += ", for part of the points";
@@ -141,7 +152,7 @@ fn with_score(
     if is_accepted && problem.hidden_points > 0.0 {
         judgement.group_hint = Some(Diagnosis::HiddenPoints { points: problem.hidden_points });
     }
-    let tests = marks.iter().map(|&(index, mark)| mark.named(suite.shown_name(index))).collect();
+    let tests = marks.iter().map(|&(index, mark)| mark.of_test(suite, index)).collect();
     Ok(Judgement { score: Some(score), tests, ..judgement })
 }
 
@@ -172,14 +183,14 @@ fn of_failure(suite: &Suite, index: usize, mark: Mark, run_summary: RunSummary) 
         || format!("{} on a hidden test", mark.verdict.names().1),
         |run_summary| run_summary.message.clone(),
     );
+    let planned = suite.planned(index);
+    let own_hint = planned.named_case(&suite.problem).and_then(|case| case.hint.clone());
+    let hint = own_hint.or_else(|| suite.problem.groups[planned.group].hint.clone());
     Judgement {
         score: None,
-        tests: vec![mark.named(suite.shown_name(index))],
+        tests: vec![mark.of_test(suite, index)],
         failure,
-        group_hint: suite.problem.groups[suite.planned(index).group]
-            .hint
-            .clone()
-            .map(Diagnosis::Worded),
+        group_hint: hint.map(Diagnosis::Worded),
         ..Judgement::untested(mark.verdict, message)
     }
 }

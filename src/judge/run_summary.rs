@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{TestResult, Verdict};
-use crate::case::Case;
-use crate::compare::{self, Row};
+use super::{TestResult, Verdict, verdict};
+use crate::case::{Case, Mismatch, is_text};
+use crate::compare::{self, Comparison, Row};
 use crate::diagnosis::Diagnosis;
 use crate::language::Source;
 use crate::problem::Problem;
 use crate::sandbox::End;
 use crate::text;
+
+const MAX_FILES_SHOWN: usize = 10;
 
 /// One run, cut down to what a person would look at.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,6 +28,24 @@ pub struct RunSummary {
     pub diff: Vec<Row>,
     /// What the way the output differs suggests.
     pub hint: Option<Diagnosis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
+    /// Where prompts are ignored: the output with the typed input, as a terminal would show them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screen: Option<Excerpt>,
+}
+
+/// What a named case has besides its streams.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    /// To paste into a shell.
+    pub command: String,
+    /// Those that it is given, by name.
+    pub files: Vec<(String, Excerpt)>,
+    /// `expected`, `actual` and `diff` are of this file, and not of the output.
+    pub wrong_file: Option<String>,
+    /// Nothing is expected of the output but its patterns.
+    pub ignores_stdout: bool,
 }
 
 /// The first lines of a text, escaped.
@@ -46,6 +66,14 @@ impl Excerpt {
             lines.by_ref().take(Self::MAX_LINES).map(|line| text::excerpt(line, 0)).collect();
         Self { lines: shown, lines_left_out: lines.count() }
     }
+
+    fn of_file(content: &[u8]) -> Self {
+        if is_text(content) {
+            return Self::new(content);
+        }
+        let lines = vec![format!("⟨{} that are not text⟩", text::count(content.len(), "byte"))];
+        Self { lines, lines_left_out: 0 }
+    }
 }
 
 impl TestResult {
@@ -54,44 +82,95 @@ impl TestResult {
     }
 
     pub fn summary(&self, problem: &Problem, source: &Source, case: &Case) -> RunSummary {
-        let (comparison, answer, stdout) =
-            (&problem.comparison, &*case.expected.stdout, &*self.run.observation.stdout);
-        let is_compared = problem.checker.is_none() && self.run.transcript.is_none();
-        let is_wrong = self.verdict == Verdict::WrongAnswer;
-        let difference =
-            (is_compared && is_wrong).then(|| comparison.difference(answer, stdout)).flatten();
+        let (comparison, run) = (&problem.comparison, &self.run);
+        let mut summary = RunSummary {
+            message: self.message(source),
+            input: Excerpt::new(&case.given.stdin),
+            expected: Excerpt::new(&case.expected.stdout),
+            actual: Excerpt::new(if run.screen.is_some() {
+                &run.answer
+            } else {
+                &run.observation.stdout
+            }),
+            is_one_of_many: problem.checker.is_some(),
+            conversation: run.transcript.as_deref().map(Excerpt::new),
+            stderr: both_ends(&source.in_own_names(&run.observation.stderr)),
+            diff: Vec::new(),
+            hint: None,
+            setup: None,
+            screen: run.screen.as_deref().map(Excerpt::new),
+        };
+        let is_compared = problem.checker.is_none() && problem.interactor.is_none();
+        let mut wrong_file = None;
+        if let Some(exit) = verdict::normal_exit(&case.expected, run, &self.end) {
+            let mismatch =
+                verdict::mismatch(&case.expected, comparison, run, exit, self.ruling.as_ref());
+            match mismatch {
+                Some(Mismatch::Stdout) if is_compared => {
+                    summary.compare(comparison, &case.expected.stdout, &run.answer)
+                }
+                Some(Mismatch::MissingFile { name, expected }) => {
+                    (summary.expected, summary.actual) =
+                        (Excerpt::of_file(expected), Excerpt::new("⟨no such file⟩".as_bytes()));
+                    wrong_file = Some(text::escape(name));
+                }
+                Some(Mismatch::File { name, expected, actual }) => {
+                    (summary.expected, summary.actual) =
+                        (Excerpt::of_file(expected), Excerpt::of_file(actual));
+                    if is_text(expected) {
+                        summary.diff = compare::diff(comparison, expected, actual);
+                    }
+                    wrong_file = Some(text::escape(name));
+                }
+                _ => {}
+            }
+            if let Some(message) = mismatch.and_then(|mismatch| mismatch.describe(comparison)) {
+                summary.message = message;
+            }
+        } else if matches!(self.end, End::Exited(1..))
+            && is_compared
+            && !case.expected.stdout.is_empty()
+            && case.expected.exit.is_none()
+            && comparison.difference(&case.expected.stdout, &run.answer).is_none()
+        {
+            summary.hint = Some(Diagnosis::OnlyExitCode);
+        }
+        if case.is_named {
+            summary.is_one_of_many &= wrong_file.is_none();
+            let files = case.given.files.iter().take(MAX_FILES_SHOWN);
+            summary.setup = Some(Setup {
+                command: source.command_line(&case.given.arguments),
+                files: files
+                    .map(|(name, content)| (text::escape(name), Excerpt::of_file(content)))
+                    .collect(),
+                ignores_stdout: case.expected.ignores_stdout && wrong_file.is_none(),
+                wrong_file,
+            });
+        }
+        summary
+    }
+
+    /// What can be said without comparing anything.
+    fn message(&self, source: &Source) -> String {
         let cause = || source.language.errors().cause(&self.run.observation.stderr, source);
-        let message = match (&difference, &self.ruling, self.verdict) {
-            (Some(difference), ..) => comparison.describe(difference),
-            (.., Verdict::Accepted) => "the output is right".to_owned(),
-            (_, Some(ruling), Verdict::WrongAnswer) if !ruling.message.is_empty() => {
+        match (&self.ruling, self.verdict) {
+            (_, Verdict::Accepted) => "the output is right".to_owned(),
+            (Some(ruling), Verdict::WrongAnswer) if !ruling.message.is_empty() => {
                 ruling.message.clone()
             }
-            (.., Verdict::WrongAnswer) => "the problem's judge rejects the output".to_owned(),
-            (.., Verdict::RuntimeError) if let Some(cause) = cause() => cause.words,
+            (_, Verdict::WrongAnswer) => "the problem's judge rejects the output".to_owned(),
+            (_, Verdict::RuntimeError) if let Some(cause) = cause() => cause.words,
             _ => self.describe_end(source),
-        };
-        let hint = match self.end {
-            End::Exited(0) if is_compared => compare::hint(comparison, answer, stdout),
-            End::Exited(1..)
-                if is_compared
-                    && !answer.is_empty()
-                    && comparison.difference(answer, stdout).is_none() =>
-            {
-                Some(Diagnosis::OnlyExitCode)
-            }
-            _ => None,
-        };
-        RunSummary {
-            message,
-            input: Excerpt::new(&case.given.stdin),
-            expected: Excerpt::new(answer),
-            actual: Excerpt::new(stdout),
-            is_one_of_many: problem.checker.is_some(),
-            conversation: self.run.transcript.as_deref().map(Excerpt::new),
-            stderr: both_ends(&source.in_own_names(&self.run.observation.stderr)),
-            diff: difference.map_or(Vec::new(), |_| compare::diff(comparison, answer, stdout)),
-            hint,
+        }
+    }
+}
+
+impl RunSummary {
+    fn compare(&mut self, comparison: &Comparison, expected: &[u8], actual: &[u8]) {
+        if let Some(difference) = comparison.difference(expected, actual) {
+            self.message = comparison.describe(&difference);
+            self.diff = compare::diff(comparison, expected, actual);
+            self.hint = compare::hint(comparison, expected, actual);
         }
     }
 }

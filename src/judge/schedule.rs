@@ -66,7 +66,7 @@ impl Schedule<'_> {
     fn work(&self, executor: &mut dyn Executor) {
         while let Some(&index) = self.order.get(self.taken.fetch_add(1, Relaxed)) {
             let last_needed = &self.last_needed[self.suite.planned(index).group];
-            if index > last_needed.load(Relaxed) {
+            if index > last_needed.load(Relaxed) && !self.suite.planned(index).is_named() {
                 continue;
             }
             let Some(mark) = self.mark(executor, index).transpose() else { continue };

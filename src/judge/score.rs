@@ -12,19 +12,31 @@ const SLACK: f64 = 1e-4;
 pub struct Marked {
     pub group: usize,
     pub is_sample: bool,
+    /// What a named case earns by itself, outside its group.
+    pub own_points: Option<f64>,
     pub mark: Mark,
+}
+
+pub fn total(groups: &[GroupResult], tests: &[Marked]) -> f64 {
+    let passed = tests.iter().filter(|test| test.mark.verdict == Verdict::Accepted);
+    let of_cases = passed.filter_map(|test| test.own_points);
+    rounded(groups.iter().map(|group| group.score).chain(of_cases).sum())
 }
 
 /// `tests` are in order.
 pub fn groups(groups: &[Group], tests: &[Marked]) -> Result<Vec<GroupResult>, JudgeError> {
     let mut results: Vec<GroupResult> = Vec::new();
     for (index, group) in groups.iter().enumerate() {
-        let own = || tests.iter().filter(|test| test.group == index);
+        let own = || tests.iter().filter(|test| test.group == index && test.own_points.is_none());
         let which = group
             .name
             .as_ref()
             .map_or("the problem".to_owned(), |name| format!("the group `{name}`"));
         if own().next().is_none() {
+            // Every case has points of its own.
+            if group.name.is_none() && group.points == 0.0 {
+                continue;
+            }
             return Err(JudgeError(format!(
                 "{which} has no tests, since no generated input obeys all of its rules"
             )));

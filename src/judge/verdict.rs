@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::Expected;
+use crate::case::{Expected, Mismatch};
 use crate::compare::Comparison;
 use crate::harness::Run;
 use crate::referee::Ruling;
@@ -69,7 +69,31 @@ pub fn counted_end(expected: &Expected, run: &Run, time_limit: Duration) -> End 
     }
 }
 
-/// `ruling` is that of a checker or an interactor, which takes the place of the comparison.
+/// The exit code of a run whose results are worth looking at.
+pub fn normal_exit(expected: &Expected, run: &Run, end: &End) -> Option<i32> {
+    match *end {
+        End::Exited(code) if code == 0 || (expected.exit.is_some() && !run.has_crashed) => {
+            Some(code)
+        }
+        _ => None,
+    }
+}
+
+/// `ruling` is that of a checker or an interactor, which takes the place of comparing the output.
+pub fn mismatch<'a>(
+    expected: &'a Expected,
+    comparison: &Comparison,
+    run: &'a Run,
+    exit: i32,
+    ruling: Option<&Ruling>,
+) -> Option<Mismatch<'a>> {
+    let is_output_right = match ruling {
+        Some(ruling) => ruling.is_right,
+        None => expected.accepts_output(comparison, &run.answer),
+    };
+    expected.mismatch(comparison, &run.observation, exit, is_output_right)
+}
+
 pub fn decide(
     expected: &Expected,
     comparison: &Comparison,
@@ -77,14 +101,13 @@ pub fn decide(
     end: &End,
     ruling: Option<&Ruling>,
 ) -> Verdict {
+    if let Some(exit) = normal_exit(expected, run, end) {
+        return match mismatch(expected, comparison, run, exit, ruling) {
+            None => Verdict::Accepted,
+            Some(_) => Verdict::WrongAnswer,
+        };
+    }
     match end {
-        End::Exited(0) => {
-            let is_right = match ruling {
-                Some(ruling) => ruling.is_right,
-                None => expected.accepts_output(comparison, &run.answer),
-            };
-            if is_right { Verdict::Accepted } else { Verdict::WrongAnswer }
-        }
         End::Exited(_) | End::Signaled(_) | End::TaskLimit => Verdict::RuntimeError,
         End::CpuLimit | End::IdleLimit => Verdict::TimeLimit,
         End::MemoryLimit => Verdict::MemoryLimit,

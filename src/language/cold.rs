@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::allowance::SCRATCH_BYTES;
-use super::machine::Machine;
+use super::machine::{Machine, tool_name};
 use super::shell::Shell;
 use super::{Argument, BuildKind, Executor, Invocation, JudgeError, Program};
-use crate::sandbox::{End, Limits, Observation, Purpose, Streams};
+use crate::sandbox::{Command, End, Files, Limits, Observation, Purpose, Streams};
 
 pub struct ColdExecutor {
     machine: Arc<Machine>,
@@ -32,16 +32,40 @@ impl ColdExecutor {
         Self { machine, program, command, shell: None }
     }
 
+    /// At a terminal, a runtime shows what was printed before it waits for input. To a file it does so
+    /// only when told.
+    fn prepare_for_typing(&self, command: &mut Command) -> Result<(), JudgeError> {
+        if !self.machine.policy.can_see_waits() {
+            return Err(JudgeError("this system cannot see when a program waits for input, and so cannot tell a prompt from an answer; see `leastcase doctor`".to_owned()));
+        }
+        command.env.push("PYTHONUNBUFFERED=1".to_owned());
+        // A sanitizer must be the first library that is loaded.
+        if tool_name(&self.command).is_none() && self.program.build_kind == BuildKind::Normal {
+            let stdbuf =
+                self.machine.tool(&self.program.source.language, &["stdbuf".to_owned()])?;
+            command
+                .argv
+                .splice(..0, stdbuf.into_iter().flat_map(|tool| [tool.path, "-o0".to_owned()]));
+        }
+        Ok(())
+    }
+
     fn run(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {
-        let Invocation { streams, arguments, allowance, .. } = invocation;
+        let Invocation { streams, arguments, files: given, writes, allowance, .. } = invocation;
+        let none = Files::default();
+        let given = given.unwrap_or(&none);
         let Program { source, files, build_kind, .. } = &*self.program;
-        let mut limits = allowance.limits(&self.program);
+        let mut limits = allowance.limits(&self.program).with_room_for(given);
         if matches!(streams, Streams::Live { .. }) {
             // Waiting for the other side is no fault, so the caller judges it.
             limits.idle = Duration::from_secs(24 * 3600);
         }
         let is_roomy = |shell: &Shell| {
-            shell.limits.memory >= limits.memory && shell.limits.output >= limits.output
+            let Limits { memory, output, scratch, entries, .. } = shell.limits;
+            memory >= limits.memory
+                && output >= limits.output
+                && scratch >= limits.scratch
+                && entries >= limits.entries
         };
         let mut shell = match self.shell.take().filter(is_roomy) {
             Some(shell) => shell,
@@ -56,6 +80,12 @@ impl ColdExecutor {
             )?,
         };
         let mut command = shell.command(source, limits, allowance.memory, Purpose::Run);
+        if matches!(streams, Streams::Typed(..)) {
+            self.prepare_for_typing(&mut command)?;
+        }
+        if let Some(names) = writes {
+            (command.purpose, command.left_out) = (Purpose::Write, names);
+        }
         let mut attachments = Vec::new();
         for argument in arguments {
             command.argv.push(match *argument {
@@ -74,7 +104,7 @@ impl ColdExecutor {
         if *build_kind == BuildKind::Debug {
             command.env.extend_from_slice(&source.language.errors().debug_env);
         }
-        let mut observation = shell.sandbox.run(&command, streams, &attachments)?;
+        let mut observation = shell.sandbox.run(&command, streams, &attachments, given)?;
         self.shell = Some(shell);
         if matches!(observation.end, End::Exited(1..) | End::Signaled(_))
             && source.language.errors().ran_out_of_memory(&observation.stderr)

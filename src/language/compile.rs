@@ -41,7 +41,7 @@ impl Toolbox {
             Shell::start(&self.machine, source, &source.files, &names, command, limits, headers)?;
         let command = shell.command(source, limits, memory, Purpose::Build);
         Ok(self.machine.take_turn(Turn::Shared, || {
-            shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[])
+            shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[], &Files::default())
         })?)
     }
 

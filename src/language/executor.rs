@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Allowance, JudgeError, Program};
-use crate::sandbox::{Blob, Observation, Streams};
+use crate::sandbox::{Blob, Files, Observation, Streams};
 
 /// Runs one program, any number of times. No run sees anything of an earlier one.
 pub trait Executor: Send {
@@ -24,14 +24,22 @@ pub enum Startup {
 pub struct Invocation<'a> {
     pub streams: Streams<'a>,
     pub arguments: &'a [Argument<'a>],
+    /// It finds these in its working folder, in place of any of its own.
+    pub files: Option<&'a Files>,
+    /// The files that it leaves there are handed back. It finds none of its own with these names.
+    pub writes: Option<Vec<String>>,
     pub allowance: Allowance,
     pub turn: Turn,
 }
 
 impl<'a> Invocation<'a> {
-    /// With no arguments, beside whatever else is running.
+    /// With no arguments or files, beside whatever else is running.
     pub fn new(stdin: &'a Blob, allowance: Allowance) -> Self {
-        Self { streams: Streams::Data(stdin), arguments: &[], allowance, turn: Turn::Shared }
+        Self::with_streams(Streams::Data(stdin), allowance)
+    }
+
+    pub fn with_streams(streams: Streams<'a>, allowance: Allowance) -> Self {
+        Self { streams, arguments: &[], files: None, writes: None, allowance, turn: Turn::Shared }
     }
 }
 

@@ -55,6 +55,7 @@ pub fn printing(stdout: impl ToString) -> Observation {
         stderr: Vec::new(),
         handed_back: Files::default(),
         withheld: None,
+        waits: Vec::new(),
     }
 }
 

@@ -108,6 +108,7 @@ impl Shell {
             limits,
             purpose,
             attached_at: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 }

@@ -81,6 +81,35 @@ impl Source {
         }
     }
 
+    /// Each run also finds these, in place of any data of the author's with the same name.
+    pub fn with_data(mut self, data: &Files) -> Self {
+        let (replaced, kept): (Vec<String>, _) = self
+            .data
+            .into_iter()
+            .partition(|own| data.iter().any(|(name, _)| Files::clash(own, name)));
+        self.data = kept;
+        replaced.iter().for_each(|name| self.files.remove(name));
+        for (name, content) in data.iter() {
+            self.add_data(name.to_owned(), content);
+        }
+        self
+    }
+
+    /// What its author would type to start it with these arguments.
+    pub fn command_line(&self, arguments: &[String]) -> String {
+        let name = self.own_file(&self.own_start).map_or("program", |(name, _)| name);
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        let mut words = match self.language.run.first() {
+            Some(tool) if !tool.starts_with('{') && self.language.java_names => {
+                vec![tool.clone(), self.class.clone()]
+            }
+            Some(tool) if !tool.starts_with('{') => vec![tool.clone(), name.to_owned()],
+            _ => vec![format!("./{stem}")],
+        };
+        words.extend_from_slice(arguments);
+        text::escape(shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
+    }
+
     /// The author's name for a file, and its text.
     fn own_file(&self, name: &str) -> Option<(&str, &str)> {
         let own = self.own_files.get(name)?;

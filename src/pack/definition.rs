@@ -8,6 +8,7 @@ pub struct Kept {
     /// Its path in the problem's folder.
     pub reference: Option<String>,
     pub hidden_points: f64,
+    pub cases: Vec<Value>,
     /// The declared tests are still generated, and are not files.
     pub generating: bool,
     pub ladder: bool,
@@ -21,6 +22,10 @@ pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
     definition.extend(kept.reference.clone().map(|path| ("reference".to_owned(), path.into())));
     if kept.hidden_points > 0.0 {
         definition.insert("hidden_points".to_owned(), kept.hidden_points.into());
+    }
+    definition.remove("cases");
+    if !kept.cases.is_empty() {
+        definition.insert("cases".to_owned(), kept.cases.clone().into());
     }
     if kept.ladder {
         definition.insert("ladder".to_owned(), LADDER_FILE.into());

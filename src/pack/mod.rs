@@ -1,6 +1,7 @@
 //! Copies of a course for others: the students' pack, which holds no secret, and the whole of a
 //! problem, for a machine that grades.
 
+mod cases;
 mod definition;
 mod gradescope;
 mod handouts;
@@ -26,7 +27,7 @@ pub use students::{Packed, write_for_students};
 pub struct Packer<'a> {
     course: &'a Course,
     output_files: &'a mut OutputFiles,
-    /// The course's folder in the parcel: nothing, or a name and `/`.
+    /// The course's folder in the copy: nothing, or a name and `/`.
     prefix: &'a str,
     written: BTreeSet<String>,
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::definition::{self, Kept, LADDER_FILE};
-use super::{Packer, handouts, ladder};
+use super::{Packer, cases, handouts, ladder};
 use crate::judge;
 use crate::language::JudgeError;
 use crate::problem::Problem;
@@ -53,6 +53,10 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
             continue;
         }
         tests.shown += 1;
+        if test.is_named {
+            files_of_group[planned.group] += 1;
+            continue;
+        }
         if let Some(answer) = fixed.and_then(|test| test.answer.as_ref())
             && judge::fails_reference(suite, &test)
         {
@@ -136,9 +140,13 @@ pub fn write_for_students(
             start
         }
     });
-    let hidden_points =
-        problem.groups.iter().filter(|group| group.hidden).map(|group| group.points).sum();
-    let kept = Kept { reference, hidden_points, generating, ladder: ladder.is_some() };
+    let (cases, of_cases) = cases::for_students(packer, suite, &original)?;
+    let of_groups = problem.groups.iter().filter(|group| group.hidden).map(|group| group.points);
+    let hidden_points = of_groups.sum::<f64>() + of_cases;
+    let kept = Kept { reference, hidden_points, cases, generating, ladder: ladder.is_some() };
+    for (name, content) in problem.data.iter() {
+        packer.add(&place(problem, name), content)?;
+    }
     packer.add(
         &place(problem, "problem.toml"),
         definition::for_students(original, &kept).to_string().as_bytes(),

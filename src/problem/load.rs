@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::programs::Programs;
-use super::{Broken, Generator, Group, Problem, Referee, SavedLadder, Style, fixed, groups};
+use super::{
+    Broken, Generator, Group, NamedCase, Problem, Referee, SavedLadder, Style, cases, fixed, groups,
+};
 use crate::compare::{Comparison, Tolerance, Unit};
 use crate::document::{self, BadFile, Draft, Entry, Table};
 use crate::input;
@@ -42,14 +44,19 @@ pub fn problem(
     let path = definition_path(folder);
     let mut problem = definition(id, folder, draft, languages).map_err(|bad| vec![bad])?;
     fixed::add_tests(&mut problem)?;
-    if problem.fixed.is_empty() && problem.generators.is_empty() && !problem.generates {
+    if problem.fixed.is_empty()
+        && problem.generators.is_empty()
+        && !problem.generates
+        && problem.cases.is_empty()
+    {
         return Err(vec![BadFile::whole(
             &path,
-            "the problem has no tests: add `tests/NAME.in`, or an [input] section",
+            "the problem has no tests: add `tests/NAME.in`, [[cases]], or an [input] section",
         )]);
     }
     let has_tests = |group| {
         problem.generates
+            || problem.cases.iter().any(|case| case.group == group && case.points.is_none())
             || problem.fixed.iter().any(|test| test.group == group)
             || problem.generators.iter().any(|generator| generator.group == group)
     };
@@ -78,6 +85,14 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
     let source_limit = root.get("source_limit").and_then(|entry| entry.size(1..=1024 * MIB));
     let languages = root.get("languages").map(|entry| programs.language_ids(&entry));
     let comparison = comparison(root);
+    let ignores_prompts = root.get("prompts").and_then(|entry| {
+        match entry.one_of(&[("compare", false), ("ignore", true)])? {
+            true if root.has("interactor") => {
+                entry.fail("an interactor reads every prompt, so they cannot be ignored")
+            }
+            ignores => Some(ignores),
+        }
+    });
 
     let section = root.get("input").and_then(|entry| entry.table());
     let generates = section.as_ref().is_some_and(|section| section.flag("generate", true));
@@ -88,8 +103,20 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         .flat_map(Entry::items)
         .filter_map(|item| programs.referee(&item))
         .collect();
-    let groups = groups::read(root, input.as_ref(), &validators);
+    let mut groups = groups::read(root, input.as_ref(), &validators);
     let generators = generators(root, &groups, programs);
+    let (cases, data) = (cases::read(root, &groups, programs), cases::read_data(root, programs));
+    let has_files =
+        ["samples", "tests"].iter().any(|name| text::find_file(programs.folder, name).is_some());
+    let has_others = generates || !generators.is_empty() || has_files;
+    // With nothing left for it to score, the default group is worth nothing.
+    if !root.has("groups")
+        && !has_others
+        && !cases.is_empty()
+        && cases.iter().all(|case| case.points.is_some())
+    {
+        groups[0].points = 0.0;
+    }
     let (ladder, ladder_key) = root
         .get("ladder")
         .and_then(|entry| {
@@ -135,10 +162,11 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         output_limit,
         source_limit,
         languages,
-        reference,
+        reference: reference.map(|source| source.with_data(&data)),
         spare_references: spares.iter().filter_map(|entry| programs.find(entry)).collect(),
-        brute_force,
+        brute_force: brute_force.map(|source| source.with_data(&data)),
         comparison,
+        ignores_prompts: ignores_prompts.unwrap_or(false),
         checker,
         interactor,
         validators,
@@ -148,6 +176,8 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         ladder,
         hidden_points: hidden_points.unwrap_or(0.0),
         groups,
+        cases,
+        data,
         fixed: Vec::new(),
         generators,
         is_revealed: false,
@@ -157,6 +187,8 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         .programs()
         .map(Source::key)
         .chain(problem.supplied.values().map(Supplied::key))
+        .chain(problem.cases.iter().map(NamedCase::key))
+        .chain([Key::of(problem.data.to_bytes())])
         .chain(ladder_key);
     problem.key = parts.fold(problem.key, Key::and);
     Some(problem)

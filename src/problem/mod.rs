@@ -1,5 +1,6 @@
 //! A course and its problems, loaded from disk into checked types. Nothing here runs a program.
 
+mod cases;
 mod course;
 mod data;
 mod fixed;
@@ -18,9 +19,11 @@ use crate::compare::Comparison;
 use crate::document::BadFile;
 use crate::input::Format;
 use crate::language::{Allowance, Source, Supplied};
+use crate::sandbox::Files;
 use crate::store::Key;
-use crate::text::MIB;
+use crate::text::{self, MIB};
 
+pub use cases::NamedCase;
 pub use course::Course;
 pub use data::{check_input, read_data};
 pub use groups::MAX_GROUPS;
@@ -49,6 +52,7 @@ pub struct Problem {
     pub spare_references: Vec<PathBuf>,
     pub brute_force: Option<Source>,
     pub comparison: Comparison,
+    pub ignores_prompts: bool,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
     pub validators: Vec<Referee>,
@@ -63,6 +67,9 @@ pub struct Problem {
     pub hidden_points: f64,
     /// There is at least one. Tests that name no group count towards the last.
     pub groups: Vec<Group>,
+    pub cases: Vec<NamedCase>,
+    /// In the working folder of every run of a solution.
+    pub data: Files,
     pub fixed: Vec<FixedTest>,
     pub generators: Vec<Generator>,
     /// Hidden tests are shown like any other.
@@ -198,7 +205,12 @@ impl Problem {
     /// Covers all that the result of any one test depends on, besides that test.
     pub fn rules_key(&self) -> Key {
         let limits = (self.time_limit, self.memory_limit, self.output_limit, self.comparison);
-        let roles = (self.checker.is_some(), self.interactor.is_some(), self.is_revealed);
+        let roles = (
+            self.checker.is_some(),
+            self.interactor.is_some(),
+            self.is_revealed,
+            self.ignores_prompts,
+        );
         let key = Key::of(format!("{limits:?} {roles:?}"));
         let key = self.reference.iter().fold(key, |key, reference| key.and(reference.key()));
         self.referees().fold(key, |key, referee| {
@@ -207,7 +219,13 @@ impl Problem {
     }
 
     pub fn max_score(&self) -> f64 {
-        self.groups.iter().map(|group| group.points).sum()
+        let of_cases = self.cases.iter().filter_map(|case| case.points);
+        self.groups.iter().map(|group| group.points).chain(of_cases).sum()
+    }
+
+    pub fn definition_path(&self) -> PathBuf {
+        text::find_file(&self.folder, "problem.toml")
+            .unwrap_or_else(|| self.folder.join("problem.toml"))
     }
 
     /// The format from which inputs may be made up.

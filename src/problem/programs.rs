@@ -191,7 +191,7 @@ impl Problem {
         (readings.has_rivals(), readings.into_sources().map(|source| self.admit(language, source)))
     }
 
-    /// Holds a program to the problem's rules on its language and its size.
+    /// Holds a program to the problem's rules on its language and its size, and adds the problem's data.
     fn admit(
         &self,
         language: &Language,
@@ -216,7 +216,7 @@ impl Problem {
                 text::show_size(limit)
             )));
         }
-        Ok(source)
+        Ok(source.with_data(&self.data))
     }
 
     /// `None` if it takes them all.

@@ -37,6 +37,11 @@ const FORMULA: Type = AnyOf(&[Number, Text]);
 const TEXTS: Type = Several(&Text);
 const LENGTH: Type = AnyOf(&[Number, Text, Table(&[MIN, MAX])]);
 
+const CONTENT: Type = AnyOf(&[
+    Text,
+    Table(&[required("from", Text, "A file in the problem's folder, byte for byte.")]),
+]);
+
 const VERSION: Setting =
     key("version", Number, "The version of this file's format. The default is 1.");
 const MIN: Setting =
@@ -95,6 +100,7 @@ pub const PROBLEM: Setting = key("problem.toml", Table(&[
     key("source_limit", Text, "The largest size of a submission's source, such as \"128 KiB\"."),
     key("output_limit", Text, "The most output for a test. The default is 8 MiB, or 4 times the answer."),
     key("compare", Choice(&["lines", "tokens", "exact"]), "What counts in the output. The default is \"lines\"."),
+    key("prompts", Choice(&["compare", "ignore"]), "Whether what a program prints to ask for input counts. The default is \"compare\"."),
     key("ignore_case", Flag, "Letters match in either case."),
     key("any_order", Flag, "Lines may come in any order."),
     key("tolerance", AnyOf(&[Number, Table(&[
@@ -120,6 +126,24 @@ pub const PROBLEM: Setting = key("problem.toml", Table(&[
         key("limits", Named(&LENGTH), "Tighter bounds: a number lowers a maximum."),
         key("hint", Text, "Shown to a student whose first failing test is in this group."),
     ])), "Groups of tests, each with its own points."),
+    key("data", TEXTS, "Files and folders of the problem that lie in the working folder of every run."),
+    key("cases", Several(&Table(&[
+        required("name", Text, "What the case is about, as the checklist shows it."),
+        key("args", TEXTS, "The program's arguments."),
+        key("stdin", CONTENT, "Its standard input."),
+        key("files", Named(&CONTENT), "The files in its working folder, by name."),
+        key("stdout", CONTENT, "The output that is expected. The default is the reference's."),
+        key("stdout_contains", TEXTS, "Text that the output must hold, in place of being the reference's."),
+        key("stdout_matches", TEXTS, "A regular expression that must be found in the output, in place of its being the reference's."),
+        key("stderr_contains", TEXTS, "Text that standard error must hold."),
+        key("stderr_matches", TEXTS, "A regular expression that must be found in standard error."),
+        key("writes", Named(&CONTENT), "The files that it must leave, by name. The default is those that the reference writes."),
+        key("exit", Number, "The exit code that is expected. The default is the reference's, or 0."),
+        key("group", Text, "The group whose points it shares. The default is the last."),
+        key("points", Number, "What it earns by itself, in place of a share of a group's points."),
+        key("hint", Text, "Shown to a student whose first failure is this case."),
+        key("hidden", Flag, "Students see neither its name nor its data."),
+    ])), "Named cases, with arguments, files and exit codes."),
     key("generators", Several(&Table(&[
         required("program", Text, "The file of a program that prints one input."),
         key("args", TEXTS, "The arguments of each test. {seed} becomes a number."),
@@ -287,12 +311,13 @@ mod tests {
             "tree = 1",
             "graph = 1",
         ];
-        let places: [(&Setting, &str, &[&str]); 11] = [
+        let places: [(&Setting, &str, &[&str]); 12] = [
             (&PROBLEM, "", &[""]),
             (&PROBLEM, "tolerance", &[""]),
             (&PROBLEM, "checker", &[""]),
             (&PROBLEM, "input", &[""]),
             (&PROBLEM, "groups", &[""]),
+            (&PROBLEM, "cases", &[""]),
             (&PROBLEM, "generators", &[""]),
             (&PROBLEM, "input.values.x", &shapes),
             (&PROBLEM, "input.values.x.weight", &["[input.values.x]\ntree = 1"]),

@@ -1,8 +1,8 @@
 //! A result as plain text, for an editor.
 
-use super::captions::{expected_title, note};
+use super::captions::{self, expected_title, note};
 use super::write_check;
-use crate::judge::Verdict;
+use crate::judge::{Excerpt, RunSummary, Verdict};
 use crate::session::Graded;
 use crate::text;
 
@@ -10,7 +10,8 @@ use crate::text;
 const INLINE_BYTES: usize = 70;
 
 pub fn inline_input(graded: &Graded) -> Option<String> {
-    on_one_line(&graded.explanation.counterexample.as_ref()?.input)
+    let example = graded.explanation.counterexample.as_ref()?;
+    if example.run_summary.setup.is_some() { None } else { on_one_line(&example.input) }
 }
 
 pub fn on_one_line(input: &str) -> Option<String> {
@@ -32,34 +33,46 @@ pub fn headline(graded: &Graded) -> String {
 pub fn summary(graded: &Graded) -> String {
     let verdict = graded.judgement.verdict;
     let (code, words) = verdict.names();
-    let on = match (inline_input(graded), graded.failing_test()) {
+    let on = match (inline_input(graded), captions::failing_test(&graded.judgement)) {
         (Some(input), _) => format!(" on `{input}`"),
-        (None, Some(test)) => format!(" on test {test}"),
+        (None, Some(test)) => format!(" {test}"),
         (None, None) => String::new(),
     };
     let mut lines = vec![format!("{code}, {words}{on}: {}", graded.message())];
+    lines.extend(graded.judgement.checklist().map(captions::checked));
     let is_shrunk = graded.explanation.counterexample.is_some();
-    if let Some(run_summary) = graded
-        .run_summary()
-        .filter(|_| is_shrunk || matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
+    if let Some(run) = graded.run_summary()
+        && (is_shrunk
+            || run.setup.is_some()
+            || matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
     {
-        let input = if is_shrunk { "Smallest failing input found" } else { "Input" };
-        let outputs = run_summary.conversation.as_ref().map_or_else(
-            || {
-                vec![
-                    (expected_title(run_summary), &run_summary.expected),
-                    ("Actual", &run_summary.actual),
-                ]
-            },
-            |conversation| vec![("Conversation (> yours, < the judge's)", conversation)],
-        );
-        for (title, excerpt) in [(input, &run_summary.input)].into_iter().chain(outputs) {
+        lines.extend(run.setup.iter().map(|setup| format!("Command: {}", setup.command)));
+        for (title, excerpt) in sections(run, is_shrunk) {
             lines.push(format!("{title}:"));
             lines.extend(excerpt.lines.iter().cloned().chain(note(excerpt)));
         }
     }
     lines.extend(graded.hints().map(|hint| format!("Hint: {hint}")));
     lines.join("\n")
+}
+
+fn sections(run: &RunSummary, is_shrunk: bool) -> Vec<(String, &Excerpt)> {
+    let files = run.setup.iter().flat_map(|setup| &setup.files);
+    let mut sections =
+        Vec::from_iter(files.map(|(name, content)| (format!("The file {name}"), content)));
+    if run.setup.is_none() || !run.input.lines.is_empty() {
+        sections.push((captions::input_title(run, is_shrunk).to_owned(), &run.input));
+    }
+    sections.extend(run.screen.iter().map(|screen| (captions::SCREEN_TITLE.to_owned(), screen)));
+    if let Some(conversation) = &run.conversation {
+        sections.push(("Conversation (> yours, < the judge's)".to_owned(), conversation));
+        return sections;
+    }
+    if !run.setup.as_ref().is_some_and(|setup| setup.ignores_stdout) {
+        sections.push((expected_title(run).to_owned(), &run.expected));
+    }
+    sections.push(("Actual".to_owned(), &run.actual));
+    sections
 }
 
 /// What `check` prints, without colours.

@@ -1,7 +1,9 @@
 //! The words around a run's input and outputs, which every report uses.
 
-use crate::judge::{Excerpt, RunSummary};
+use crate::judge::{Excerpt, Judgement, RunSummary, TestSummary, Verdict};
 use crate::text;
+
+pub const SCREEN_TITLE: &str = "As a terminal shows it";
 
 pub fn expected_title(run_summary: &RunSummary) -> &'static str {
     if run_summary.is_one_of_many { "One right answer" } else { "Expected" }
@@ -13,5 +15,36 @@ pub fn note(excerpt: &Excerpt) -> Option<String> {
         0 if excerpt.lines.is_empty() => Some("⟨nothing⟩".to_owned()),
         0 => None,
         more => Some(format!("⟨{} not shown⟩", text::count(more, "line"))),
+    }
+}
+
+pub fn input_title(summary: &RunSummary, is_smallest: bool) -> &'static str {
+    if is_smallest && summary.setup.is_none() { "Smallest failing input found" } else { "Input" }
+}
+
+/// What the expected and the actual text are of.
+pub fn output_title(summary: &RunSummary) -> String {
+    match summary.setup.as_ref().and_then(|setup| setup.wrong_file.as_ref()) {
+        Some(name) => format!("The file {name} afterwards"),
+        None if summary.screen.is_some() => "Output without prompts".to_owned(),
+        None => "Output".to_owned(),
+    }
+}
+
+/// The first failure's test, as in "on test 3".
+pub fn failing_test(judgement: &Judgement) -> Option<String> {
+    let test = judgement.tests.iter().find(|test| test.verdict != Verdict::Accepted)?;
+    Some(if test.is_case {
+        format!("on \"{}\"", test.name)
+    } else {
+        format!("on test {}", test.name)
+    })
+}
+
+/// A line of the checklist.
+pub fn checked(test: &TestSummary) -> String {
+    match test.verdict {
+        Verdict::Accepted => format!("✓ {}", test.name),
+        verdict => format!("✗ {} ({})", test.name, verdict.names().1),
     }
 }

@@ -8,7 +8,7 @@ use super::style::{self, BAD, BOLD, Cell, DIM, GOOD, HINT, plain};
 use super::{captions, figure};
 use crate::compare::{Row, Side};
 use crate::input::Outline;
-use crate::judge::{Excerpt, GroupResult, RunSummary, Verdict};
+use crate::judge::{Excerpt, GroupResult, RunSummary, Setup, Verdict};
 use crate::session::Graded;
 use crate::text;
 
@@ -16,10 +16,10 @@ use crate::text;
 pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io::Result<()> {
     let judgement = &graded.judgement;
     let ((code, words), colour) = (judgement.verdict.names(), style::of_verdict(judgement.verdict));
-    let failing_test = graded.failing_test().filter(|_| !own_input);
+    let failing_test = captions::failing_test(judgement).filter(|_| !own_input);
     write!(out, "{colour}{code}{colour:#} {BOLD}{}: {words}{BOLD:#}", graded.problem)?;
     if let Some(test) = failing_test {
-        write!(out, " on test {test}")?;
+        write!(out, " {test}")?;
     }
     if let (Some(score), Some(most), false) = (judgement.score, graded.max_score, own_input) {
         write!(out, " {DIM}({}/{}){DIM:#}", text::show_points(score), text::show_points(most))?;
@@ -32,6 +32,10 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     }
     writeln!(out)?;
 
+    for (index, test) in judgement.checklist().enumerate() {
+        let (gap, colour) = (if index == 0 { "\n" } else { "" }, style::of_verdict(test.verdict));
+        writeln!(out, "{gap}  {colour}{}{colour:#}", captions::checked(test))?;
+    }
     if judgement.groups.len() > 1 {
         let row = |group: &GroupResult| {
             let hidden = if group.hidden { " (hidden)" } else { "" };
@@ -58,8 +62,7 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     }
     if let Some(run_summary) = graded.run_summary() {
         let example = graded.explanation.counterexample.as_ref();
-        let title =
-            if example.is_some() && !own_input { "Smallest failing input found" } else { "Input" };
+        let title = captions::input_title(run_summary, example.is_some() && !own_input);
         let has_output =
             own_input || matches!(judgement.verdict, Verdict::RuntimeError | Verdict::WrongAnswer);
         let outline = example.map_or(Outline::default(), |example| example.outline.clone());
@@ -85,21 +88,40 @@ pub fn write_run(
     outline: &Outline,
     whose: Option<&str>,
 ) -> io::Result<()> {
-    heading(out, title)?;
-    write!(out, "{}", input_text(&run_summary.input, outline))?;
+    if let Some(setup) = &run_summary.setup {
+        write_setup(out, setup)?;
+    }
+    if run_summary.setup.is_none() || !run_summary.input.lines.is_empty() {
+        heading(out, title)?;
+        write!(out, "{}", input_text(&run_summary.input, outline))?;
+    }
+    if let Some(screen) = &run_summary.screen {
+        heading(out, captions::SCREEN_TITLE)?;
+        write!(out, "{}", labelled(screen, &[]))?;
+    }
+    let compared = captions::output_title(run_summary);
     let (has_output, whose) = (whose.is_some(), whose.unwrap_or("yours"));
     if let Some(conversation) = &run_summary.conversation {
         writeln!(out, "\n{BOLD}Conversation{BOLD:#} (> {whose}, < the judge's)")?;
         let rows: Vec<Vec<Cell>> = cells(conversation).into_iter().map(|cell| vec![cell]).collect();
         write!(out, "{}", style::table(&rows, "  "))?;
     } else if !run_summary.diff.is_empty() {
-        writeln!(out, "\n{BOLD}Output{BOLD:#} ({GOOD}- expected{GOOD:#}, {BAD}+ {whose}{BAD:#})")?;
+        writeln!(
+            out,
+            "\n{BOLD}{compared}{BOLD:#} ({GOOD}- expected{GOOD:#}, {BAD}+ {whose}{BAD:#})"
+        )?;
         let width =
             run_summary.diff.iter().map(|row| row.line.to_string().len()).max().unwrap_or(1);
         for row in &run_summary.diff {
             writeln!(out, "  {DIM}{:>width$}{DIM:#} {}", row.line, diff_row(row))?;
         }
+    } else if has_output && run_summary.setup.as_ref().is_some_and(|setup| setup.ignores_stdout) {
+        heading(out, &compared)?;
+        write!(out, "{}", labelled(&run_summary.actual, &[]))?;
     } else if has_output {
+        if run_summary.setup.is_some() {
+            write!(out, "\n{BOLD}{compared}{BOLD:#}")?;
+        }
         let column = |title: &str, excerpt: &Excerpt| {
             [vec![(BOLD, title.to_owned())], cells(excerpt)].concat()
         };
@@ -122,6 +144,16 @@ pub fn write_run(
     if !run_summary.stderr.is_empty() {
         heading(out, "Standard error")?;
         write!(out, "{}", indented(&run_summary.stderr))?;
+    }
+    Ok(())
+}
+
+fn write_setup(out: &mut impl Write, setup: &Setup) -> io::Result<()> {
+    heading(out, "Command")?;
+    writeln!(out, "  {}", setup.command)?;
+    for (name, content) in &setup.files {
+        heading(out, &format!("The file {name}"))?;
+        write!(out, "{}", labelled(content, &[]))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::brief::inline_input;
+use super::captions;
 use super::check::input_text;
 use super::style::{self, BOLD, Cell, DIM, WARNING, plain, verdict_cell};
 use crate::gradebook::{self, Alarm, Gradebook, Row};
@@ -124,6 +125,9 @@ pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
     ) {
         reasons.push(graded.message().to_owned());
         reasons.extend(inline_input(graded).map(|input| format!("input: {input}")));
+    }
+    if graded.judgement.checklist().any(|test| test.verdict != Verdict::Accepted) {
+        reasons.extend(graded.judgement.checklist().map(captions::checked));
     }
     reasons.extend(graded.hints().take(1).map(|hint| text::escape(hint.to_string())));
     reasons.extend(cell.notes.iter().filter(|note| *note != "late").map(text::escape));

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::{
-    Blob, Command, Contents, Error, Guards, Observation, Policy, Streams, linux, portable,
+    Blob, Command, Contents, Error, Files, Guards, Observation, Policy, Streams, linux, portable,
 };
 
 /// Must be called first in `main`, while there is only one thread.
@@ -55,10 +55,11 @@ impl Sandbox {
         command: &Command,
         streams: Streams,
         attachments: &[&Blob],
+        files: &Files,
     ) -> Result<Observation, Error> {
         match &mut self.0 {
-            Runner::Linux(sandbox) => sandbox.run(command, streams, attachments),
-            Runner::Portable(sandbox) => sandbox.run(command, streams, attachments),
+            Runner::Linux(sandbox) => sandbox.run(command, streams, attachments, files),
+            Runner::Portable(sandbox) => sandbox.run(command, streams, attachments, files),
         }
     }
 }

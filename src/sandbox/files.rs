@@ -11,6 +11,11 @@ use walkdir::WalkDir;
 pub struct Files(BTreeMap<String, Vec<u8>>);
 
 impl Files {
+    /// Whether no folder can hold files with both names.
+    pub fn clash(one: &str, other: &str) -> bool {
+        Path::new(one).starts_with(other) || Path::new(other).starts_with(one)
+    }
+
     pub fn insert(&mut self, name: String, content: Vec<u8>) {
         self.0.insert(name, content);
     }
@@ -23,24 +28,40 @@ impl Files {
         self.0.iter().map(|(name, content)| (name.as_str(), content.as_slice()))
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn extend(&mut self, other: Files) {
         self.0.extend(other.0);
     }
 
-    /// Regular files only: a link could lead to something that only the sandbox may read.
+    /// Regular files only: a link could lead to something that only the sandbox may read. What a
+    /// program has put out of reach is left out, so that it cannot make the sandbox fail.
     pub(super) fn collect(folder: &Path, limit: u64) -> io::Result<Files> {
         let (mut files, mut bytes) = (Files::default(), 0);
         for entry in WalkDir::new(folder).follow_root_links(false) {
-            let entry = entry?;
+            let entry = match entry {
+                Err(error) if error.depth() > 0 => continue,
+                entry => entry?,
+            };
             if let Some(name) =
                 entry.path().strip_prefix(folder).ok().and_then(|name| name.to_str())
                 && entry.file_type().is_file()
             {
-                bytes += entry.metadata()?.len();
+                let Ok(metadata) = entry.metadata() else { continue };
+                bytes += metadata.len();
                 if bytes > limit {
                     return Err(io::ErrorKind::FileTooLarge.into());
                 }
-                files.insert(name.replace(MAIN_SEPARATOR, "/"), std::fs::read(entry.path())?);
+                match std::fs::read(entry.path()) {
+                    Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
+                    content => files.insert(name.replace(MAIN_SEPARATOR, "/"), content?),
+                }
             }
         }
         Ok(files)
@@ -83,6 +104,12 @@ impl Files {
             files.insert(name, bytes[content].to_vec());
         }
         Ok(files)
+    }
+}
+
+impl FromIterator<(String, Vec<u8>)> for Files {
+    fn from_iter<I: IntoIterator<Item = (String, Vec<u8>)>>(files: I) -> Self {
+        Self(files.into_iter().collect())
     }
 }
 

@@ -20,8 +20,8 @@ mod working;
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 compile_error!("leastcase runs on Linux, macOS and Windows");
 
-use std::io::{PipeReader, PipeWriter};
-use std::path::PathBuf;
+use std::io::{self, PipeReader, PipeWriter};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,9 @@ pub use {
 
 /// The most processes and threads that one run may have.
 pub const MAX_TASKS: u64 = 256;
+
+/// The most pieces that may be typed in one run.
+pub const MAX_TYPED_PIECES: usize = 2000;
 
 /// Who a program is told that it is.
 pub const USER_NAME: &str = "student";
@@ -120,6 +123,11 @@ impl Policy {
         Policy { guards: Guards::default(), obstacle: None, secrets: Vec::new(), is_portable: true }
     }
 
+    /// That takes the same access to a program as the supervisor has.
+    pub fn can_see_waits(&self) -> bool {
+        !self.is_portable && (self.guards.supervisor || self.guards.isolation() == Isolation::None)
+    }
+
     /// Tries the guards out, and takes all that work up to the level of `ceiling`.
     pub fn detect(ceiling: Isolation, secrets: &[PathBuf]) -> Result<Policy, Error> {
         let secrets = secrets
@@ -198,21 +206,32 @@ pub struct Command {
     pub purpose: Purpose,
     /// The places in `argv` that become the paths of the run's attachments, in order.
     pub attached_at: Vec<usize>,
+    /// The program's own working files that this run must not find.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Purpose {
     /// It starts in the scratch folder.
     Run,
-    /// As `Run`, and it hands back files with any exit code.
+    /// As `Run`, and it hands back all the files there, with any exit code.
+    Write,
+    /// As `Run`, and it hands back those in [`OUT_FOLDER`], with any exit code.
     Review,
     /// It starts in a folder inside the scratch folder, and hands back files if it succeeds.
     Build,
 }
 
 impl Purpose {
-    fn hands_back(self, end: &End) -> bool {
-        matches!((self, end), (Purpose::Review, End::Exited(_)) | (Purpose::Build, End::Exited(0)))
+    /// `None` if the run hands nothing back.
+    fn collect(self, scratch: &Path, end: &End, limits: Limits) -> Option<io::Result<Files>> {
+        match (self, end) {
+            (Purpose::Write, End::Exited(_)) => Some(Files::collect(scratch, limits.scratch)),
+            (Purpose::Review, End::Exited(_)) | (Purpose::Build, End::Exited(0)) => {
+                Some(Files::collect(&scratch.join(OUT_FOLDER), limits.output))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -220,8 +239,32 @@ impl Purpose {
 pub enum Streams<'a> {
     /// It reads these bytes, and its output is kept.
     Data(&'a Blob),
+    /// As `Data`, but it gets the next piece only when it waits for input, as at a terminal.
+    Typed(&'a Blob, Typing),
     /// It talks through pipes. `go_on` is asked about every 10 ms.
     Live { stdin: PipeReader, stdout: PipeWriter, go_on: &'a mut dyn FnMut(Pulse) -> bool },
+}
+
+/// The pieces in which an input is typed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Typing {
+    Lines,
+    /// Each with the space or the line end after it.
+    Words,
+}
+
+impl Typing {
+    pub fn pieces(self, input: &[u8]) -> impl Iterator<Item = &[u8]> {
+        input.split_inclusive(move |&byte| byte == b'\n' || (self == Typing::Words && byte == b' '))
+    }
+}
+
+/// A moment at which a program that had printed something new waited for input.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Wait {
+    /// How many bytes it had printed, and been given.
+    pub printed: usize,
+    pub typed: usize,
 }
 
 /// What a live command did since the last pulse.
@@ -285,10 +328,12 @@ pub struct Observation {
     pub stdout: Blob,
     /// Its start and its end, if it was long.
     pub stderr: Vec<u8>,
-    /// What it left in [`OUT_FOLDER`].
+    /// As its [`Purpose`] says.
     pub handed_back: Files,
     /// The sandbox saw this itself; nothing that the program printed or returned sets it.
     pub withheld: Option<Withheld>,
+    /// In order, if its input was typed.
+    pub waits: Vec<Wait>,
 }
 
 impl Observation {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Limits, OUT_FOLDER, Purpose};
+use super::{Command, Contents, Files, Limits, OUT_FOLDER, Purpose};
 
 /// Where a build works, inside the scratch folder. It has the name of the program's own folder,
 /// by which a path in an error message is known.
@@ -21,6 +21,17 @@ pub struct WorkingFiles {
     names: Vec<String>,
     bytes: u64,
     entries: u64,
+}
+
+impl Limits {
+    /// With room for files that the run is given.
+    pub fn with_room_for(mut self, files: &Files) -> Limits {
+        for (name, content) in files.iter() {
+            self.scratch += (content.len() as u64).next_multiple_of(PAGE);
+            self.entries += name.split('/').count() as u64;
+        }
+        self
+    }
 }
 
 impl WorkingFiles {
@@ -45,9 +56,15 @@ impl WorkingFiles {
     }
 
     /// Fills the empty scratch folder, and returns the folder that the command starts in.
-    pub fn set_out(&self, program: &Path, scratch: &Path, purpose: Purpose) -> io::Result<PathBuf> {
-        let mut folder = scratch.to_owned();
-        if purpose != Purpose::Run {
+    pub fn set_out(
+        &self,
+        program: &Path,
+        scratch: &Path,
+        command: &Command,
+        given: &Files,
+    ) -> io::Result<PathBuf> {
+        let (mut folder, purpose) = (scratch.to_owned(), command.purpose);
+        if matches!(purpose, Purpose::Review | Purpose::Build) {
             fs::create_dir(scratch.join(OUT_FOLDER))?;
         }
         if purpose == Purpose::Build {
@@ -58,7 +75,19 @@ impl WorkingFiles {
         options.write(true).create_new(true);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+        for (name, content) in given.iter() {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&folder))?;
+            fs::write(path, content)?;
+        }
         for name in &self.names {
+            let mut taken = given
+                .iter()
+                .map(|(name, _)| name)
+                .chain(command.left_out.iter().map(String::as_str));
+            if taken.any(|other| Files::clash(name, other)) {
+                continue;
+            }
             // What is there would be handed back as the command's own result.
             if purpose == Purpose::Review && Path::new(name).starts_with(OUT_FOLDER) {
                 continue;

@@ -52,9 +52,10 @@ impl CommonMistake {
 
 fn small_counterexample(graded: &Graded) -> Option<&Counterexample> {
     let is_wrong = matches!(graded.judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-    let example = graded.explanation.counterexample.as_ref();
-    example
-        .filter(|example| is_wrong && example.input.len().max(example.expected.len()) <= MAX_BYTES)
+    let example = graded.explanation.counterexample.as_ref()?;
+    let is_small = example.input.len().max(example.expected.len()) <= MAX_BYTES;
+    // A named case is more than its input, and the checklist already shows who fails it.
+    if is_wrong && is_small && example.run_summary.setup.is_none() { Some(example) } else { None }
 }
 
 /// Each program counts towards the smallest of the pooled counterexamples that it fails, even if

@@ -47,7 +47,7 @@ fn try_source(suite: &Suite, source: Result<Source, BuildError>) -> Assessment {
         };
         let result =
             judge::judge_case(suite, &mut *suite.toolbox.executor(program.clone()), &case)?;
-        let test = Mark::new(&result).named(&suite.planned(0).name);
+        let test = Mark::new(&result).of_test(suite, 0);
         let run_summary = result.summary(&suite.problem, &program.source, &case);
         let score =
             Some(if result.verdict == Verdict::Accepted { suite.problem.max_score() } else { 0.0 });

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Suite;
 use super::plan::{Origin, Planned};
-use crate::case::{Case, Expected, Given};
+use crate::case::{Case, Expected};
 use crate::input::{self, Format, Recipe};
 use crate::language::{Allowance, Argument, Invocation, JudgeError};
 use crate::problem::{self, FixedTest};
@@ -20,12 +20,20 @@ const GENERATOR_ALLOWANCE: Allowance =
 impl Suite {
     /// `None` if the rules leave no room for a test of this kind.
     pub(super) fn make(&self, planned: &Planned) -> Result<Option<Case>, JudgeError> {
+        if let Some(named) = planned.named_case(&self.problem) {
+            return self.make_named(named).map(Some);
+        }
         let Some(input) = self.input(planned)? else { return Ok(None) };
         let fixed = if let Origin::Fixed(index) = planned.origin {
             Some(&self.problem.fixed[index])
         } else {
             None
         };
+        match (self.harness.objection(&input), &planned.origin) {
+            (None, _) => {}
+            (Some(_), Origin::Declared(_)) => return Ok(None),
+            (Some(objection), _) => return Err(JudgeError(objection)),
+        }
         // A sample that only counts towards a group need not obey that group's limits.
         let is_member = fixed
             .is_none_or(|test| test.obeys_group || self.problem.groups[test.group].holds_samples);
@@ -53,7 +61,8 @@ impl Suite {
     /// A test of an input that was made up. `None` if a validator rejects it.
     pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Case>, JudgeError> {
         let input = Blob::from(input.as_bytes().to_vec());
-        let is_valid = self.objection(&input, Some(group))?.is_none();
+        let is_valid = self.harness.objection(&input).is_none()
+            && self.objection(&input, Some(group))?.is_none();
         is_valid.then(|| self.answered(input, group, false)).transpose()
     }
 
@@ -72,6 +81,7 @@ impl Suite {
         let format = self.problem.groups[planned.group].input.as_ref();
         Ok(Some(match &planned.origin {
             Origin::Given(input) => input.clone(),
+            Origin::Named(index) => self.problem.cases[*index].given.stdin.clone(),
             Origin::Declared(recipe) => {
                 return format
                     .map_or(Ok(None), |format| self.declared(planned.key, format, recipe));
@@ -155,7 +165,9 @@ impl Suite {
     /// The answer that a copy of this test should hold. A file keeps its bytes.
     pub fn answer_to_pass_on(&self, index: usize, case: &Case) -> Result<Blob, JudgeError> {
         let saved = match self.planned(index).origin {
-            Origin::Fixed(fixed) => self.problem.fixed[fixed].answer_file()?,
+            Origin::Fixed(fixed) if !self.problem.ignores_prompts => {
+                self.problem.fixed[fixed].answer_file()?
+            }
             _ => None,
         };
         Ok(saved.map_or(case.expected.stdout.clone(), Blob::from))
@@ -173,7 +185,7 @@ impl Suite {
         if answer.text.is_empty()
             && self.checker.is_none()
             && self.problem.interactor.is_none()
-            && self.run_reference(&input).is_ok_and(|run| !run.stdout.trim_ascii().is_empty())
+            && self.run_reference(&input).is_ok_and(|run| !run.answer.trim_ascii().is_empty())
         {
             return Err(JudgeError(format!(
                 "{} is empty, but the reference prints an answer; fill it in or delete it",
@@ -194,8 +206,19 @@ impl Suite {
                 text::escape_path(&fixed.input)
             )));
         }
-        let expected = Expected { stdout: answer.text.into(), as_saved: answer.as_saved };
-        Ok(Case { given: Given { stdin: input }, expected, group })
+        // The file may be all that the reference prints, with its prompts.
+        if self.problem.ignores_prompts
+            && let Ok(run) = self.run_reference(&input)
+            && self.problem.comparison.difference(&answer.text, &run.observation.stdout).is_none()
+        {
+            return Ok(Case::of_streams(input, run.answer, group));
+        }
+        let expected = Expected {
+            stdout: answer.text.into(),
+            as_saved: answer.as_saved,
+            ..Expected::default()
+        };
+        Ok(Case { expected, ..Case::of_streams(input, Blob::default(), group) })
     }
 
     fn fixed_with_answer_to(&self, input: &[u8]) -> Option<&FixedTest> {
@@ -205,12 +228,18 @@ impl Suite {
 
     fn answered(&self, input: Blob, group: usize, is_kept: bool) -> Result<Case, JudgeError> {
         let mut rungs = self.problem.ladder.iter().flat_map(|ladder| &ladder.rungs);
-        let run = || self.run_reference(&input).map(|observation| observation.stdout);
+        let run = || self.run_reference(&input).map(|run| run.answer);
         let answer = match &self.reference {
             _ if self.problem.interactor.is_some() => Blob::default(),
-            Some(reference) if is_kept => {
-                self.cached(reference.built()?.key.and("answer").and(&*input), run)?
-            }
+            Some(reference) if is_kept => self.cached(
+                reference
+                    .built()?
+                    .key
+                    .and("answer")
+                    .and([u8::from(self.problem.ignores_prompts)])
+                    .and(&*input),
+                run,
+            )?,
             None if let Some(rung) = rungs.find(|rung| *rung.input.as_bytes() == *input) => {
                 rung.answer.clone().into_bytes().into()
             }

@@ -1,19 +1,20 @@
 //! A problem's cases and its own programs, each made when first needed and shared by all workers.
 
 mod make;
+mod named;
 mod plan;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::case::Case;
-use crate::harness::{self, Harness};
+use crate::harness::{self, Harness, Run};
 use crate::input;
-use crate::language::{Allowance, Invocation, JudgeError, Toolbox};
+use crate::language::{Allowance, JudgeError, Toolbox};
 use crate::memo::{Memo, lock};
 use crate::problem::Problem;
 use crate::referee::{ProblemProgram, Referee};
-use crate::sandbox::{Blob, Observation};
+use crate::sandbox::Blob;
 use crate::store::Key;
 use crate::text::MIB;
 use plan::Planned;
@@ -185,18 +186,22 @@ impl Suite {
     }
 
     /// A run of the reference that succeeded, on any input and without the cache.
-    pub fn run_reference(&self, input: &Blob) -> Result<Observation, JudgeError> {
+    pub fn run_reference(&self, input: &Blob) -> Result<Run, JudgeError> {
         let Some(reference) = &self.reference else {
             return Err(JudgeError(
                 "the problem has no reference, so only its own tests have answers".to_owned(),
             ));
         };
         let allowance = self.reference_allowance();
-        let observation = reference.execute(Invocation::new(input, allowance))?;
-        if !observation.succeeded() {
-            return Err(JudgeError(allowance.describe(&observation, &reference.source.language))
-                .during("the reference failed"));
+        let case = Case::of_streams(input.clone(), Blob::default(), 0);
+        let run = reference
+            .with_executor(|executor| self.harness.run_reference(executor, &case, allowance))?;
+        if !run.observation.succeeded() {
+            return Err(JudgeError(
+                allowance.describe(&run.observation, &reference.source.language),
+            )
+            .during("the reference failed"));
         }
-        Ok(observation)
+        Ok(run)
     }
 }

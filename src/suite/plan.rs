@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::input::{self, Recipe};
-use crate::problem::Problem;
+use crate::problem::{NamedCase, Problem};
 use crate::sandbox::Blob;
 use crate::store::Key;
 
@@ -22,6 +22,8 @@ pub struct Planned {
 pub enum Origin {
     /// An index into the problem's fixed tests.
     Fixed(usize),
+    /// An index into the problem's named cases.
+    Named(usize),
     Declared(Box<Recipe>),
     /// Which generator, and its arguments.
     Generator(usize, Vec<String>),
@@ -29,10 +31,19 @@ pub enum Origin {
     Given(Blob),
 }
 
-/// Samples, fixed tests, and then each group's generated tests, smallest first. Hidden tests come
+/// Named cases, samples, fixed tests, and then each group's generated tests, smallest first. Hidden tests come
 /// after all of those, so that a failure is one that can be shown whenever there is one.
 pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
     let mut tests = Vec::new();
+    for (index, case) in problem.cases.iter().enumerate() {
+        tests.push(Planned::new(
+            problem,
+            case.name.clone(),
+            case.group,
+            Origin::Named(index),
+            case.key(),
+        ));
+    }
     for (index, test) in problem.fixed.iter().enumerate() {
         let planned =
             Planned::new(problem, test.name.clone(), test.group, Origin::Fixed(index), test.key());
@@ -76,12 +87,18 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
         }
     }
     let (mut taken, mut hidden) = (HashSet::new(), vec![0; problem.groups.len()]);
+    let mut hidden_cases = 0;
     for test in &mut tests {
         while !taken.insert(test.file_stem().to_lowercase()) {
             test.name.push('+');
         }
         let group = &problem.groups[test.group];
-        if let Some(name) = group.name.as_ref().filter(|_| group.hidden && !test.is_sample) {
+        if let Some(case) = test.named_case(problem) {
+            if case.hidden || (group.hidden && case.points.is_none()) {
+                hidden_cases += 1;
+                test.alias = Some(format!("hidden case {hidden_cases}"));
+            }
+        } else if let Some(name) = group.name.as_ref().filter(|_| group.hidden && !test.is_sample) {
             hidden[test.group] += 1;
             test.alias = Some(format!("{name}/hidden-{:02}", hidden[test.group]));
         }
@@ -106,6 +123,17 @@ impl Planned {
         Self { name, group, origin, is_sample: false, alias: None, key }
     }
 
+    pub fn named_case<'a>(&self, problem: &'a Problem) -> Option<&'a NamedCase> {
+        match self.origin {
+            Origin::Named(index) => Some(&problem.cases[index]),
+            _ => None,
+        }
+    }
+
+    pub fn is_named(&self) -> bool {
+        matches!(self.origin, Origin::Named(_))
+    }
+
     pub fn file_stem(&self) -> String {
         self.name.replace(['/', '\\'], "-")
     }
@@ -115,6 +143,7 @@ impl Planned {
             Origin::Fixed(index) => {
                 problem.fixed[*index].input.metadata().is_ok_and(|file| file.len() > 64 << 10)
             }
+            Origin::Named(_) => false,
             Origin::Declared(recipe) => recipe.is_full_size(),
             Origin::Generator(..) | Origin::Given(_) => true,
         }

@@ -27,6 +27,9 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
         .collect();
     let made = threads::map(0..suite.len(), jobs, |index| {
         let Some(test) = suite.case(index)? else { return Ok(false) };
+        if test.is_named {
+            return Ok(true);
+        }
         for reach in whole.iter().chain(&narrowed[test.group]) {
             lock(reach).add(str::from_utf8(&test.given.stdin).unwrap_or(""));
         }
@@ -42,11 +45,15 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
     }
     let count = made.iter().filter(|made| matches!(made, Ok(true))).count();
     let mut findings = vec![match (text::count(count, "test"), made.len() - count) {
-        (tests, _) if whole.is_none() && problem.validators.is_empty() => Finding::new(
-            "tests",
-            Status::Warning,
-            format!("{tests}, with no [input] section or validator to check them"),
-        ),
+        (tests, _)
+            if whole.is_none() && problem.validators.is_empty() && count > problem.cases.len() =>
+        {
+            Finding::new(
+                "tests",
+                Status::Warning,
+                format!("{tests}, with no [input] section or validator to check them"),
+            )
+        }
         (tests, 0) => Finding::new("tests", Status::Holds, format!("{tests}, all valid")),
         (tests, lost) => Finding::new(
             "tests",

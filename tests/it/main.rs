@@ -3,6 +3,7 @@
 mod alarms;
 mod authoring;
 mod caching;
+mod cases;
 mod choosing;
 mod classics;
 mod cli;
@@ -27,6 +28,7 @@ mod packs;
 mod pitfalls;
 mod platforms;
 mod portable;
+mod prompts;
 #[cfg(feature = "queue")]
 mod queue;
 mod referees;

@@ -99,6 +99,8 @@ function submissionView({ problem, cell }) {
     html("p", { class: "outcome" }, verdictBadge(cell.verdict), " ", cell.verdictWords),
     cell.message !== cell.verdictWords && cell.message && html("p", { class: "message" }, cell.message),
     resultFacts(problem, cell),
+    cell.checklist && detailSection("Cases", html("ul", { class: "remarks" },
+      cell.checklist.map(({ name, verdict }) => html("li", {}, verdictBadge(verdict), " ", name)))),
     cell.notes.length > 0 && detailSection("Adjustments", bulletList(cell.notes)),
     cell.hints.length > 0 && detailSection("Hints", bulletList(cell.hints)),
     cell.exhibit && exhibitView(cell.exhibit),
@@ -149,19 +151,25 @@ function resultFacts(problem, cell) {
 
 /** @param {Exhibit} exhibit */
 function exhibitView(exhibit) {
-  return detailSection(exhibit.isSmallest ? "Smallest failing input found" : "Failing input",
-    html("div", { class: "side-by-side" }, inputView(exhibit.input, exhibit.outline)),
+  const { setup, input } = exhibit;
+  const title = exhibit.isSmallest ? "Smallest failing input found" : "Failing input";
+  return detailSection(setup ? "Failing case" : title,
+    setup && captioned("Command", textBlock(setup.command)),
+    setup?.files.map(([name, content]) => excerptView(`The file ${name}`, content)),
+    (!setup || input.lines.length > 0) && html("div", { class: "side-by-side" }, inputView(input, exhibit.outline)),
+    exhibit.screen && excerptView("As a terminal shows it", exhibit.screen),
     outputView(exhibit),
     exhibit.stderr && captioned("Standard error", textBlock(exhibit.stderr)));
 }
 
 /** @param {Exhibit} exhibit */
-function outputView({ conversation, diff, expected, actual }) {
+function outputView({ conversation, diff, expected, actual, setup }) {
   if (conversation) return excerptView("Conversation (> the program, < the judge)", conversation);
-  if (diff.length > 0) return captioned("Output (− expected, + the program’s)", diffView(diff));
+  const file = setup?.wrong_file;
+  if (diff.length > 0) return captioned(`${file ?? "Output"} (− expected, + the program’s)`, diffView(diff));
   return html("div", { class: "side-by-side halves" },
-    excerptView("Expected output", expected),
-    excerptView("The program’s output", actual));
+    !setup?.ignores_stdout && excerptView(`Expected ${file ?? "output"}`, expected),
+    excerptView(`The program’s ${file ?? "output"}`, actual));
 }
 
 const DIFF_SIGNS = { Both: " ", Expected: "−", Actual: "+" };

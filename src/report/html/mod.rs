@@ -84,8 +84,8 @@ fn cell(cell: &Cell) -> Value {
             .diff
             .iter()
             .map(|row| json!({"side": row.side, "line": row.line, "pieces": pieces(row)}));
-        json!({
-            "isSmallest": example.is_some(),
+        let mut shown = json!({
+            "isSmallest": example.is_some() && run_summary.setup.is_none(),
             "input": run_summary.input,
             "expected": run_summary.expected,
             "actual": run_summary.actual,
@@ -93,13 +93,20 @@ fn cell(cell: &Cell) -> Value {
             "stderr": run_summary.stderr,
             "diff": diff.collect::<Vec<_>>(),
             "outline": example.map(|example| example.outline.clone()).unwrap_or_default(),
-        })
+        });
+        if let Some(setup) = &run_summary.setup {
+            shown["setup"] = json!(setup);
+        }
+        if let Some(screen) = &run_summary.screen {
+            shown["screen"] = json!(screen);
+        }
+        shown
     });
     let source = evidence.source.iter().map(
         |file| json!({"name": text::escape(&file.name), "text": text::escape_lines(&file.text)}),
     );
     let groups = judgement.groups.iter().filter(|group| group.name.is_some());
-    json!({
+    let mut shown = json!({
         "verdict": judgement.verdict,
         "verdictWords": judgement.verdict.names().1,
         "score": cell.score(),
@@ -127,5 +134,12 @@ fn cell(cell: &Cell) -> Value {
             "seed": evidence.seed.map(|seed| seed.to_string()),
             "toolchain": evidence.toolchain,
         },
-    })
+    });
+    if judgement.checklist().next().is_some() {
+        shown["checklist"] = judgement
+            .checklist()
+            .map(|test| json!({"name": test.name, "verdict": test.verdict}))
+            .collect();
+    }
+    shown
 }

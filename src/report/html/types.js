@@ -46,6 +46,7 @@
  * @property {number | null} memoryKib
  * @property {number} passed
  * @property {number} run
+ * @property {{name: string, verdict: Verdict}[]} [checklist]
  * @property {Group[]} groups
  * @property {SourceFile[]} source
  * @property {{file: string, line: number} | null} location
@@ -61,6 +62,8 @@
  * @property {Excerpt | null} conversation
  * @property {string} stderr
  * @property {DiffRow[]} diff
+ * @property {Setup} [setup]
+ * @property {Excerpt} [screen]
  * @property {Outline} outline
  *
  * @typedef {object} Mistake
@@ -73,6 +76,7 @@
  */
 
 /** @typedef {{name: string, score: number | null, points: number, hidden: boolean, verdict: string | null}} Group */
+/** @typedef {{command: string, files: [string, Excerpt][], wrong_file: string | null, ignores_stdout: boolean}} Setup */
 /** @typedef {{name: string, text: string}} SourceFile */
 /** @typedef {{lines: string[], lines_left_out: number}} Excerpt */
 /** @typedef {{side: "Both" | "Expected" | "Actual", line: number, pieces: [string, boolean][]}} DiffRow */

@@ -17,10 +17,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::working::WorkingFiles;
-use crate::sandbox::{Command, End, Guards, Limits, Pulse, Withheld};
+use crate::sandbox::{Command, End, Guards, Limits, Pulse, Typing, Wait, Withheld};
 
-const MAX_MESSAGE: usize = 128 << 10;
-const MAX_FILES: usize = 6;
+const MAX_MESSAGE: usize = 192 << 10;
+const MAX_FILES: usize = 7;
 
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
@@ -42,10 +42,20 @@ pub struct Ready {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Its files are standard input and output, the attachments, and one for handing back.
-    Run { command: Command, is_live: bool },
+    /// Its files are standard input and output, the attachments, a bundle for the working folder
+    /// if it has one, and one for handing back.
+    Run { command: Command, feed: Feed, has_files: bool },
     /// It may come too late, and then means nothing.
     Stop,
+}
+
+/// How a command gets its standard input.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Feed {
+    Whole,
+    Typed(Typing),
+    /// From the grader, which wants a pulse at each sample.
+    Live,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,6 +71,7 @@ pub struct Report {
     pub cpu: Duration,
     pub memory: u64,
     pub withheld: Option<Withheld>,
+    pub waits: Vec<Wait>,
 }
 
 pub struct Message<T> {

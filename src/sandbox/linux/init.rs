@@ -10,15 +10,16 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::cgroup::Cgroup;
-use super::channel::{Channel, Ready, Reply, Report, Request, Setup};
+use super::channel::{Channel, Feed, Ready, Reply, Report, Request, Setup};
 use super::confine::{Confined, Prepared, confine};
 use super::scratch::Scratch;
 use super::spawn::Spawner;
 use super::supervisor::Supervisor;
+use super::typist::Typist;
 use super::watch::Watch;
-use super::{Context, Error};
+use super::{Context, Error, blob};
 use crate::sandbox::working::WorkingFiles;
-use crate::sandbox::{Command, End};
+use crate::sandbox::{Command, End, Files};
 
 /// Exits rather than returns, so that what the keeper owns is dropped by the keeper alone.
 pub fn main(channel: &mut Channel, setup: &Setup, files: File, prepared: &Prepared) -> ! {
@@ -54,8 +55,8 @@ fn serve(
         supervisor,
     };
     while let Some(request) = channel.receive::<Request>().context("reading a command")? {
-        let Request::Run { command, is_live } = request.body else { continue };
-        let (report, stderr) = init.run(command, is_live, request.files, channel)?;
+        let Request::Run { command, feed, has_files } = request.body else { continue };
+        let (report, stderr) = init.run(command, feed, has_files, request.files, channel)?;
         channel.send(&Ok::<_, Error>(Reply::Done(report)), &stderr, &[]).context("reporting")?;
     }
     Ok(())
@@ -76,7 +77,8 @@ impl Init<'_> {
     fn run(
         &mut self,
         mut command: Command,
-        is_live: bool,
+        feed: Feed,
+        has_files: bool,
         files: Vec<File>,
         channel: &mut Channel,
     ) -> Result<(Report, Vec<u8>), Error> {
@@ -88,6 +90,12 @@ impl Init<'_> {
             fcntl_setfd(file, FdFlags::empty()).context("attaching a file")?;
             command.argv[place] = format!("/proc/self/fd/{}", file.as_raw_fd());
         }
+        let mut given = Files::default();
+        if has_files && let Some(bundle) = others.next() {
+            given = blob::read(bundle, u64::MAX)
+                .and_then(Files::from_bytes)
+                .context("reading its files")?;
+        }
         // Writes to a reopened /dev/stdout and to the descriptor must not overwrite each other.
         fcntl_setfl(stdout, OFlags::APPEND).context("preparing the output")?;
         let (stderr_reader, stderr) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
@@ -95,14 +103,17 @@ impl Init<'_> {
         command.limits = self.working_files.make_room(command.limits);
         let folder = self
             .working_files
-            .set_out(&self.program_folder, &self.scratch.folder, command.purpose)
+            .set_out(&self.program_folder, &self.scratch.folder, &command, &given)
             .context("preparing the working folder")?;
+        drop(given);
 
-        let (child, refusal) = self.spawner.spawn(
-            &command,
-            &folder,
-            [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
-        )?;
+        let typist = match feed {
+            Feed::Typed(typing) => Some(Typist::new(stdin, typing)?),
+            _ => None,
+        };
+        let stdin = typist.as_ref().map_or(stdin.as_fd(), Typist::stdin);
+        let (child, refusal) =
+            self.spawner.spawn(&command, &folder, [stdin, stdout.as_fd(), stderr.as_fd()])?;
         let watch = Watch {
             child,
             limits: command.limits,
@@ -110,7 +121,8 @@ impl Init<'_> {
             stderr: stderr_reader.into(),
             scratch: &self.scratch,
             grader: channel,
-            is_live,
+            is_live: feed == Feed::Live,
+            typist,
         };
         let (mut report, stderr) = watch.finish()?;
         if let Some(supervisor) = &self.supervisor {
@@ -122,9 +134,11 @@ impl Init<'_> {
             report.end = End::MemoryLimit;
         }
 
-        if let Some(mut bundle) = others.next().filter(|_| command.purpose.hands_back(&report.end))
+        if let Some(mut bundle) = others.next()
+            && let Some(files) =
+                command.purpose.collect(&self.scratch.folder, &report.end, command.limits)
         {
-            match self.scratch.collect_out_folder(command.limits.output) {
+            match files {
                 Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => {
                     report.end = End::ScratchLimit
                 }

@@ -16,6 +16,7 @@ mod scratch;
 mod seccomp;
 mod spawn;
 mod supervisor;
+mod typist;
 mod watch;
 
 use std::os::fd::{AsFd, OwnedFd};
@@ -33,7 +34,7 @@ use super::{
     Command, Contents, Context, End, Error, Files, Guards, Limits, Observation, Policy, Purpose,
     Streams, visible,
 };
-use channel::{Channel, Ready, Reply, Report, Request, Setup};
+use channel::{Channel, Feed, Ready, Reply, Report, Request, Setup};
 
 pub use blob::Blob;
 pub use cancel::Cancel;
@@ -137,11 +138,17 @@ impl Sandbox {
         command: &Command,
         streams: Streams,
         attachments: &[&Blob],
+        files: &Files,
     ) -> Result<Observation, Error> {
         let room = || blob::growable().context("making room for the output");
+        let feed = match streams {
+            Streams::Data(_) => Feed::Whole,
+            Streams::Typed(_, typing) => Feed::Typed(typing),
+            Streams::Live { .. } => Feed::Live,
+        };
         let (mut kept, mut go_on) = (None, None);
         let mut given: Vec<OwnedFd> = match streams {
-            Streams::Data(input) => {
+            Streams::Data(input) | Streams::Typed(input, _) => {
                 kept = Some(room()?);
                 vec![input.reader().context("opening the input")?.into()]
             }
@@ -157,15 +164,19 @@ impl Sandbox {
         for attachment in attachments {
             given.push(attachment.reader().context("attaching a file")?.into());
         }
+        let has_files = !files.is_empty();
+        if has_files {
+            given.push(blob::sealed(&files.to_bytes()).context("copying its files")?.into());
+        }
         let bundle = (command.purpose != Purpose::Run).then(room).transpose()?;
         let mut fds: Vec<_> = given.iter().map(AsFd::as_fd).collect();
         fds.splice(1..1, kept.iter().map(AsFd::as_fd));
         fds.extend(bundle.iter().map(AsFd::as_fd));
-        let request = Request::Run { command: command.clone(), is_live: go_on.is_some() };
+        let request = Request::Run { command: command.clone(), feed, has_files };
         self.channel.send(&request, &[], &fds).context("asking for a run")?;
         drop(given);
 
-        let (Report { end, cpu, memory, withheld }, stderr) = loop {
+        let (Report { end, cpu, memory, withheld, waits }, stderr) = loop {
             match self.reply()? {
                 (Reply::Done(report), stderr) => break (report, stderr),
                 (Reply::Pulse(pulse), _) => {
@@ -185,6 +196,7 @@ impl Sandbox {
             stdout: stdout.context("reading the output")?.unwrap_or_default(),
             stderr,
             withheld,
+            waits,
             handed_back: files.transpose().context("reading its files")?.unwrap_or_default(),
         })
     }

@@ -9,7 +9,7 @@ use rustix::io::Errno;
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
-use crate::sandbox::{Files, Limits, OUT_FOLDER};
+use crate::sandbox::Limits;
 
 /// Each level of folders takes a descriptor.
 const MAX_DEPTH: u32 = 256;
@@ -33,10 +33,6 @@ impl Scratch {
             entries += 1;
             bytes > limits.scratch || entries > limits.entries
         })
-    }
-
-    pub fn collect_out_folder(&self, limit: u64) -> io::Result<Files> {
-        Files::collect(&self.folder.join(OUT_FOLDER), limit)
     }
 
     pub fn wipe(&self) -> io::Result<()> {

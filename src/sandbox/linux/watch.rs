@@ -12,6 +12,7 @@ use rustix::process::{Pid, PidfdFlags, pidfd_open};
 use super::channel::{Channel, Reply, Report, Request};
 use super::processes::{self, Family, Reaped, Usage};
 use super::scratch::Scratch;
+use super::typist::Typist;
 use super::{Context, Error};
 use crate::sandbox::meter::{INTERVAL, Meter};
 use crate::sandbox::{End, Limits, stderr};
@@ -26,6 +27,7 @@ pub struct Watch<'a> {
     pub grader: &'a mut Channel,
     /// The grader wants a pulse at each sample.
     pub is_live: bool,
+    pub typist: Option<Typist>,
 }
 
 #[derive(Default)]
@@ -34,6 +36,8 @@ struct Tally {
     reaped: Usage,
     meter: Meter,
     samples: u64,
+    /// Since the last sample. Waiting for us to type is no fault of the program's.
+    was_typed_to: bool,
 }
 
 impl Watch<'_> {
@@ -48,15 +52,17 @@ impl Watch<'_> {
         let Tally { mut meter, reaped, .. } = tally;
         meter.note_totals(reaped.cpu, reaped.memory);
         let end = meter.settle(end?, self.limits, self.output_is_too_long());
-        Ok((Report { end, cpu: meter.cpu, memory: meter.memory, withheld: None }, stderr))
+        let waits = self.typist.map_or(Vec::new(), |typist| typist.waits);
+        Ok((Report { end, cpu: meter.cpu, memory: meter.memory, withheld: None, waits }, stderr))
     }
 
     fn wait(&mut self, tally: &mut Tally, stderr: &mut Vec<u8>) -> Result<End, Error> {
         // Without it (before Linux 5.3) the end is noticed at the next sample.
         let pidfd = pidfd_open(self.child, PidfdFlags::empty()).ok();
-        let timeout = Timespec::try_from(INTERVAL).context("setting a timer")?;
         let mut sampled = Instant::now();
         loop {
+            let pause = self.typist.as_ref().map_or(INTERVAL, Typist::pause);
+            let timeout = Timespec::try_from(pause).context("setting a timer")?;
             let exit = pidfd.as_ref().map_or(self.grader.as_fd(), AsFd::as_fd);
             let mut events = [self.grader.as_fd(), self.stderr.as_fd(), exit]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -79,6 +85,11 @@ impl Watch<'_> {
                     return Ok(crate::sandbox::posix::end_of(status));
                 }
             }
+            if let Some(typist) = &mut self.typist {
+                tally.was_typed_to |= typist
+                    .type_if_awaited(&mut tally.family, self.stdout)
+                    .context("typing the input")?;
+            }
             let passed = sampled.elapsed();
             if passed >= INTERVAL {
                 sampled += passed;
@@ -93,7 +104,10 @@ impl Watch<'_> {
         let members = tally.family.members();
         let mut sample = processes::measure(&members, self.limits.memory);
         sample.cpu += tally.reaped.cpu;
-        let pulse = tally.meter.note(&sample, passed, || processes::any_wants_to_run(&members));
+        let was_typed_to = std::mem::take(&mut tally.was_typed_to);
+        let pulse = tally
+            .meter
+            .note(&sample, passed, || was_typed_to || processes::any_wants_to_run(&members));
         if self.is_live {
             self.grader
                 .send(&Ok::<_, Error>(Reply::Pulse(pulse)), &[], &[])

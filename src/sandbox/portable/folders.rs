@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use walkdir::WalkDir;
 
 use super::patiently;
-use crate::sandbox::{Files, Limits, OUT_FOLDER};
+use crate::sandbox::{Files, Limits};
 
 /// Paths use `/` on every platform, as the commands that they go into do.
 pub struct Folders {
@@ -37,10 +37,6 @@ impl Folders {
             options.open(path)?.write_all(content)?;
         }
         Ok(folders)
-    }
-
-    pub fn out(&self) -> PathBuf {
-        Path::new(&self.scratch).join(OUT_FOLDER)
     }
 
     /// Returns the path of a file that holds `bytes` until the next wipe.

@@ -103,11 +103,17 @@ impl Sandbox {
         command: &Command,
         streams: Streams,
         attachments: &[&Blob],
+        files: &Files,
     ) -> Result<Observation, Error> {
-        let observation =
-            self.execute(command.clone(), streams, attachments).and_then(|mut observation| {
-                if command.purpose.hands_back(&observation.end) {
-                    match Files::collect(&self.folders.out(), command.limits.output) {
+        let observation = self.execute(command.clone(), streams, attachments, files).and_then(
+            |mut observation| {
+                let limits = self.working_files.make_room(command.limits);
+                if let Some(files) = command.purpose.collect(
+                    Path::new(&self.folders.scratch),
+                    &observation.end,
+                    limits,
+                ) {
+                    match files {
                         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
                             observation.end = End::ScratchLimit
                         }
@@ -115,7 +121,8 @@ impl Sandbox {
                     }
                 }
                 Ok(observation)
-            });
+            },
+        );
         self.folders.wipe().context("emptying the scratch folder")?;
         observation
     }
@@ -125,6 +132,7 @@ impl Sandbox {
         mut command: Command,
         streams: Streams,
         attachments: &[&Blob],
+        files: &Files,
     ) -> Result<Observation, Error> {
         command.limits = self.working_files.make_room(command.limits);
         let (folders, limits) = (&self.folders, command.limits);
@@ -134,13 +142,16 @@ impl Sandbox {
         }
         let folder = self
             .working_files
-            .set_out(Path::new(&folders.program), Path::new(&folders.scratch), command.purpose)
+            .set_out(Path::new(&folders.program), Path::new(&folders.scratch), &command, files)
             .context("preparing the working folder")?;
         let (stdin, stdout, kept, go_on) = match streams {
             Streams::Data(input) => {
                 let input = folders.put("input", input).and_then(File::open);
                 let (writer, reader) = folders.output().context("making room for the output")?;
                 (input.context("opening the input")?.into(), writer.into(), Some(reader), None)
+            }
+            Streams::Typed(..) => {
+                return Err(Error("it takes Linux to tell a prompt from an answer".to_owned()));
             }
             Streams::Live { stdin, stdout, go_on } => {
                 (stdin.into(), stdout.into(), None, Some(go_on))
@@ -178,6 +189,7 @@ impl Sandbox {
             stderr,
             handed_back: Files::default(),
             withheld: None,
+            waits: Vec::new(),
         })
     }
 }

@@ -1,0 +1,89 @@
+//! Writes `[[cases]]` for students: without the hidden ones, and with all that the reference gave stated.
+
+use toml::{Table, Value};
+
+use super::Packer;
+use crate::case::is_text;
+use crate::language::JudgeError;
+use crate::sandbox::Files;
+use crate::suite::{Origin, Suite};
+
+/// Anything larger goes in a file of its own.
+const MAX_INLINE_BYTES: usize = 500;
+
+/// `original` is the problem's definition. Also returns the points of the cases that are left out.
+pub fn for_students(
+    packer: &mut Packer,
+    suite: &Suite,
+    original: &Table,
+) -> Result<(Vec<Value>, f64), JudgeError> {
+    let declared = match original.get("cases") {
+        Some(Value::Array(cases)) => &cases[..],
+        other => other.map_or(&[][..], std::slice::from_ref),
+    };
+    let (mut cases, mut hidden_points) = (Vec::new(), 0.0);
+    for index in 0..suite.len() {
+        let Origin::Named(number) = suite.planned(index).origin else { continue };
+        if suite.is_concealed(index) {
+            hidden_points += suite.problem.cases[number].points.unwrap_or(0.0);
+            continue;
+        }
+        let (Some(case), Value::Table(mut table)) = (suite.case(index)?, declared[number].clone())
+        else {
+            continue;
+        };
+        let mut writer = Writer { packer, problem: &suite.problem.id, case: cases.len() + 1 };
+        if table.contains_key("stdin") {
+            table.insert("stdin".to_owned(), writer.stdin(&case.given.stdin)?);
+        }
+        if !case.given.files.is_empty() {
+            table.insert("files".to_owned(), writer.files("files", &case.given.files)?);
+        }
+        if !case.expected.ignores_stdout {
+            table.insert("stdout".to_owned(), writer.content("stdout", &case.expected.stdout)?);
+        }
+        if let Some(files) = &case.expected.files {
+            table.insert("writes".to_owned(), writer.files("writes", files)?);
+        }
+        table.extend(case.expected.exit.map(|exit| ("exit".to_owned(), exit.into())));
+        cases.push(table.into());
+    }
+    Ok((cases, hidden_points))
+}
+
+struct Writer<'a, 'b> {
+    packer: &'a mut Packer<'b>,
+    problem: &'a str,
+    case: usize,
+}
+
+impl Writer<'_, '_> {
+    /// Text with no line end would gain one when it is read.
+    fn stdin(&mut self, bytes: &[u8]) -> Result<Value, JudgeError> {
+        match bytes.last() {
+            None | Some(b'\n') => self.content("stdin", bytes),
+            _ => self.own_file("stdin", bytes),
+        }
+    }
+
+    fn content(&mut self, name: &str, bytes: &[u8]) -> Result<Value, JudgeError> {
+        if bytes.len() <= MAX_INLINE_BYTES && is_text(bytes) {
+            return Ok(String::from_utf8_lossy(bytes).into_owned().into());
+        }
+        self.own_file(name, bytes)
+    }
+
+    fn own_file(&mut self, name: &str, bytes: &[u8]) -> Result<Value, JudgeError> {
+        let path = format!("cases/{}/{name}", self.case);
+        self.packer.add(&format!("problems/{}/{path}", self.problem), bytes)?;
+        Ok(Table::from_iter([("from".to_owned(), path.into())]).into())
+    }
+
+    fn files(&mut self, folder: &str, files: &Files) -> Result<Value, JudgeError> {
+        let mut table = Table::new();
+        for (name, bytes) in files.iter() {
+            table.insert(name.to_owned(), self.content(&format!("{folder}/{name}"), bytes)?);
+        }
+        Ok(table.into())
+    }
+}

@@ -1,0 +1,275 @@
+//! Reads `[[cases]]` and `data`.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use regex::bytes::RegexBuilder;
+
+use super::programs::Programs;
+use super::{Group, fixed, groups};
+use crate::case::{Given, Pattern};
+use crate::document::{Entry, Mistake, Span, Table};
+use crate::sandbox::{Blob, Files};
+use crate::store::Key;
+use crate::text::{self, MIB};
+
+const MAX_CASES: usize = 1000;
+const MAX_ARGUMENT_BYTES: usize = 8 << 10;
+
+/// For `data`, and for each of a case's `files` and `writes`.
+const MAX_FILES: usize = 200;
+const MAX_FILE_BYTES: u64 = 32 * MIB;
+const MAX_NAME_BYTES: usize = 200;
+
+/// One of `[[cases]]`. What is `None` comes from the reference.
+pub struct NamedCase {
+    pub name: String,
+    /// Of its name in `problem.toml`.
+    pub span: Span,
+    pub given: Given,
+    pub stdout: Option<Blob>,
+    pub patterns: Vec<Pattern>,
+    pub writes: Option<Arc<Files>>,
+    pub exit: Option<i32>,
+    pub group: usize,
+    /// It earns these by itself, and takes no part in its group's score.
+    pub points: Option<f64>,
+    pub hint: Option<String>,
+    pub hidden: bool,
+}
+
+impl NamedCase {
+    /// Covers all that its result depends on.
+    pub fn key(&self) -> Key {
+        let or_absent = |bytes: Option<&[u8]>| {
+            bytes.map_or(Key::of("absent"), |bytes| Key::of("stated").and(bytes))
+        };
+        let key = self
+            .given
+            .key()
+            .and(or_absent(self.stdout.as_deref()))
+            .and(or_absent(self.writes.as_ref().map(|files| files.to_bytes()).as_deref()))
+            .and(self.exit.unwrap_or(-1).to_le_bytes())
+            .and([u8::from(self.hidden)]);
+        self.patterns.iter().fold(key, |key, pattern| {
+            key.and([u8::from(pattern.is_for_stderr)]).and(pattern.regex.as_str())
+        })
+    }
+}
+
+pub fn read(root: &Table, groups: &[Group], programs: &Programs) -> Vec<NamedCase> {
+    let mut cases: Vec<NamedCase> = Vec::new();
+    for table in root.tables("cases") {
+        let Some(case) = read_one(&table, groups, programs) else { continue };
+        let fault =
+            if cases.iter().any(|other| other.name.to_lowercase() == case.name.to_lowercase()) {
+                "another case has this name".to_owned()
+            } else if cases.len() == MAX_CASES {
+                format!("a problem may have at most {MAX_CASES} cases")
+            } else if root.has("interactor") {
+                "an interactive problem cannot have [[cases]]; put its inputs in `tests/`"
+                    .to_owned()
+            } else {
+                cases.push(case);
+                continue;
+            };
+        root.document.report(Mistake::new(case.span, fault));
+    }
+    cases
+}
+
+fn read_one(table: &Table, groups: &[Group], programs: &Programs) -> Option<NamedCase> {
+    let name = table.require("name", "\"rejects an empty file\"");
+    let content_of = |key| table.get(key).and_then(|entry| content(&entry, programs));
+    let files_of = |key| table.get(key).map(|entry| Arc::new(files(&entry, programs)));
+    let mut stdin = content_of("stdin").unwrap_or_default();
+    // As when it is typed, the last line has an end too.
+    if table.get("stdin").is_some_and(|entry| !entry.is_table())
+        && stdin.last().is_some_and(|&last| last != b'\n')
+    {
+        stdin.push(b'\n');
+    }
+    let given = Given {
+        stdin: stdin.into(),
+        arguments: table.get("args").and_then(|entry| arguments(&entry)).unwrap_or_default(),
+        files: files_of("files").unwrap_or_default(),
+    };
+    let group = table.get("group").and_then(|entry| entry.one_of(&groups::names(groups)));
+    let points = table.get("points").and_then(|entry| {
+        if table.has("group") {
+            return entry
+                .fail("a case in a group shares that group's points; remove `points` or `group`");
+        }
+        entry.number(0.0..=1e6)
+    });
+    let mut case = NamedCase {
+        name: String::new(),
+        span: table.span.clone(),
+        given,
+        stdout: content_of("stdout").map(Blob::from),
+        patterns: patterns(table),
+        writes: files_of("writes"),
+        exit: table.get("exit").and_then(|entry| entry.whole(0..=255)).map(|code| code as i32),
+        group: group.unwrap_or(groups.len() - 1),
+        points,
+        hint: table
+            .get("hint")
+            .and_then(|entry| entry.string())
+            .map(|hint| text::escape_lines(hint.trim())),
+        hidden: table.flag("hidden", false),
+    };
+    let name = name?;
+    (case.name, case.span) = (text::escape(name.string()?.trim()), name.span());
+    if case.name.is_empty() {
+        return name.expected("a few words that say what the case is about");
+    }
+    Some(case)
+}
+
+fn arguments(entry: &Entry) -> Option<Vec<String>> {
+    let words = entry.command()?;
+    if words.iter().any(|word| word.contains('\0')) {
+        return entry.fail("an argument cannot hold the character U+0000");
+    }
+    if words.iter().map(|word| word.len() + 1).sum::<usize>() > MAX_ARGUMENT_BYTES {
+        return entry
+            .fail(format!("the arguments may be at most {MAX_ARGUMENT_BYTES} bytes in all"));
+    }
+    Some(words)
+}
+
+fn patterns(table: &Table) -> Vec<Pattern> {
+    let keys = [
+        ("stdout_contains", false, true),
+        ("stdout_matches", false, false),
+        ("stderr_contains", true, true),
+        ("stderr_matches", true, false),
+    ];
+    let mut patterns = Vec::new();
+    for (key, is_for_stderr, is_literal) in keys {
+        for item in table.get(key).iter().flat_map(Entry::items) {
+            let Some(text) = item.string() else { continue };
+            let pattern = if is_literal { regex::escape(text) } else { text.to_owned() };
+            match RegexBuilder::new(&pattern).multi_line(true).crlf(true).build() {
+                Ok(regex) => patterns.push(Pattern {
+                    is_for_stderr,
+                    text: text.to_owned(),
+                    is_literal,
+                    regex,
+                }),
+                Err(error) => {
+                    let error = error.to_string();
+                    let reason = error.lines().last().unwrap_or("").trim_start_matches("error: ");
+                    item.fail::<()>(format!("this is not a regular expression: {reason}"));
+                }
+            }
+        }
+    }
+    patterns
+}
+
+/// Text, or `{ from = "a file in the problem's folder" }`.
+fn content(entry: &Entry, programs: &Programs) -> Option<Vec<u8>> {
+    if let Some(text) = entry.as_str() {
+        return Some(text.as_bytes().to_vec());
+    }
+    if !entry.is_table() {
+        return entry.expected("text in quotes, or `{ from = \"FILE\" }`");
+    }
+    let from = entry.table()?.require("from", "\"files/in.txt\"")?;
+    bytes_of(&from, &path_inside(&from, programs)?)
+}
+
+fn bytes_of(entry: &Entry, path: &Path) -> Option<Vec<u8>> {
+    match text::read_limited(path, MAX_FILE_BYTES) {
+        Ok(bytes) => Some(bytes),
+        Err(error) => entry.fail(format!("`{}` cannot be used: {error}", text::name_of(path))),
+    }
+}
+
+fn path_inside(entry: &Entry, programs: &Programs) -> Option<PathBuf> {
+    if inner_name(entry.string()?).is_none() {
+        return entry.fail("this path leaves the problem's folder");
+    }
+    programs.path(entry)
+}
+
+/// With `/` between its parts. `None` unless it names something inside a folder, on every system.
+fn inner_name(name: &str) -> Option<String> {
+    let slashed = name.replace('\\', "/");
+    let mut parts = Vec::new();
+    for part in Path::new(&slashed).components() {
+        match part {
+            Component::Normal(part) => parts.push(part.to_str()?),
+            Component::CurDir => {}
+            _ => return None,
+        }
+    }
+    let has_drive = slashed.as_bytes().get(1..3) == Some(b":/");
+    if parts.is_empty() || has_drive { None } else { Some(parts.join("/")) }
+}
+
+fn files(entry: &Entry, programs: &Programs) -> Files {
+    let mut files = Files::default();
+    for file in entry.table().iter().flat_map(Table::entries) {
+        let is_unquoted = file.is_table() && !file.has("from");
+        let added = match inner_name(file.key) {
+            // TOML reads `out.txt = …` as a table `out` with a key `txt`.
+            _ if is_unquoted => {
+                Err("a file's name goes in quotes, as in `\"out.txt\" = \"…\"`".to_owned())
+            }
+            None => Err("this path leaves the working folder".to_owned()),
+            Some(name) => {
+                content(&file, programs).map_or(Ok(()), |content| add(&mut files, name, content))
+            }
+        };
+        if let Err(reason) = added {
+            entry.document.report(Mistake::new(file.key_span, reason));
+        }
+    }
+    files
+}
+
+fn add(files: &mut Files, name: String, content: Vec<u8>) -> Result<(), String> {
+    if name.len() > MAX_NAME_BYTES || name.contains(char::is_control) {
+        return Err(format!(
+            "a file's name may have at most {MAX_NAME_BYTES} bytes, and no control character"
+        ));
+    }
+    if let Some((other, _)) = files.iter().find(|(other, _)| Files::clash(other, &name)) {
+        return Err(format!("`{other}` has this place already"));
+    }
+    let bytes: usize = files.iter().map(|(_, content)| content.len()).sum();
+    if files.iter().count() == MAX_FILES || (bytes + content.len()) as u64 > MAX_FILE_BYTES {
+        return Err(format!(
+            "there may be at most {MAX_FILES} files and {} here",
+            text::show_size(MAX_FILE_BYTES)
+        ));
+    }
+    files.insert(name, content);
+    Ok(())
+}
+
+/// Each file keeps its path from the problem's folder.
+pub fn read_data(root: &Table, programs: &Programs) -> Files {
+    let mut files = Files::default();
+    for item in root.get("data").iter().flat_map(Entry::items) {
+        let Some(path) = path_inside(&item, programs) else { continue };
+        let name = item.as_str().and_then(inner_name).unwrap_or_default();
+        let Some(inner) = fixed::list(&path).map_or_else(|bad| item.fail(bad.reason()), Some)
+        else {
+            continue;
+        };
+        for file in inner {
+            let below = text::slashed(file.strip_prefix(&path).unwrap_or(&file));
+            let name = if below.is_empty() { name.clone() } else { format!("{name}/{below}") };
+            if let Some(content) = bytes_of(&item, &file)
+                && let Err(reason) = add(&mut files, name, content)
+            {
+                item.fail::<()>(reason);
+                break;
+            }
+        }
+    }
+    files
+}

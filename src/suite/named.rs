@@ -1,0 +1,98 @@
+//! Makes a named case: what it does not state comes from the reference, which must agree with the rest.
+
+use std::sync::Arc;
+
+use super::Suite;
+use crate::case::{Case, Expected};
+use crate::document::{BadFile, Mistake};
+use crate::harness::Run;
+use crate::language::JudgeError;
+use crate::problem::NamedCase;
+use crate::referee::ProblemProgram;
+use crate::sandbox::{End, Files};
+
+impl Suite {
+    pub(super) fn make_named(&self, named: &NamedCase) -> Result<Case, JudgeError> {
+        if let Some(objection) = self.harness.objection(&named.given.stdin) {
+            return Err(self.fault_in(named, objection));
+        }
+        let has_pattern = named.patterns.iter().any(|pattern| !pattern.is_for_stderr);
+        let expected = Expected {
+            stdout: named.stdout.clone().unwrap_or_default(),
+            as_saved: Vec::new(),
+            ignores_stdout: named.stdout.is_none() && (has_pattern || self.reference.is_none()),
+            patterns: named.patterns.clone(),
+            files: named.writes.clone(),
+            exit: named.exit,
+        };
+        let mut case =
+            Case { given: named.given.clone(), expected, group: named.group, is_named: true };
+        if let Some(reference) = &self.reference {
+            self.complete(&mut case, named, reference)?;
+        }
+        Ok(case)
+    }
+
+    fn complete(
+        &self,
+        case: &mut Case,
+        named: &NamedCase,
+        reference: &ProblemProgram,
+    ) -> Result<(), JudgeError> {
+        let allowance = self.reference_allowance();
+        case.expected.files.get_or_insert_default();
+        let run = reference
+            .with_executor(|executor| self.harness.run_reference(executor, case, allowance))?;
+        let exit = match run.end {
+            End::Exited(exit) if !run.has_crashed => exit,
+            _ => {
+                let how = allowance.describe(&run.observation, &reference.source.language);
+                return Err(
+                    self.fault_in(named, format!("the reference fails on this case: {how}"))
+                );
+            }
+        };
+        // What is stated may be all that the reference prints, with its prompts.
+        let has_prompts = self.problem.ignores_prompts
+            && case.expected.accepts_output(&self.problem.comparison, &run.observation.stdout);
+        if !case.expected.ignores_stdout && (named.stdout.is_none() || has_prompts) {
+            case.expected.stdout = run.answer.clone();
+        }
+        if named.writes.is_none() {
+            let written = self.written_in(&run, named);
+            case.expected.files = if written.is_empty() { None } else { Some(Arc::new(written)) };
+        }
+        if named.exit.is_none() && exit != 0 {
+            case.expected.exit = Some(exit);
+        }
+
+        let (expected, comparison) = (&case.expected, &self.problem.comparison);
+        // With a checker, the stated output is only one of those that are right.
+        let is_right = self.checker.is_some() || expected.accepts_output(comparison, &run.answer);
+        let Some(mismatch) = expected.mismatch(comparison, &run.observation, exit, is_right) else {
+            return Ok(());
+        };
+        let of_output = || {
+            comparison
+                .difference(&expected.stdout, &run.answer)
+                .map(|found| comparison.describe(&found))
+        };
+        let how = mismatch.describe(comparison).or_else(of_output).unwrap_or_default();
+        Err(self.fault_in(named, format!("the reference contradicts this case: {how}")))
+    }
+
+    /// The files that a run made or changed, less those that a runtime keeps in its home.
+    fn written_in(&self, run: &Run, named: &NamedCase) -> Files {
+        let before = |name: &str| named.given.files.get(name).or(self.problem.data.get(name));
+        let is_written = |(name, content): &(&str, &[u8])| {
+            !name.starts_with('.') && before(name) != Some(content)
+        };
+        let written = run.observation.handed_back.iter().filter(is_written);
+        written.map(|(name, content)| (name.to_owned(), content.to_vec())).collect()
+    }
+
+    fn fault_in(&self, named: &NamedCase, message: String) -> JudgeError {
+        let (path, source) = (self.problem.definition_path(), self.problem.definition.clone());
+        BadFile::new(&path, source, vec![Mistake::new(named.span.clone(), message)]).into()
+    }
+}
