@@ -78,8 +78,13 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Keeps the lines before each wait for as long as they go on as `expected` does, and all that
-    /// follows the last wait.
-    pub fn answer_like(&self, expected: &[u8], comparison: &Comparison) -> Vec<u8> {
+    /// follows the last wait. With `may_greet`, even what precedes the first input may be expected.
+    pub fn answer_like(
+        &self,
+        expected: &[u8],
+        comparison: &Comparison,
+        may_greet: bool,
+    ) -> Vec<u8> {
         let mut answer = Vec::new();
         let by_words = comparison.unit == Unit::Tokens;
         let wanted: Vec<&[u8]> = if by_words {
@@ -93,7 +98,10 @@ impl<'a> Dialogue<'a> {
             for line in lines(text) {
                 let got = if by_words { words(line) } else { vec![line.trim_ascii_end()] };
                 let agree = |(wanted, got): (&&[u8], &&[u8])| comparison.agree(wanted, got);
-                if got.len() <= wanted.len() && wanted.iter().zip(&got).all(agree) && typed > 0 {
+                if got.len() <= wanted.len()
+                    && wanted.iter().zip(&got).all(agree)
+                    && (typed > 0 || may_greet)
+                {
                     wanted = &wanted[got.len()..];
                     answer.extend(line.strip_suffix(b"\n").unwrap_or(line));
                     answer.push(b'\n');
@@ -171,7 +179,7 @@ mod tests {
             ("1\n|2\n", false),
         ] {
             let answer = with_dialogue(marked, |dialogue| {
-                dialogue.answer_like(b"1\n2\n", &Comparison::default())
+                dialogue.answer_like(b"1\n2\n", &Comparison::default(), false)
             });
             assert_eq!(answer == "1\n2\n", is_right, "{marked:?} gives {answer:?}");
         }

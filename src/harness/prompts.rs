@@ -8,6 +8,8 @@ use crate::language::{Allowance, Executor, JudgeError, Turn};
 use crate::problem::Problem;
 use crate::sandbox::{End, MAX_TYPED_PIECES, Typing};
 
+const LONG_OUTPUT: usize = 64 << 10;
+
 pub struct Prompts {
     comparison: Comparison,
     /// The expected output is then only one of those that are right.
@@ -36,9 +38,12 @@ impl Prompts {
         let (stdout, expected) = (&run.observation.stdout, &case.expected);
         let dialogue = Dialogue::new(stdout, &run.observation.waits);
         if !expected.accepts_output(&self.comparison, stdout) {
-            let fitted = dialogue.answer_like(&expected.stdout, &self.comparison);
-            let fits = expected.accepts_output(&self.comparison, &fitted);
-            run.answer = if fits { fitted } else { dialogue.likely_answer() }.into();
+            let fitted = [false, true].map(|may_greet| {
+                dialogue.answer_like(&expected.stdout, &self.comparison, may_greet)
+            });
+            let right =
+                fitted.into_iter().find(|answer| expected.accepts_output(&self.comparison, answer));
+            run.answer = right.unwrap_or_else(|| dialogue.likely_answer()).into();
         }
         run.screen = Some(dialogue.screen(&case.given.stdin));
         Ok(run)
@@ -54,11 +59,15 @@ impl Harness for Prompts {
         turn: Turn,
     ) -> Result<Run, JudgeError> {
         let by_lines = self.run_typed(executor, case, Typing::Lines, allowance, turn)?;
-        if self.is_right(case, &by_lines) || !by_lines.observation.ended_itself() {
+        let (has_ended, printed) =
+            (by_lines.observation.ended_itself(), by_lines.observation.stdout.len());
+        // With no buffer, a long output takes time that is not the program's own.
+        let may_be_slowed = by_lines.end == End::CpuLimit && printed > LONG_OUTPUT;
+        if self.is_right(case, &by_lines) || !(has_ended || may_be_slowed) {
             return Ok(by_lines);
         }
         // A program may ask for each of the values that one line holds.
-        if case.given.stdin.contains(&b' ') {
+        if has_ended && case.given.stdin.contains(&b' ') {
             let by_words = self.run_typed(executor, case, Typing::Words, allowance, turn)?;
             let shows_more_prompts = by_words.end == by_lines.end
                 && by_words.observation.waits.len() > by_lines.observation.waits.len();

@@ -53,8 +53,8 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
             continue;
         }
         tests.shown += 1;
-        if test.is_named {
-            files_of_group[planned.group] += 1;
+        if let Some(case) = planned.named_case(problem) {
+            files_of_group[planned.group] += usize::from(case.points.is_none());
             continue;
         }
         if let Some(answer) = fixed.and_then(|test| test.answer.as_ref())
@@ -90,7 +90,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
     if generating {
         return Ok(tests);
     }
-    if files_of_group.iter().all(|&files| files == 0) {
+    if tests.shown == 0 {
         return Err(JudgeError(
             "every test is hidden, so students could check nothing; add a sample".to_owned(),
         ));

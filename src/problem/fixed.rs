@@ -85,6 +85,12 @@ pub fn add_tests(problem: &mut Problem) -> Result<(), Broken> {
     if broken.is_empty() { Ok(()) } else { Err(broken) }
 }
 
+pub fn has_any(problem_folder: &Path) -> bool {
+    let roots =
+        ["samples", "tests"].into_iter().filter_map(|name| text::find_file(problem_folder, name));
+    roots.flat_map(|root| list(&root).unwrap_or_default()).any(|file| has_extension(&file, "in"))
+}
+
 impl Problem {
     /// Some systems do not keep a folder's letter case, or the form of its accents.
     pub(super) fn group_of_folder(&self, folder: &OsStr) -> Option<usize> {

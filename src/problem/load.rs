@@ -106,14 +106,12 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
     let mut groups = groups::read(root, input.as_ref(), &validators);
     let generators = generators(root, &groups, programs);
     let (cases, data) = (cases::read(root, &groups, programs), cases::read_data(root, programs));
-    let has_files =
-        ["samples", "tests"].iter().any(|name| text::find_file(programs.folder, name).is_some());
-    let has_others = generates || !generators.is_empty() || has_files;
+    let has_others = || generates || !generators.is_empty() || fixed::has_any(programs.folder);
     // With nothing left for it to score, the default group is worth nothing.
     if !root.has("groups")
-        && !has_others
         && !cases.is_empty()
         && cases.iter().all(|case| case.points.is_some())
+        && !has_others()
     {
         groups[0].points = 0.0;
     }

@@ -6,7 +6,7 @@ use super::Suite;
 use crate::case::{Case, Expected};
 use crate::document::{BadFile, Mistake};
 use crate::harness::Run;
-use crate::language::JudgeError;
+use crate::language::{JudgeError, Turn};
 use crate::problem::NamedCase;
 use crate::referee::ProblemProgram;
 use crate::sandbox::{End, Files};
@@ -68,7 +68,15 @@ impl Suite {
 
         let (expected, comparison) = (&case.expected, &self.problem.comparison);
         // With a checker, the stated output is only one of those that are right.
-        let is_right = self.checker.is_some() || expected.accepts_output(comparison, &run.answer);
+        let mut is_right =
+            self.checker.is_some() || expected.accepts_output(comparison, &run.answer);
+        // The case may expect a greeting, which the reference's own answer leaves out as a prompt.
+        if !is_right && self.problem.ignores_prompts {
+            let judged = reference.with_executor(|executor| {
+                self.harness.run(executor, case, allowance, Turn::Shared)
+            })?;
+            is_right = expected.accepts_output(comparison, &judged.answer);
+        }
         let Some(mismatch) = expected.mismatch(comparison, &run.observation, exit, is_right) else {
             return Ok(());
         };

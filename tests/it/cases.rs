@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const CAPITALS: &str = r#"
+pub const CAPITALS: &str = r#"
 [[cases]]
 name = "writes capitals"
 args = ["my notes.txt", "out.txt"]
@@ -21,7 +21,7 @@ exit = 1
 hint = "Count the arguments."
 "#;
 
-const RIGHT: &str = "import sys
+pub const RIGHT: &str = "import sys
 if len(sys.argv) != 3:
     print('usage: IN OUT')
     sys.exit(1)

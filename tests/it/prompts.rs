@@ -130,3 +130,14 @@ fn where_prompts_cannot_be_told_there_is_no_score() {
     course.write("problems/sum/tests/long.ans", "2\n");
     assert_result(&course.judge("sum.py", PROGRAMS[2].2), "JE", "at most 2000 words");
 }
+
+#[test]
+fn a_case_may_expect_a_greeting_before_the_first_prompt() {
+    need!("python3");
+    let greets = "print('Welcome')\nprint(2 * int(input('n: ')))";
+    let case = format!("{IGNORE}[[cases]]\nname = 'greets'\nstdin = '1'\nstdout = \"Welcome\\n2\"");
+    for course in [course_of(&case), with_reference(&case, greets)] {
+        assert_result(&course.judge("sum.py", greets.replace("n: ", "Number? ")), "AC", "");
+        assert_result(&course.judge("sum.py", greets.replace("Welcome", "Hi")), "WA", "`Welcome`");
+    }
+}

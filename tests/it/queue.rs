@@ -5,6 +5,7 @@ use std::process::{Child, Command};
 
 use serde_json::Value;
 
+use crate::cases::{CAPITALS, RIGHT, course_of};
 use crate::support::*;
 
 /// A process of the test's own, whose output is in a file. It is killed when it is dropped.
@@ -215,4 +216,19 @@ fn the_server_may_ask_for_a_password_and_tls() {
         &format!("tls://{address} cannot be reached: authorization violation"),
     );
     course.refused(&["grade", "--queue", &right, &tls[1], &tls[2]], "cannot be reached");
+}
+
+#[test]
+fn a_worker_judges_cases_with_their_files() {
+    need!("python3", "nats-server");
+    let (course, machine) =
+        (course_of(&format!("data = 'towns.txt'\n{CAPITALS}")), Course::empty());
+    course.write("problems/sum/towns.txt", "Aho");
+    course.write("submissions/s001/sum.py", format!("open('towns.txt')\n{RIGHT}"));
+    course.write("submissions/s002/sum.py", RIGHT.replace("upper", "lower"));
+    let (_nats, address) = server(&course, "-1", &[]);
+    let _worker = worker(&machine, &[&address]);
+    let report = course.json(&["grade", "--queue", &address]);
+    assert_eq!(verdicts(&report), ["s001 sum AC", "s002 sum WA"]);
+    assert_has(&report["results"][1]["detail"], "'my notes.txt' out.txt");
 }

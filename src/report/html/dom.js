@@ -1,7 +1,7 @@
 // Builds elements and words. Strings always become text nodes, so users' text is never markup.
 "use strict";
 
-/** @typedef {Node | string | null | false} Child Null, false and "" are left out. */
+/** @typedef {Node | string | null | undefined | false} Child Null, undefined, false and "" are left out. */
 /** @typedef {Record<string, string | number | null>} Attributes Null is left out. */
 
 const NO_VALUE = "—";

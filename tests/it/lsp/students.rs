@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::editor::{Editor, uri};
 use super::{DECLARED, editor};
+use crate::cases::{CAPITALS, RIGHT, course_of};
 use crate::support::*;
 
 fn wrong() -> String {
@@ -241,4 +242,15 @@ fn watch_checks_again_on_every_save() {
     assert_has(verdicts.next().unwrap(), "WA sum: wrong answer on test test/1");
     watcher.kill().unwrap();
     watcher.wait().unwrap();
+}
+
+#[test]
+fn a_failing_case_is_shown_with_its_checklist_and_its_command() {
+    need!("python3");
+    let course = course_of(CAPITALS);
+    let file = course.write("sum.py", RIGHT.replace(".upper()", ""));
+    let mut editor = editor(&course, json!({}));
+    editor.open(&file);
+    let diagnostics = editor.diagnostics(&file, "✓ explains its use");
+    insta::assert_snapshot!("failing_case", text(&diagnostics[0]["message"]));
 }
