@@ -22,7 +22,8 @@ pub fn map<T: Send, R: Send>(
     };
     std::thread::scope(|scope| {
         for _ in 1..threads {
-            scope.spawn(drain);
+            let span = tracing::Span::current();
+            scope.spawn(move || span.in_scope(drain));
         }
         drain();
     });

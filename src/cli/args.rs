@@ -283,6 +283,9 @@ pub struct Shared {
     /// Use exactly this level, and refuse to run if it cannot be had [default: the highest there is]
     #[arg(long, global = true, value_enum, value_name = "LEVEL", env = "LEASTCASE_ISOLATION")]
     pub isolation: Option<Level>,
+    /// Log each build, run and use of the cache to standard error
+    #[arg(long, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

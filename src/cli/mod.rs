@@ -22,6 +22,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::time::Uptime;
+use tracing_subscriber::prelude::*;
 
 use crate::archive::{self, OutputFiles};
 use crate::document::BadFile;
@@ -84,6 +87,9 @@ pub fn main() -> ExitCode {
         }
         error.exit()
     });
+    if shared.verbose {
+        start_log();
+    }
     let result = match command {
         Command::Grade(args) => grade::run(&args, &shared),
         Command::Report(args) => saved::run(&args, &shared),
@@ -111,6 +117,16 @@ pub fn main() -> ExitCode {
     });
     archive::halt_if_interrupted();
     ExitCode::from(status as u8)
+}
+
+/// Only our own events, since a library's may hold a password.
+fn start_log() {
+    let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), tracing::Level::DEBUG);
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(io::stderr)
+        .with_timer(Uptime::default())
+        .with_target(false);
+    tracing_subscriber::registry().with(lines).with(own).init();
 }
 
 /// tokio, on this thread. Its tasks run only while something is waited for.

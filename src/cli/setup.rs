@@ -100,6 +100,7 @@ impl Shared {
         let wanted = self.wanted_isolation();
         let policy = Policy::detect(wanted.unwrap_or(Isolation::Full), &secrets)?;
         let found = policy.guards.isolation();
+        tracing::info!(isolation = %found, guards = ?policy.guards, "tried the sandbox");
         if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
             return Err(JudgeError(format!(
                 "isolation `{wanted}` was asked for, but this system gives `{found}`; `leastcase doctor` says how to raise it"

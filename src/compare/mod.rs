@@ -5,12 +5,14 @@ mod hints;
 #[cfg(test)]
 mod tests;
 
+use serde::Serialize;
+
 use crate::text;
 
 pub use diff::{Row, Side, diff};
 pub use hints::hint;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub unit: Unit,
     pub ignore_case: bool,
@@ -18,7 +20,7 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Unit {
     /// Every byte counts.
     Exact,
@@ -30,7 +32,7 @@ pub enum Unit {
 }
 
 /// A number is right if it is within either of these.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
-use crate::input::{self, Format, Input, Oracle};
+use crate::input::{self, Finding, Format, Input, Oracle};
 use crate::judge::{self, Failure, TestResult, Verdict};
 use crate::language::{Allowance, Executor, JudgeError, Program, Source, Startup};
 use crate::problem::Rung;
@@ -218,8 +218,20 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let result = self.run(&case)?;
-        Ok((self.is_same_kind(&result) && judge::vouch_for(self.suite, &case).is_ok())
-            .then_some(FailingRun { case, result }))
+        match self.finding(&case, &result) {
+            Finding::Fails => Ok(Some(FailingRun { case, result })),
+            Finding::Passes | Finding::Inconclusive => Ok(None),
+        }
+    }
+
+    fn finding(&self, case: &Case, result: &TestResult) -> Finding {
+        if result.verdict == Verdict::Accepted {
+            Finding::Passes
+        } else if self.is_same_kind(result) && judge::vouch_for(self.suite, case).is_ok() {
+            Finding::Fails
+        } else {
+            Finding::Inconclusive
+        }
     }
 
     fn run(&mut self, case: &Case) -> Result<TestResult, JudgeError> {
@@ -319,14 +331,22 @@ impl<'a> Search<'a> {
 }
 
 impl Oracle for Search<'_> {
-    fn fails(&mut self, input: &str) -> Option<bool> {
+    fn try_input(&mut self, input: &str) -> Option<Finding> {
         if self.runs_left == 0 || self.error.is_some() {
             return None;
         }
-        let Some(case) = self.make_up(input) else { return Some(false) };
-        let failing = self.failing_on(case).map_err(|error| self.error = Some(error)).ok()?;
-        let Some(failing_run) = failing else { return Some(false) };
-        self.failing.insert(Key::of(input), failing_run);
-        Some(true)
+        let Some(case) = self.make_up(input) else { return Some(Finding::Inconclusive) };
+        let result = self.run(&case).map_err(|error| self.error = Some(error)).ok()?;
+        let finding = self.finding(&case, &result);
+        tracing::debug!(
+            bytes = input.len(),
+            ?finding,
+            runs_left = self.runs_left,
+            "tried a smaller input"
+        );
+        if finding == Finding::Fails {
+            self.failing.insert(Key::of(input), FailingRun { case, result });
+        }
+        Some(finding)
     }
 }

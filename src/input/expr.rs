@@ -1,5 +1,7 @@
 //! Formulas over earlier values: bounds, lengths, counts and rules.
 
+use serde::Serialize;
+
 use super::interval::Interval;
 
 /// The index of a declared value.
@@ -8,14 +10,14 @@ pub type Id = usize;
 /// What each value is, or may yet be, by [`Id`].
 pub type Env = [Interval];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Expr {
     Const(i128),
     Var(Id),
     Binary(Op, Box<Expr>, Box<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Op {
     Add,
     Sub,
@@ -120,7 +122,7 @@ impl Expr {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Relation {
     Less,
     AtMost,

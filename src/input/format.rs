@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use serde::Serialize;
+
 use super::expr::{Env, Expr, Id, Relation};
 use super::interval::Interval;
 use super::value::Value;
@@ -9,14 +11,14 @@ use super::value::Value;
 /// The most `sum(...)` rules that one input may have.
 pub const MAX_SUMS: usize = 4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Format {
     pub(super) values: Vec<Declared>,
     pub(super) layout: Vec<Node>,
     pub(super) rules: Vec<Rule>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Declared {
     pub name: String,
     pub kind: Kind,
@@ -26,7 +28,7 @@ pub struct Declared {
     pub is_named: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Kind {
     Atom(Atom),
     Sequence(Box<Sequence>),
@@ -36,7 +38,7 @@ pub enum Kind {
 }
 
 /// Anything that is held as one integer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Atom {
     pub min: Expr,
     pub max: Expr,
@@ -46,7 +48,7 @@ pub struct Atom {
     pub node_of: Option<Id>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Spelling {
     /// The integer counts units of the last decimal place.
     Number {
@@ -58,7 +60,7 @@ pub enum Spelling {
 }
 
 /// A list or a string. A grid is a sequence of sequences.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Sequence {
     pub item: Kind,
     pub length: Expr,
@@ -71,20 +73,20 @@ pub struct Sequence {
     pub once: Vec<i128>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Separator {
     None,
     Space,
     Line,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Order {
     Ascending,
     Descending,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Graph {
     pub nodes: Expr,
     pub edges: Expr,
@@ -99,7 +101,7 @@ pub struct Graph {
     pub acyclic: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Notation {
     Edges,
     /// `ordered`: each parent has a smaller number than its child.
@@ -108,7 +110,7 @@ pub enum Notation {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Node {
     Literal(String),
     EndOfLine,
@@ -123,20 +125,20 @@ pub enum Node {
     Either(Vec<Vec<Node>>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Repeat {
     pub count: Expr,
     pub until: Option<Until>,
     pub body: Vec<Node>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Until {
     EndOfInput,
     Line(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Rule {
     pub text: String,
     pub left: Expr,

@@ -20,7 +20,7 @@ pub use format::Format;
 pub use generate::{Ladder, Recipe, plan};
 pub use outline::{Figure, GraphEdge, Outline, TreeEdge};
 pub use parse::Reach;
-pub use shrink::{Input, Oracle, smallest};
+pub use shrink::{Finding, Input, Oracle, smallest};
 
 /// The largest input or answer of one test.
 pub const MAX_BYTES: u64 = 256 * crate::text::MIB;

@@ -88,6 +88,8 @@ impl Schedule<'_> {
         let Some(case) = self.suite.case(index)? else { return Ok(None) };
         let result = judge_case(self.suite, executor, &case)?;
         let mark = Mark::new(&result);
+        let (test, cpu) = (self.suite.shown_name(index), result.run.observation.cpu);
+        tracing::debug!(test, verdict = mark.verdict.names().0, ?cpu, "ran");
         if mark.verdict != Verdict::Accepted {
             self.note_failure(Failure { index, case, result }, executor.program());
         }

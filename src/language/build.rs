@@ -25,7 +25,7 @@ impl Toolbox {
         cached: bool,
     ) -> Result<Arc<Program>, BuildError> {
         let language = &source.language;
-        let key = self.key(language)?.and(source.build_key()).and(format!("{build_kind:?}"));
+        let key = self.key(language)?.and(source.build_key()).and_value(&build_kind);
         let command = if build_kind == BuildKind::Debug && language.has_debug_build() {
             &language.debug_build
         } else {

@@ -46,6 +46,7 @@ impl Toolbox {
     }
 
     pub(super) fn compile(&self, source: &Source, command: &[String]) -> Result<Files, BuildError> {
+        tracing::info!(?command, files = ?source.compiled, "building");
         if let Some(built) = self.compile_with_header(source, command) {
             return Ok(built);
         }

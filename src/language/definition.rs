@@ -4,6 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
+use serde::Serialize;
+
 use super::error_patterns::{FAMILIES, Family};
 use crate::document::{Entry, Mistake, Table};
 use crate::syntax::Grammar;
@@ -22,7 +24,7 @@ const PLACEHOLDERS: [&str; 10] = [
     "{stack_kib}",
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Language {
     pub id: String,
     pub name: String,
@@ -63,8 +65,8 @@ pub struct Language {
 }
 
 /// A regular expression, compiled when first used.
-#[derive(Clone)]
-pub struct Pattern(String, Arc<std::sync::OnceLock<Option<Regex>>>);
+#[derive(Clone, Debug, Serialize)]
+pub struct Pattern(String, #[serde(skip)] Arc<std::sync::OnceLock<Option<Regex>>>);
 
 impl Pattern {
     pub fn regex(&self) -> Option<&Regex> {
@@ -73,13 +75,6 @@ impl Pattern {
 
     pub fn is_match(&self, text: &str) -> bool {
         self.regex().is_some_and(|regex| regex.is_match(text))
-    }
-}
-
-/// Part of cache keys, so it must not change once the pattern is compiled.
-impl std::fmt::Debug for Pattern {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(out)
     }
 }
 

@@ -21,10 +21,8 @@ impl Toolbox {
             .tool(&source.language, command)
             .ok()?
             .filter(|tool| !tool.identity.contains("clang"))?;
-        let key = self
-            .key(&source.language)
-            .ok()?
-            .and(format!("{header} {command:?} {:?}", source.language.env));
+        let key =
+            self.key(&source.language).ok()?.and_value(&(header, command, &source.language.env));
         // Making it takes longer than one build, so that waits for a second.
         let was_wanted = key.and("wanted");
         if self.store.get(was_wanted).is_none() {

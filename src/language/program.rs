@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::Source;
 use crate::sandbox::Files;
 use crate::store::Key;
@@ -25,7 +27,7 @@ impl Default for BuildLimits {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum BuildKind {
     Normal,
     /// With sanitizers or line numbers. It explains a verdict and never decides one.

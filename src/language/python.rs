@@ -89,8 +89,7 @@ impl Packages {
             let entries = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
             for entry in entries.filter_entry(|entry| entry.file_name() != "__pycache__").flatten()
             {
-                let state = entry.metadata().ok().map(|it| (it.len(), it.modified().ok()));
-                self.key = self.key.and(format!("{:?} {state:?}", entry.path()));
+                self.key = self.key.and_stamp(entry.path());
             }
         }
     }

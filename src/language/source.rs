@@ -147,7 +147,7 @@ impl Source {
     }
 
     pub(super) fn build_key(&self) -> Key {
-        let key = Key::of(format!("{:?} {:?} {:?}", self.language, self.compiled, self.class));
+        let key = Key::of("source").and_value(&(&*self.language, &self.compiled, &self.class));
         self.files.iter().fold(key, |key, (name, content)| key.and(name).and(content))
     }
 

@@ -62,12 +62,11 @@ pub fn find(name: &str, store: &Store) -> Option<Tool> {
     let keeps_link = environment.is_some()
         || link.parent() == real.parent()
         || (link.starts_with("/usr/bin") && link.file_name() != real.file_name());
-    let metadata = real.metadata().ok()?;
     let mut tool = Tool {
         path: if keeps_link { &link } else { &real }.to_str()?.to_owned(),
         folders: Vec::new(),
         env: Vec::new(),
-        identity: format!("{} {} {:?}", real.display(), metadata.len(), metadata.modified().ok()),
+        identity: format!("{} {}", real.display(), Key::of("tool").and_stamp(&real).hex()),
     };
     let mut base = real;
     if let Some(environment) = &environment {
@@ -158,7 +157,9 @@ fn recall_or_ask(name: &str, found: &Path, store: &Store) -> Option<PathBuf> {
     };
     let variables = ["PATH", "PYENV_VERSION", "PYENV_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"]
         .map(std::env::var_os);
-    let key = Key::of(settings).and(format!("shim {found:?} {variables:?}"));
+    let parts = variables.map(Option::unwrap_or_default).into_iter().chain([found.into()]);
+    let key =
+        parts.fold(Key::of(settings).and("shim"), |key, part| key.and(part.as_encoded_bytes()));
     let known = store.get_json::<PathBuf>(key).filter(|path| path.is_file());
     known.or_else(|| ask(name, found).inspect(|path| store.put_json(key, path)))
 }

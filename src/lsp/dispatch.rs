@@ -28,6 +28,7 @@ impl Server {
     }
 
     pub(super) fn answer(&mut self, Request { method, params, .. }: Request) -> Answer {
+        tracing::debug!(method, "request");
         let invalid = |what: &str| (ErrorCode::InvalidParams, format!("{method} needs {what}"));
         let open = || {
             params["textDocument"]["uri"]
@@ -65,6 +66,7 @@ impl Server {
     /// Every request is answered at once, so `$/cancelRequest` always comes too late to matter.
     pub(super) fn notice(&mut self, Notification { method, params }: Notification) {
         let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
+        tracing::debug!(method, uri, "notification");
         match method.as_str() {
             "initialized" => self.watch_problems(),
             "textDocument/didOpen" => {

@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use crate::compare::Comparison;
 use crate::document::BadFile;
 use crate::input::Format;
@@ -86,7 +88,7 @@ pub struct Referee {
     pub rules: RefereeRules,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct RefereeRules {
     pub style: Style,
     pub arguments: Vec<String>,
@@ -99,7 +101,7 @@ pub struct RefereeRules {
 }
 
 /// Whose arguments and exit codes a referee follows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Style {
     Kattis,
     Testlib,
@@ -211,11 +213,10 @@ impl Problem {
             self.is_revealed,
             self.ignores_prompts,
         );
-        let key = Key::of(format!("{limits:?} {roles:?}"));
+        let key = Key::of("rules").and_value(&(limits, roles));
         let key = self.reference.iter().fold(key, |key, reference| key.and(reference.key()));
-        self.referees().fold(key, |key, referee| {
-            key.and(referee.source.key()).and(format!("{:?}", referee.rules))
-        })
+        self.referees()
+            .fold(key, |key, referee| key.and(referee.source.key()).and_value(&referee.rules))
     }
 
     pub fn max_score(&self) -> f64 {

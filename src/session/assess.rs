@@ -107,10 +107,11 @@ pub fn assess(suite: &Suite, source: Result<&Source, BuildError>, effort: Effort
     let attempt = || {
         let source = source?;
         let own_key = program_key(suite, source)?;
-        let key = own_key.and(suite.problem.key).and(format!("{} {}", suite.seed, effort.explain));
+        let key = own_key.and(suite.problem.key).and_value(&(suite.seed, effort.explain));
         // Of several copies of one program, the first is judged and the others wait for that.
         store.one_at_a_time(own_key, || {
             if let Some(assessment) = store.get_json(key) {
+                tracing::info!("the result is in the cache");
                 return Ok(assessment);
             }
             let (assessment, is_whole) = match build(suite, source) {
@@ -181,9 +182,7 @@ fn judge_and_explain(
 
 fn explanation_key(suite: &Suite, program_key: Key, index: usize) -> Key {
     let problem = &suite.problem;
-    let key = program_key
-        .and(suite.planned(index).key)
-        .and(format!("{} {:?}", suite.seed, problem.input));
+    let key = program_key.and(suite.planned(index).key).and_value(&(suite.seed, &problem.input));
     // Without a format to make inputs from, the other tests are searched.
     if problem.generates { key } else { key.and(problem.key) }
 }

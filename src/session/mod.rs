@@ -157,6 +157,12 @@ impl Session {
         suite: Result<&Suite, &JudgeError>,
         request: Request,
     ) -> Graded {
+        let _span = tracing::info_span!(
+            "grade",
+            student = submission.student,
+            problem = submission.problem
+        )
+        .entered();
         let relay = |progress| {
             let (Some(tell), Work::Found(submitted)) = (request.on_event, &submission.work) else {
                 return;
@@ -181,6 +187,7 @@ impl Session {
             effort.on_progress = Some(&relay);
         }
         let graded = submission::grade(submission, suite, effort);
+        tracing::info!(verdict = graded.judgement.verdict.names().0, "graded");
         // A suite remembers its errors, such as a missing compiler, and they may be cured.
         if graded.judgement.verdict == Verdict::JudgeError
             && !cancel.is_cancelled()

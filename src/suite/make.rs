@@ -149,7 +149,7 @@ impl Suite {
         }
         let arguments =
             group.map_or(&[][..], |group| &self.problem.groups[group].validator_arguments);
-        let key = self.rules_key().and(format!("valid {arguments:?}")).and(&**input);
+        let key = self.rules_key().and("valid").and_value(&arguments).and(&**input);
         if self.toolbox.store.get(key).is_none() {
             for (index, validator) in self.validators.iter().enumerate() {
                 let arguments = arguments.get(index).map_or(&[][..], Vec::as_slice);

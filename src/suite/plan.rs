@@ -51,12 +51,12 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
     }
     for (group, declared) in problem.groups.iter().enumerate() {
         let prefix = declared.name.as_deref().unwrap_or("generated");
-        let format_key = Key::of(format!("{:?}", declared.input));
+        let format_key = Key::of("input").and_value(&declared.input);
         for recipe in
             problem.source_of_inputs(group).map_or(Vec::new(), |format| input::plan(format, seed))
         {
             let (name, key) =
-                (format!("{prefix}/{}", recipe.name), format_key.and(format!("{seed} {recipe:?}")));
+                (format!("{prefix}/{}", recipe.name), format_key.and_value(&(seed, &recipe)));
             tests.push(Planned::new(problem, name, group, Origin::Declared(Box::new(recipe)), key));
         }
         for (index, generator) in
@@ -74,7 +74,7 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
                     .collect();
                 let (name, key) = (
                     format!("{prefix}/{}-{:02}", generator.name, run + 1),
-                    generator_key.and(format!("{words:?}")),
+                    generator_key.and_value(&words),
                 );
                 tests.push(Planned::new(
                     problem,
@@ -116,10 +116,8 @@ impl Planned {
         content: Key,
     ) -> Self {
         let own = &problem.groups[group];
-        let key = content.and(format!(
-            "{:?} {:?} {}",
-            own.checker_arguments, own.validator_arguments, own.hidden
-        ));
+        let key =
+            content.and_value(&(&own.checker_arguments, &own.validator_arguments, own.hidden));
         Self { name, group, origin, is_sample: false, alias: None, key }
     }
 

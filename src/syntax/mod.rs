@@ -10,9 +10,11 @@ mod summary;
 mod tests;
 mod tree;
 
+use serde::Serialize;
+
 pub use summary::{Import, ImportKind, Redirection, Summary};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Grammar {
     C,
     Cpp,

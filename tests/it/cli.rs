@@ -159,3 +159,19 @@ fn a_closed_pipe_is_quiet() {
     let output = grader.wait_with_output().unwrap();
     assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"));
 }
+
+#[test]
+fn verbose_logs_to_standard_error_and_changes_no_result() {
+    need!("gcc");
+    let course = Course::sum("");
+    course.write("submissions/s\u{1B}[2J/sum.c", SUM_C);
+    let first = course.ok(&["grade", "--verbose"]);
+    for part in ["building", "test=\"test/1\" verdict=\"AC\"", "problem=\"sum\""] {
+        assert_has(&first.stderr, part);
+    }
+    assert!(!first.stderr.contains('\u{1B}'), "{}", first.stderr);
+    assert_has(course.ok(&["grade", "--verbose"]).stderr, "the result is in the cache");
+    let quiet = course.ok(&["grade"]);
+    assert_eq!(quiet.stdout, first.stdout);
+    assert!(!quiet.stderr.contains("cache"));
+}

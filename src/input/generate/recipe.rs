@@ -1,12 +1,14 @@
 //! What one generated test should look like. Whatever is left open is drawn anew for each case.
 
+use serde::Serialize;
+
 use super::fill::Fill;
 use super::graphs::Shape;
 use super::rng::Rng;
 use crate::input::expr::Id;
 use crate::input::interval::Interval;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Recipe {
     /// Unique among a format's recipes. It also seeds the random choices.
     pub name: String,
@@ -28,7 +30,7 @@ pub struct Recipe {
     pub(super) share: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Cases {
     Fewest,
     /// This many if allowed, sharing that many numbers and letters between them.
@@ -37,7 +39,7 @@ pub enum Cases {
     Fitting(i128),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Size {
     Exactly(i128),
     UpTo(i128),
@@ -52,7 +54,7 @@ pub enum Size {
 }
 
 /// Which alternatives of an `either` are taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Mix {
     Even,
     Mostly(usize),

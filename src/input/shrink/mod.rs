@@ -19,9 +19,17 @@ pub use valid::Input;
 const WORK: usize = 24 << 20;
 
 pub trait Oracle {
-    /// Whether the program fails on this input in the way that is being explained.
     /// `None` once no more runs may be spent.
-    fn fails(&mut self, input: &str) -> Option<bool>;
+    fn try_input(&mut self, input: &str) -> Option<Finding>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finding {
+    /// In the way that is being explained.
+    Fails,
+    Passes,
+    /// The input has no answer, or the program fails on it in another way.
+    Inconclusive,
 }
 
 /// Climbs a ladder of tiny inputs that are smaller than `failing`, shrinks whichever fails, and
@@ -43,10 +51,10 @@ pub fn smallest(
         let backwards = if ladder.per_input > 1 && cases.len() > 1 { &backwards[..] } else { &[] };
         let ladder = &ladder;
         for text in [&cases[..], backwards].into_iter().flat_map(|cases| ladder.pack(cases)) {
-            match oracle.fails(&text) {
+            match oracle.try_input(&text) {
                 None => break 'climb,
-                Some(false) => {}
-                Some(true) => {
+                Some(Finding::Passes | Finding::Inconclusive) => {}
+                Some(Finding::Fails) => {
                     best =
                         best.into_iter().chain(shrink(format, text, oracle)).min_by(Input::order);
                     words = best.as_ref().map_or(words, Input::words);
@@ -98,7 +106,7 @@ impl Shrinker<'_> {
             .and_then(|text| Input::read(self.format, text))
             .filter(|candidate| candidate.order(&self.best).is_lt());
         let Some(candidate) = candidate else { return Ok(false) };
-        let fails = self.oracle.fails(&candidate.text).ok_or(Spent)?;
+        let fails = self.oracle.try_input(&candidate.text).ok_or(Spent)? == Finding::Fails;
         if fails {
             (self.best, self.improved) = (candidate, true);
         }

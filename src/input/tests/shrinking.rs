@@ -1,6 +1,7 @@
 //! Shrinking alone, from a large input and without the ladder of tiny ones.
 
 use super::example;
+use crate::input::Finding;
 use crate::input::shrink::shrink;
 use crate::input::{Format, Oracle, plan};
 
@@ -9,13 +10,14 @@ type Rows = Vec<Vec<i64>>;
 struct Fails<'a>(&'a Format, fn(&Rows) -> bool, usize);
 
 impl Oracle for Fails<'_> {
-    fn fails(&mut self, input: &str) -> Option<bool> {
+    fn try_input(&mut self, input: &str) -> Option<Finding> {
         assert_eq!(self.0.validate(input), Ok(()));
         self.2 = self.2.checked_sub(1)?;
         let numbers = |line: &str| {
             line.split(' ').map(|word| word.parse().unwrap_or(word.len() as i64)).collect()
         };
-        Some(self.1(&input.lines().map(numbers).collect()))
+        let fails = self.1(&input.lines().map(numbers).collect());
+        Some(if fails { Finding::Fails } else { Finding::Passes })
     }
 }
 
@@ -27,7 +29,7 @@ fn shrunk(name: &str, fails: fn(&Rows) -> bool) -> Vec<String> {
         .filter(|recipe| recipe.name.starts_with("medium"))
         .filter_map(|recipe| format.generate(&recipe, 0));
     let failing = inputs.filter(|input| {
-        input.len() < 100_000 && Fails(&format, fails, 1).fails(input) == Some(true)
+        input.len() < 100_000 && Fails(&format, fails, 1).try_input(input) == Some(Finding::Fails)
     });
     let results: Vec<_> = failing
         .take(3)
