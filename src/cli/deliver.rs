@@ -117,7 +117,9 @@ impl<'a> Outputs<'a> {
         self.grades_file = self.args.grades.clone().or_else(own);
         let misplaced = course
             .and_then(|course| text::find_file(&course.problems_folder, GradeRules::FILE_NAME));
-        if let Some(path) = misplaced.filter(|_| self.grades_file.is_none()) {
+        if self.grades_file.is_none()
+            && let Some(path) = misplaced
+        {
             warn(&format!("{} is not read; move it beside that folder", text::escape_path(&path)));
         }
         Ok(self.grades_file.as_ref().map(|path| GradeRules::read(path, ids)).transpose()?)

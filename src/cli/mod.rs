@@ -77,8 +77,8 @@ impl From<Vec<BadFile>> for Stop {
 pub fn main() -> ExitCode {
     let Cli { command, shared } = Cli::try_parse().unwrap_or_else(|error| {
         let file = std::env::args_os().nth(1).filter(|first| Path::new(first).is_file());
-        if let Some(file) =
-            file.filter(|_| error.kind() == clap::error::ErrorKind::InvalidSubcommand)
+        if error.kind() == clap::error::ErrorKind::InvalidSubcommand
+            && let Some(file) = file
         {
             say(&format!(
                 "to check that file, run `leastcase check {}`",

@@ -67,7 +67,10 @@ impl GradeRules {
             let percent =
                 late.as_ref().and_then(|late| late.require("percent", "10")?.number(0.0..=100.0));
             let late_per_day = late.as_ref().is_some_and(|late| late.flag("per_day", false));
-            if let Some(late) = late.filter(|_| late_per_day && !root.has("due")) {
+            if late_per_day
+                && !root.has("due")
+                && let Some(late) = late
+            {
                 late.fail::<()>("`per_day` needs `due`, at the top of this file");
             }
             Some(GradeRules {

@@ -201,8 +201,9 @@ impl Draft {
                 let found = folders
                     .map(|folder| text::normal(&folder.join(&header)))
                     .find(|path| path.is_file());
-                if let Some(found) =
-                    found.filter(|_| !wanted.starts_with("..") && !self.out.join(&wanted).exists())
+                if !wanted.starts_with("..")
+                    && !self.out.join(&wanted).exists()
+                    && let Some(found) = found
                 {
                     self.copy_program(&found, &wanted)?;
                 }

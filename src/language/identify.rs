@@ -112,7 +112,9 @@ impl Language {
     /// What the parser finds, but with the course's own patterns where it gives some.
     pub(super) fn summarize(&self, content: &str) -> Summary {
         let mut summary = self.grammar().map(|own| own.summarize(content)).unwrap_or_default();
-        if let Some(entry) = self.entry.as_ref().filter(|_| !self.java_names) {
+        if !self.java_names
+            && let Some(entry) = self.entry.as_ref()
+        {
             summary.has_start = entry.is_match(content);
         }
         if let Some(pattern) = self.imports.as_ref().and_then(|imports| imports.regex()) {

@@ -2,21 +2,19 @@
 
 use std::collections::HashMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use gen_lsp_types::{
+    MessageType, ShowDocumentParams, ShowDocumentRequest, ShowMessageNotification,
+    ShowMessageParams,
+};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use serde::Serialize;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::position::Encoding;
 use super::transport::Malformed;
-
-#[derive(Clone, Copy)]
-pub enum Severity {
-    Error = 1,
-    Warning = 2,
-    Information = 3,
-}
 
 /// What a request of ours was for.
 pub enum Asked {
@@ -26,44 +24,57 @@ pub enum Asked {
     Problem(String),
 }
 
-pub type Answer = Result<Value, (ErrorCode, String)>;
+pub type Refusal = (ErrorCode, String);
+pub type Answer = Result<Value, Refusal>;
+
+#[derive(Default)]
+pub struct Abilities {
+    pub shows_markdown: bool,
+    pub shows_documents: bool,
+    pub shows_progress: bool,
+    pub watches_files: bool,
+    pub refreshes_lenses: bool,
+    /// Or else it takes only commands.
+    pub takes_code_actions: bool,
+    /// It wants `leastcase/status` notifications.
+    pub wants_status: bool,
+}
 
 #[derive(Default)]
 pub struct Client {
-    capabilities: Value,
+    pub abilities: Abilities,
     pub encoding: Encoding,
     last_id: i32,
     asked: HashMap<RequestId, Asked>,
 }
 
 impl Client {
-    pub fn new(capabilities: Value) -> Self {
-        let offered = capabilities.pointer("/general/positionEncodings").and_then(Value::as_array);
-        let encoding = offered
-            .into_iter()
-            .flatten()
-            .find_map(|name| serde_json::from_value(name.clone()).ok())
-            .unwrap_or_default();
-        Self { capabilities, encoding, ..Self::default() }
+    /// Each capability is read by itself, so that an odd one costs no other.
+    pub fn new(capabilities: &Value) -> Self {
+        let has = |pointer| {
+            capabilities.pointer(pointer).is_some_and(|value| *value == true || value.is_object())
+        };
+        let list =
+            |pointer| capabilities.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
+        let abilities = Abilities {
+            shows_markdown: list("/textDocument/hover/contentFormat")
+                .any(|format| format == "markdown"),
+            shows_documents: has("/window/showDocument/support"),
+            shows_progress: has("/window/workDoneProgress"),
+            watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
+            takes_code_actions: has("/textDocument/codeAction/codeActionLiteralSupport"),
+            wants_status: has("/experimental/leastcaseStatus"),
+        };
+        let encoding = list("/general/positionEncodings")
+            .find_map(|name| serde_json::from_value(name.clone()).ok());
+        Self { abilities, encoding: encoding.unwrap_or_default(), ..Self::default() }
     }
 
-    /// Whether the capability at this JSON pointer is declared.
-    pub fn can(&self, pointer: &str) -> bool {
-        self.capabilities.pointer(pointer).is_some_and(|value| *value == true || value.is_object())
-    }
-
-    pub fn shows_markdown(&self) -> bool {
-        let formats = self
-            .capabilities
-            .pointer("/textDocument/hover/contentFormat")
-            .and_then(Value::as_array);
-        formats.is_some_and(|formats| formats.contains(&json!("markdown")))
-    }
-
-    pub fn request(&mut self, method: &str, params: Value, asked: Option<Asked>) {
+    pub fn request<R: gen_lsp_types::Request>(&mut self, params: R::Params, asked: Option<Asked>) {
         self.last_id = self.last_id.wrapping_add(1);
         self.asked.extend(asked.map(|asked| (self.last_id.into(), asked)));
-        send(Request::new(self.last_id.into(), method.to_owned(), params).into());
+        send(Request::new(self.last_id.into(), R::METHOD.into(), params).into());
     }
 
     /// What a response is about, and its result, unless it is an error or of no interest.
@@ -73,26 +84,37 @@ impl Client {
 
     /// Opens a file in the editor, or else says where it is.
     pub fn show_file(&mut self, path: &Path, what: &str) {
-        match Url::from_file_path(path).ok().filter(|_| self.can("/window/showDocument/support")) {
-            Some(uri) => self.request(
-                "window/showDocument",
-                json!({"uri": uri.as_str(), "takeFocus": true}),
-                None,
-            ),
-            None => say(
-                Severity::Information,
-                &format!("{what} is in {}", crate::text::escape_path(path)),
-            ),
+        if self.abilities.shows_documents
+            && let Ok(uri) = Url::from_file_path(path)
+        {
+            let params = ShowDocumentParams {
+                uri: uri.as_str().into(),
+                external: None,
+                take_focus: Some(true),
+                selection: None,
+            };
+            self.request::<ShowDocumentRequest>(params, None);
+        } else {
+            inform(format!("{what} is in {}", crate::text::escape_path(path)));
         }
     }
 }
 
-pub fn notify(method: &str, params: Value) {
+pub fn to_json(value: impl Serialize) -> Value {
+    serde_json::to_value(value).expect("a message has only text, numbers, lists and objects")
+}
+
+pub fn notify<N: gen_lsp_types::Notification>(params: N::Params) {
+    send(Notification::new(N::METHOD.into(), params).into());
+}
+
+/// For a notification that is not in the protocol.
+pub fn notify_of(method: &str, params: impl Serialize) {
     send(Notification::new(method.to_owned(), params).into());
 }
 
-pub fn say(severity: Severity, message: &str) {
-    notify("window/showMessage", json!({"type": severity as u8, "message": message}));
+pub fn inform(message: String) {
+    notify::<ShowMessageNotification>(ShowMessageParams { kind: MessageType::Info, message });
 }
 
 pub fn respond(id: RequestId, answer: Answer) {
@@ -114,8 +136,4 @@ pub fn refuse(Malformed { id, code, reason }: Malformed) {
 /// A client that is gone is noticed by the reader.
 fn send(message: Message) {
     let _ = message.write(&mut std::io::stdout().lock());
-}
-
-pub fn path_of(uri: &str) -> Option<PathBuf> {
-    Url::parse(uri).ok().filter(|uri| uri.scheme() == "file")?.to_file_path().ok()
 }

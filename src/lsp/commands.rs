@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use gen_lsp_types::{MessageActionItem, MessageType, ShowMessageRequest, ShowMessageRequestParams};
 use lsp_server::ErrorCode;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::client::{Answer, Asked, Severity};
+use super::client::{Answer, Asked, Refusal};
 use super::job::Finding;
+use super::params::ExecuteCommand;
 use super::place::SAMPLE_FILE;
 use super::server::Server;
 use crate::archive::Pending;
@@ -21,24 +23,24 @@ pub const PICK_PROBLEM: &str = "leastcase.pickProblem";
 
 pub const ALL: [&str; 5] = [CHECK, SAVE_INPUT, OPEN_STATEMENT, SAMPLE_INPUT, PICK_PROBLEM];
 
-fn failed(message: impl Into<String>) -> (ErrorCode, String) {
+fn failed(message: impl Into<String>) -> Refusal {
     (ErrorCode::RequestFailed, message.into())
 }
 
 impl Server {
-    pub(super) fn execute(&mut self, params: &Value) -> Answer {
-        let name = params["command"].as_str().filter(|name| ALL.contains(name));
-        let name = name.ok_or_else(|| {
-            (ErrorCode::InvalidParams, format!("the commands are {}", ALL.join(", ")))
-        })?;
-        let uri = params["arguments"][0].as_str().unwrap_or_default();
+    pub(super) fn execute(&mut self, params: &ExecuteCommand) -> Answer {
+        let name = params.command.as_str();
+        if !ALL.contains(&name) {
+            return Err((ErrorCode::InvalidParams, format!("the commands are {}", ALL.join(", "))));
+        }
+        let uri = params.argument(0).unwrap_or_default();
         let open = self.documents.get(uri).ok_or_else(|| {
             (
                 ErrorCode::InvalidParams,
                 "the first argument must be the URI of an open file".to_owned(),
             )
         })?;
-        match (name, params["arguments"][1].as_str()) {
+        match (name, params.argument(1)) {
             (OPEN_STATEMENT, _) => {
                 let (path, _) = open
                     .context
@@ -85,14 +87,17 @@ impl Server {
                 ));
             }
             _ => {
-                let actions: Vec<Value> =
-                    open.context.problems.iter().map(|id| json!({"title": id})).collect();
-                let question = json!({"type": Severity::Information as u8, "message": "Which problem does this file solve?", "actions": actions});
-                self.client.request(
-                    "window/showMessageRequest",
-                    question,
-                    Some(Asked::Problem(uri.to_owned())),
-                );
+                let action = |id: &String| MessageActionItem {
+                    title: id.clone(),
+                    properties: Default::default(),
+                };
+                let question = ShowMessageRequestParams {
+                    kind: MessageType::Info,
+                    message: "Which problem does this file solve?".to_owned(),
+                    actions: Some(open.context.problems.iter().map(action).collect()),
+                };
+                self.client
+                    .request::<ShowMessageRequest>(question, Some(Asked::Problem(uri.to_owned())));
             }
         }
         Ok(Value::Null)
@@ -100,7 +105,7 @@ impl Server {
 }
 
 /// Made anew, so that a link of that name in a downloaded course is replaced and not followed.
-fn replace(path: &Path, content: &[u8]) -> Result<(), (ErrorCode, String)> {
+fn replace(path: &Path, content: &[u8]) -> Result<(), Refusal> {
     let written = Pending::file(path).and_then(|pending| {
         std::fs::write(pending.path(), content)?;
         pending.commit()

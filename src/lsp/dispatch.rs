@@ -1,59 +1,89 @@
 //! Routes the client's messages.
 
+use gen_lsp_types::{
+    CodeLensOptions, CompletionOptions, DidChangeWatchedFilesRegistrationOptions,
+    ExecuteCommandOptions, FileSystemWatcher, GlobPattern, LspNotificationMethod, LspRequestMethod,
+    MessageActionItem, Registration, RegistrationParams, RegistrationRequest, SaveOptions,
+    ServerCapabilities, TextDocumentSyncKind, TextDocumentSyncOptions,
+    WorkspaceFoldersServerCapabilities, WorkspaceOptions,
+};
 use lsp_server::{ErrorCode, Notification, Request, Response};
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::client::{Answer, Asked, path_of};
+use super::client::{Answer, Asked, Refusal, to_json};
 use super::open::Open;
+use super::params::{self, path_of, paths};
 use super::place::Role;
-use super::position::Range;
 use super::server::Server;
 use super::{commands, features};
 use crate::text;
 
-const FULL_TEXT: u8 = 1;
+fn read<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
+    serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+}
 
 impl Server {
-    pub(super) fn capabilities(&self) -> Value {
-        json!({
-            "positionEncoding": self.client.encoding,
-            "textDocumentSync": {"openClose": true, "change": FULL_TEXT, "save": {"includeText": false}},
-            "hoverProvider": true,
-            "completionProvider": {},
-            "codeLensProvider": {},
-            "codeActionProvider": true,
-            "executeCommandProvider": {"commands": commands::ALL},
-            "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
-        })
+    pub(super) fn capabilities(&self) -> ServerCapabilities {
+        let sync = TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::Full),
+            save: Some(SaveOptions { include_text: Some(false) }.into()),
+            ..Default::default()
+        };
+        let commands = commands::ALL.map(str::to_owned).into();
+        let folders = WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(true.into()),
+        };
+        ServerCapabilities {
+            position_encoding: Some(self.client.encoding.into()),
+            text_document_sync: Some(sync.into()),
+            hover_provider: Some(true.into()),
+            completion_provider: Some(CompletionOptions::default()),
+            code_lens_provider: Some(CodeLensOptions::default()),
+            code_action_provider: Some(true.into()),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands,
+                ..Default::default()
+            }),
+            workspace: Some(WorkspaceOptions {
+                workspace_folders: Some(folders),
+                ..Default::default()
+            }),
+            ..Default::default()
+        }
     }
 
     pub(super) fn answer(&mut self, Request { method, params, .. }: Request) -> Answer {
         tracing::debug!(method, "request");
-        let invalid = |what: &str| (ErrorCode::InvalidParams, format!("{method} needs {what}"));
-        let open = || {
-            params["textDocument"]["uri"]
-                .as_str()
-                .map(|uri| self.documents.get(uri))
-                .ok_or_else(|| invalid("a document"))
-        };
-        let position = || {
-            serde_json::from_value(params["position"].clone()).map_err(|_| invalid("a position"))
-        };
-        let client = &self.client;
-        Ok(match method.as_str() {
-            "textDocument/hover" => open()?
-                .zip(Some(position()?))
-                .map(|(open, at)| features::hover(open, client, at))
-                .into(),
-            "textDocument/completion" => open()?
-                .zip(Some(position()?))
-                .map(|(open, at)| features::completion(open, client, at))
-                .into(),
-            "textDocument/codeLens" => open()?.map(|open| features::code_lens(open, client)).into(),
-            "textDocument/codeAction" => {
-                open()?.map(|open| features::code_actions(open, client, &params["context"])).into()
+        let (client, open) =
+            (&self.client, |document: params::Resource| self.documents.get(&document.uri));
+        Ok(match LspRequestMethod::from(method.as_str()) {
+            LspRequestMethod::TextDocumentHover => {
+                let params::DocumentPosition { text_document, position } = read(params)?;
+                to_json(
+                    open(text_document).and_then(|open| features::hover(open, client, position)),
+                )
             }
-            "workspace/executeCommand" => self.execute(&params)?,
+            LspRequestMethod::TextDocumentCompletion => {
+                let params::DocumentPosition { text_document, position } = read(params)?;
+                to_json(
+                    open(text_document)
+                        .and_then(|open| features::completion(open, client, position)),
+                )
+            }
+            LspRequestMethod::TextDocumentCodeLens => {
+                let params::Document { text_document } = read(params)?;
+                to_json(open(text_document).map(|open| features::code_lens(open, client)))
+            }
+            LspRequestMethod::TextDocumentCodeAction => {
+                let params::CodeAction { text_document, context } = read(params)?;
+                to_json(
+                    open(text_document).map(|open| features::code_actions(open, client, &context)),
+                )
+            }
+            LspRequestMethod::WorkspaceExecuteCommand => self.execute(&read(params)?)?,
             _ => {
                 return Err((
                     ErrorCode::MethodNotFound,
@@ -63,74 +93,75 @@ impl Server {
         })
     }
 
-    /// Every request is answered at once, so `$/cancelRequest` always comes too late to matter.
+    /// A notification has no answer, so a malformed one is only logged.
     pub(super) fn notice(&mut self, Notification { method, params }: Notification) {
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
-        tracing::debug!(method, uri, "notification");
-        match method.as_str() {
-            "initialized" => self.watch_problems(),
-            "textDocument/didOpen" => {
-                let Some((path, content)) =
-                    path_of(uri).zip(params["textDocument"]["text"].as_str())
-                else {
-                    return;
-                };
-                self.close(uri);
-                self.documents.insert(
-                    uri.to_owned(),
-                    Open::new(uri.to_owned(), path, text::tidy_lines(content)),
-                );
-                self.restart(uri);
+        tracing::debug!(method, "notification");
+        if let Err((_, reason)) = self.take_notice(method.as_str().into(), params) {
+            tracing::warn!(method, reason, "ignored");
+        }
+    }
+
+    /// Every request is answered at once, so `$/cancelRequest` always comes too late to matter.
+    fn take_notice(&mut self, method: LspNotificationMethod, params: Value) -> Result<(), Refusal> {
+        use LspNotificationMethod::*;
+        match method {
+            Initialized => self.watch_problems(),
+            TextDocumentDidOpen => self.open(read::<params::DidOpen>(params)?.text_document),
+            TextDocumentDidChange => self.edit(read(params)?),
+            TextDocumentDidSave => {
+                let uri = read::<params::Document>(params)?.text_document.uri;
+                self.restart(&uri);
+                if let Some(path) = path_of(&uri) {
+                    self.file_changed(&path);
+                }
             }
-            "textDocument/didChange" => self.edit(uri, &params["contentChanges"]),
-            "textDocument/didSave" => {
-                self.restart(uri);
-                path_of(uri).inspect(|path| self.file_changed(path));
+            TextDocumentDidClose => {
+                self.close(&read::<params::Document>(params)?.text_document.uri)
             }
-            "textDocument/didClose" => self.close(uri),
-            "window/workDoneProgress/cancel" => {
-                self.cancel_progress(params["token"].as_str().unwrap_or_default())
+            WindowWorkDoneProgressCancel => {
+                self.cancel_progress(&read::<params::CancelProgress>(params)?.token)
             }
-            "workspace/didChangeWatchedFiles" => {
-                paths(&params["changes"]).iter().for_each(|path| self.file_changed(path))
+            WorkspaceDidChangeWatchedFiles => {
+                for path in paths(&read::<params::ChangedFiles>(params)?.changes) {
+                    self.file_changed(&path);
+                }
             }
-            "workspace/didChangeWorkspaceFolders" => {
-                let removed = paths(&params["event"]["removed"]);
-                self.workspace.folders.retain(|folder| !removed.contains(folder));
-                self.workspace.folders.extend(paths(&params["event"]["added"]));
-                self.documents
-                    .keys()
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .iter()
-                    .for_each(|uri| self.restart(uri));
+            WorkspaceDidChangeWorkspaceFolders => {
+                self.change_folders(read::<params::ChangedFolders>(params)?.event)
             }
             _ => {}
         }
+        Ok(())
     }
 
     pub(super) fn hear(&mut self, response: Response) {
-        match &self.client.answered(response) {
-            Some((Asked::Progress(uri, job), _)) => self.begin_progress(uri, *job),
-            Some((Asked::Problem(uri), choice)) if let Some(id) = choice["title"].as_str() => {
-                self.pick(uri, id)
+        match self.client.answered(response) {
+            Some((Asked::Progress(uri, job), _)) => self.begin_progress(&uri, job),
+            Some((Asked::Problem(uri), choice)) => {
+                if let Ok(MessageActionItem { title, .. }) = read(choice) {
+                    self.pick(&uri, &title);
+                }
             }
-            _ => {}
+            None => {}
         }
     }
 
-    fn edit(&mut self, uri: &str, changes: &Value) {
+    fn open(&mut self, params::OpenedDocument { uri, text: content }: params::OpenedDocument) {
+        let Some(path) = path_of(&uri) else { return };
+        self.close(&uri);
+        self.documents
+            .insert(uri.clone(), Open::new(uri.clone(), path, text::tidy_lines(&content)));
+        self.restart(&uri);
+    }
+
+    fn edit(&mut self, params: params::DidChange) {
+        let uri = &params.text_document.uri;
         let Some(open) = self.documents.get_mut(uri) else { return };
-        for change in changes.as_array().into_iter().flatten() {
-            let Some(new) = change["text"].as_str().map(text::tidy_lines) else {
-                continue;
-            };
-            // We ask for whole texts, but some clients send ranges all the same.
-            let range = serde_json::from_value::<Range>(change["range"].clone()).ok();
-            let [start, end] = range.map_or([0, open.text.len()], |range| {
+        for change in params.content_changes {
+            let [start, end] = change.range.map_or([0, open.text.len()], |range| {
                 [range.start, range.end].map(|at| self.client.encoding.offset(&open.text, at))
             });
-            open.text.replace_range(start..end.max(start), &new);
+            open.text.replace_range(start..end.max(start), &text::tidy_lines(&change.text));
         }
         // Before its first job has placed it, a document may be of any kind.
         let is_unplaced = open.flight.is_some() && open.context.problems_folder.is_none();
@@ -141,25 +172,32 @@ impl Server {
         }
     }
 
-    fn watch_problems(&mut self) {
-        if self.client.can("/workspace/didChangeWatchedFiles/dynamicRegistration") {
-            let watchers = ["**/problems/**", "**/leastcase.toml"]
-                .map(|pattern| json!({"globPattern": pattern}));
-            let registration = json!({"id": "problems", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": watchers}});
-            self.client.request(
-                "client/registerCapability",
-                json!({"registrations": [registration]}),
-                None,
-            );
+    fn change_folders(&mut self, changes: params::FolderChanges) {
+        let removed = paths(&changes.removed);
+        self.workspace.folders.retain(|folder| !removed.contains(folder));
+        self.workspace.folders.extend(paths(&changes.added));
+        for uri in Vec::from_iter(self.documents.keys().cloned()) {
+            self.restart(&uri);
         }
     }
-}
 
-/// The files that a list of `{ uri }` objects names.
-pub fn paths(list: &Value) -> Vec<std::path::PathBuf> {
-    list.as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|item| path_of(item["uri"].as_str()?))
-        .collect()
+    fn watch_problems(&mut self) {
+        if !self.client.abilities.watches_files {
+            return;
+        }
+        let watcher = |pattern: &str| FileSystemWatcher {
+            glob_pattern: GlobPattern::Pattern(pattern.to_owned()),
+            kind: None,
+        };
+        let watchers = ["**/problems/**", "**/leastcase.toml"].map(watcher).into();
+        let registration = Registration {
+            id: "problems".to_owned(),
+            method: LspNotificationMethod::WorkspaceDidChangeWatchedFiles.to_string(),
+            register_options: Some(to_json(DidChangeWatchedFilesRegistrationOptions { watchers })),
+        };
+        self.client.request::<RegistrationRequest>(
+            RegistrationParams { registrations: vec![registration] },
+            None,
+        );
+    }
 }

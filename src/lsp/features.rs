@@ -1,15 +1,18 @@
 //! Hover, code lens, code actions and completion. Each answers from what is already known, so
 //! none waits for a check.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{
+    CodeAction, CodeActionKind, CodeActionResponse, CodeLens, Command, CompletionItem, Hover,
+    MarkupContent, MarkupKind, Position,
+};
 
 use super::client::Client;
 use super::commands::{CHECK, OPEN_STATEMENT, PICK_PROBLEM, SAMPLE_INPUT, SAVE_INPUT};
 use super::job::Finding;
 use super::keys;
 use super::open::Open;
+use super::params::CodeActionContext;
 use super::place::Role;
-use super::position::Position;
 use crate::problem::schema::{self, Setting};
 use crate::{report, text};
 
@@ -24,35 +27,41 @@ fn settings_file(open: &Open) -> Option<&'static Setting> {
     }
 }
 
-pub fn completion(open: &Open, client: &Client, position: Position) -> Value {
+pub fn completion(open: &Open, client: &Client, position: Position) -> Option<Vec<CompletionItem>> {
     let offset = client.encoding.offset(&open.text, position);
-    json!(settings_file(open).map(|file| keys::complete(file, &open.text, offset)))
+    Some(keys::complete(settings_file(open)?, &open.text, offset))
 }
 
-pub fn hover(open: &Open, client: &Client, position: Position) -> Value {
-    let markdown = client.shows_markdown();
+pub fn hover(open: &Open, client: &Client, position: Position) -> Option<Hover> {
+    let markdown = client.abilities.shows_markdown;
     let sections = match settings_file(open) {
         Some(file) => {
             key_sections(open, file, client.encoding.offset(&open.text, position), markdown)
         }
         // Every other line is left to the language's own server.
         None if open.problem().is_some()
-            && [open.first_line(), open.failing_line()].contains(&position.line) =>
+            && [open.first_line(), open.failing_line()].contains(&(position.line as usize)) =>
         {
             solution_sections(open, markdown)
         }
         None => Vec::new(),
     };
     if sections.is_empty() {
-        return Value::Null;
+        return None;
     }
-    json!({"contents": {"kind": if markdown { "markdown" } else { "plaintext" }, "value": sections.join("\n\n")}})
+    let kind = if markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    Some(Hover {
+        contents: MarkupContent { kind, value: sections.join("\n\n") }.into(),
+        range: None,
+    })
 }
 
 fn key_sections(open: &Open, file: &Setting, offset: usize, markdown: bool) -> Vec<String> {
     let Some(key) = keys::key_at(file, &open.text, offset) else { return Vec::new() };
     let mut sections = vec![format!("`{}`: {}", key.name, key.meaning)];
-    if let Some(sample) = open.sample().filter(|_| ["input", "layout"].contains(&key.name)) {
+    if ["input", "layout"].contains(&key.name)
+        && let Some(sample) = open.sample()
+    {
         sections.extend([
             "A sample input:".to_owned(),
             verbatim(&text::escape_lines(text::clip(sample, 2000)), markdown),
@@ -90,11 +99,12 @@ fn verbatim(text: &str, markdown: bool) -> String {
     if markdown { format!("{fence}text\n{text}\n{fence}") } else { text.to_owned() }
 }
 
-fn command(open: &Open, title: &str, name: &str) -> Value {
-    json!({"title": title, "command": name, "arguments": [open.uri]})
+fn command(open: &Open, title: &str, name: &str) -> Command {
+    let arguments = Some(vec![open.uri.as_str().into()]);
+    Command { title: title.to_owned(), tooltip: None, command: name.to_owned(), arguments }
 }
 
-fn offers(open: &Open) -> impl Iterator<Item = Value> {
+fn offers(open: &Open) -> impl Iterator<Item = Command> {
     let has_failing_input = open.graded().is_some_and(|graded| graded.run_summary().is_some());
     let offers = [
         (has_failing_input, "Save the failing input", SAVE_INPUT),
@@ -107,7 +117,7 @@ fn offers(open: &Open) -> impl Iterator<Item = Value> {
         .map(|(_, title, name)| command(open, title, name))
 }
 
-pub fn code_lens(open: &Open, client: &Client) -> Value {
+pub fn code_lens(open: &Open, client: &Client) -> Vec<CodeLens> {
     let verdict = open.problem().map(|problem| match open.graded() {
         Some(graded) => report::headline(graded),
         None if open.is_checking() => format!("Checking {problem}…"),
@@ -116,37 +126,46 @@ pub fn code_lens(open: &Open, client: &Client) -> Value {
     let range = client.encoding.line(&open.text, open.first_line());
     let commands =
         verdict.map(|title| command(open, &title, CHECK)).into_iter().chain(offers(open));
-    commands.map(|command| json!({"range": range, "command": command})).collect()
+    commands.map(|command| CodeLens { range, command: Some(command), data: None }).collect()
 }
 
-/// `context` is the request's: the diagnostics under the cursor, and the kinds that are wanted.
-pub fn code_actions(open: &Open, client: &Client, context: &Value) -> Value {
-    let mut commands: Vec<Value> = open
-        .problem()
-        .map(|_| command(open, "Check again", CHECK))
-        .into_iter()
-        .chain(offers(open))
-        .collect();
+pub fn code_actions(
+    open: &Open,
+    client: &Client,
+    context: &CodeActionContext,
+) -> Vec<CodeActionResponse> {
+    let mut commands = Vec::new();
+    if open.problem().is_some() {
+        commands.push(command(open, "Check again", CHECK));
+    }
+    commands.extend(offers(open));
     if open.problem().is_some() || open.context.role == Role::Unassigned {
-        let others = open.context.problems.iter().filter(|id| Some(id.as_str()) != open.problem());
-        commands.extend(others.map(|id| json!({"title": format!("Check as a solution of {id}"), "command": PICK_PROBLEM, "arguments": [open.uri, id]})));
+        for id in open.context.problems.iter().filter(|id| Some(id.as_str()) != open.problem()) {
+            let mut pick = command(open, &format!("Check as a solution of {id}"), PICK_PROBLEM);
+            pick.arguments.get_or_insert_default().push(id.as_str().into());
+            commands.push(pick);
+        }
     }
     // Away from our diagnostic they are source actions, for which editors light no bulb.
-    let is_on_failure = context["diagnostics"]
-        .as_array()
-        .is_some_and(|all| all.iter().any(|diagnostic| diagnostic["source"] == "leastcase"));
-    let kinds = if is_on_failure { &["quickfix", "source"][..] } else { &["source"] };
-    let Some(kind) = kinds
+    let is_on_failure = context
+        .diagnostics
         .iter()
-        .find(|kind| context["only"].as_array().is_none_or(|only| only.contains(&json!(kind))))
-    else {
-        return json!([]);
+        .any(|diagnostic| diagnostic.source.as_deref() == Some("leastcase"));
+    let is_wanted =
+        |kind: &CodeActionKind| context.only.as_ref().is_none_or(|only| only.contains(kind));
+    let kind = if is_on_failure && is_wanted(&CodeActionKind::QuickFix) {
+        CodeActionKind::QuickFix
+    } else if is_wanted(&CodeActionKind::Source) {
+        CodeActionKind::Source
+    } else {
+        return Vec::new();
     };
-    if client.can("/textDocument/codeAction/codeActionLiteralSupport") {
-        commands = commands
-            .into_iter()
-            .map(|command| json!({"title": command["title"], "kind": kind, "command": command}))
-            .collect();
-    }
-    commands.into()
+    let action = |command: Command| {
+        if !client.abilities.takes_code_actions {
+            return command.into();
+        }
+        let (title, kind) = (command.title.clone(), Some(kind.clone()));
+        CodeAction { title, kind, command: Some(command), ..Default::default() }.into()
+    };
+    commands.into_iter().map(action).collect()
 }

@@ -1,6 +1,6 @@
 //! Completion and hover for the keys of a settings file, which is seldom valid while it is typed.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{CompletionItem, CompletionItemKind};
 
 use crate::problem::schema::Setting;
 
@@ -67,20 +67,22 @@ fn spot(before: &str) -> Option<Spot> {
     Some(Spot { path, value_of: last.filter(|_| in_value) })
 }
 
-pub fn complete(file: &Setting, text: &str, offset: usize) -> Vec<Value> {
-    const PROPERTY: u8 = 10;
-    const ENUM_MEMBER: u8 = 20;
+pub fn complete(file: &Setting, text: &str, offset: usize) -> Vec<CompletionItem> {
     let Some(Spot { path, value_of }) = spot(&text[..offset]) else { return Vec::new() };
     let keys = file.kind.at(&path).map_or(&[][..], |kind| kind.keys());
+    let item = |label, kind| CompletionItem { label, kind: Some(kind), ..Default::default() };
     match value_of {
         None => keys
             .iter()
-            .map(|key| json!({"label": key.name, "kind": PROPERTY, "documentation": key.meaning}))
+            .map(|key| CompletionItem {
+                documentation: Some(key.meaning.to_owned().into()),
+                ..item(key.name.to_owned(), CompletionItemKind::Property)
+            })
             .collect(),
         Some(name) => {
             let choices =
                 keys.iter().filter(|key| key.name == name).flat_map(|key| key.kind.choices());
-            choices.map(|choice| json!({"label": choice, "kind": ENUM_MEMBER})).collect()
+            choices.map(|choice| item(choice, CompletionItemKind::EnumMember)).collect()
         }
     }
 }

@@ -8,6 +8,7 @@ mod features;
 mod job;
 mod keys;
 mod open;
+mod params;
 mod place;
 mod position;
 mod progress;
@@ -19,12 +20,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use gen_lsp_types::{InitializeResult, ServerInfo};
 use lsp_server::{ErrorCode, Message, Request};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::sandbox;
 use crate::session::Session;
-use client::{Client, respond};
+use client::{Client, respond, to_json};
 use place::Workspace;
 use server::Server;
 
@@ -44,18 +46,28 @@ pub fn serve(session: Session, problems: Option<PathBuf>) -> bool {
     else {
         return false;
     };
-    watch_client(&params["processId"], sender.clone());
+    let params: params::Initialize = serde_json::from_value(params).unwrap_or_default();
+    watch_client(params.process_id, sender.clone());
 
-    let root = params["rootUri"].as_str().and_then(client::path_of);
-    let folders = dispatch::paths(&params["workspaceFolders"]).into_iter().chain(root).collect();
+    let mut folders = params::paths(&params.workspace_folders.unwrap_or_default());
+    folders.extend(params.root_uri.as_deref().and_then(params::path_of));
     let server = Server::new(
-        Client::new(params["capabilities"].clone()),
+        Client::new(&params.capabilities),
         Workspace { problems, folders },
         session,
         sender,
     );
-    let about = json!({"name": "leastcase", "version": env!("CARGO_PKG_VERSION")});
-    respond(id, Ok(json!({"capabilities": server.capabilities(), "serverInfo": about})));
+    let about = ServerInfo {
+        name: "leastcase".to_owned(),
+        version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+    };
+    respond(
+        id,
+        Ok(to_json(InitializeResult {
+            capabilities: server.capabilities(),
+            server_info: Some(about),
+        })),
+    );
 
     let Some(shutdown) = run(server, &events) else { return false };
     respond(shutdown.id, Ok(Value::Null));
@@ -127,8 +139,10 @@ fn read_messages(events: Sender<Event>) {
 
 /// Another process may hold the pipe open after the editor has died. An id that is not alive at
 /// the start is from another pid namespace, and tells nothing.
-fn watch_client(process: &Value, events: Sender<Event>) {
-    if let Some(id) = process.as_u64().filter(|&id| sandbox::is_alive(id)) {
+fn watch_client(process: Option<i64>, events: Sender<Event>) {
+    if let Some(id) =
+        process.and_then(|id| u64::try_from(id).ok()).filter(|&id| sandbox::is_alive(id))
+    {
         std::thread::spawn(move || {
             while sandbox::is_alive(id) {
                 std::thread::sleep(Duration::from_secs(1));

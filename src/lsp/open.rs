@@ -3,20 +3,41 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use serde_json::{Value, json};
+use gen_lsp_types::{
+    CodeLensRefreshRequest, Diagnostic, DiagnosticSeverity, PublishDiagnosticsNotification,
+    PublishDiagnosticsParams,
+};
+use serde::Serialize;
 
-use super::client::{Client, Severity, notify, say};
+use super::client::{Client, inform, notify, notify_of};
 use super::job::{Context, Finding};
 use super::place::Role;
-use super::position::Range;
 use super::progress::Progress;
 use crate::judge::Verdict;
 use crate::sandbox::Cancel;
 use crate::session::Graded;
 use crate::{report, text};
 
-/// Declared by a client that wants `leastcase/status` notifications.
-const STATUS: &str = "/experimental/leastcaseStatus";
+/// The parameters of `leastcase/status`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Status<'a> {
+    uri: &'a str,
+    problem: Option<&'a str>,
+    state: &'static str,
+    verdict: Option<Verdict>,
+    score: Option<f64>,
+    max_score: Option<f64>,
+    message: Option<&'a str>,
+    counterexample: Option<Example<'a>>,
+}
+
+#[derive(Serialize)]
+struct Example<'a> {
+    input: &'a str,
+    expected: &'a str,
+    actual: &'a str,
+}
 
 pub struct Open {
     pub uri: String,
@@ -92,25 +113,24 @@ impl Open {
         let is_ours = !matches!(self.context.role, Role::Stranger | Role::Unassigned);
         let has_news = !matches!(self.finding, Finding::Nothing);
         if std::mem::replace(&mut self.is_marked, !diagnostics.is_empty()) || has_news {
-            notify(
-                "textDocument/publishDiagnostics",
-                json!({"uri": self.uri, "diagnostics": diagnostics}),
-            );
+            let uri = self.uri.as_str().into();
+            notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+                uri,
+                version: None,
+                diagnostics,
+            });
         }
-        if is_ours && client.can("/workspace/codeLens/refreshSupport") {
-            client.request("workspace/codeLens/refresh", Value::Null, None);
+        if is_ours && client.abilities.refreshes_lenses {
+            client.request::<CodeLensRefreshRequest>((), None);
         }
-        if client.can(STATUS) {
+        if client.abilities.wants_status {
             if self.problem().is_some() {
-                notify("leastcase/status", self.status());
+                notify_of("leastcase/status", self.status());
             }
         } else if let Some(graded) =
             self.graded().filter(|graded| graded.judgement.verdict == Verdict::Accepted)
         {
-            say(
-                Severity::Information,
-                &format!("{}, {}", report::headline(graded), graded.message()),
-            );
+            inform(format!("{}, {}", report::headline(graded), graded.message()));
         }
     }
 
@@ -120,20 +140,32 @@ impl Open {
         self.publish(client);
     }
 
-    fn diagnostics(&self, client: &Client) -> Vec<Value> {
-        let diagnostic = |range: Range, severity: Severity, message: String| json!({"range": range, "severity": severity as u8, "source": "leastcase", "message": message});
+    fn diagnostics(&self, client: &Client) -> Vec<Diagnostic> {
+        let diagnostic = |range, severity, message: String| Diagnostic {
+            range,
+            severity: Some(severity),
+            source: Some("leastcase".to_owned()),
+            message: message.into(),
+            code: None,
+            code_description: None,
+            tags: None,
+            related_information: None,
+            data: None,
+        };
         let line = client.encoding.line(&self.text, self.failing_line());
         match &self.finding {
             Finding::Nothing => Vec::new(),
-            Finding::JudgeError(error) => vec![diagnostic(line, Severity::Warning, error.clone())],
+            Finding::JudgeError(error) => {
+                vec![diagnostic(line, DiagnosticSeverity::Warning, error.clone())]
+            }
             Finding::Checked(checked) => {
                 let severity = match checked.graded.judgement.verdict {
                     Verdict::Accepted => return Vec::new(),
-                    Verdict::JudgeError => Severity::Warning,
-                    _ => Severity::Error,
+                    Verdict::JudgeError => DiagnosticSeverity::Warning,
+                    _ => DiagnosticSeverity::Error,
                 };
                 let mut failure = diagnostic(line, severity, report::summary(&checked.graded));
-                failure["code"] = json!(checked.graded.judgement.verdict);
+                failure.code = Some(checked.graded.judgement.verdict.names().0.to_owned().into());
                 vec![failure]
             }
             Finding::Mistakes(mistakes, _) => {
@@ -148,14 +180,14 @@ impl Open {
                         .chain(&mistake.help)
                         .map(text::escape)
                         .collect();
-                    diagnostic(range, Severity::Error, words.join("; "))
+                    diagnostic(range, DiagnosticSeverity::Error, words.join("; "))
                 };
                 mistakes.iter().map(one).collect()
             }
         }
     }
 
-    fn status(&self) -> Value {
+    fn status(&self) -> Status<'_> {
         let graded = self.graded();
         let state = match &self.finding {
             _ if self.is_checking() => "checking",
@@ -166,17 +198,21 @@ impl Open {
             Finding::JudgeError(error) => (Some(Verdict::JudgeError), Some(error.as_str())),
             _ => (graded.map(|graded| graded.judgement.verdict), graded.map(Graded::message)),
         };
-        json!({
-            "uri": self.uri,
-            "problem": self.problem(),
-            "state": state,
-            "verdict": verdict,
-            "score": graded.and_then(|graded| graded.judgement.score),
-            "maxScore": graded.and_then(|graded| graded.max_score),
-            "message": message,
-            "counterexample": graded.and_then(|graded| graded.explanation.counterexample.as_ref())
-                .map(|example| json!({"input": example.input, "expected": example.expected, "actual": example.actual})),
-        })
+        let example = graded.and_then(|graded| graded.explanation.counterexample.as_ref());
+        Status {
+            uri: &self.uri,
+            problem: self.problem(),
+            state,
+            verdict,
+            score: graded.and_then(|graded| graded.judgement.score),
+            max_score: graded.and_then(|graded| graded.max_score),
+            message,
+            counterexample: example.map(|example| Example {
+                input: &example.input,
+                expected: &example.expected,
+                actual: &example.actual,
+            }),
+        }
     }
 }
 

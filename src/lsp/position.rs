@@ -1,23 +1,12 @@
 //! Converts between byte offsets and the protocol's positions. The text has `\n` line ends.
 
-use serde::{Deserialize, Serialize};
+use gen_lsp_types::{Position, PositionEncodingKind, Range};
+use serde::Deserialize;
 
 use crate::document::Span;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Position {
-    pub line: usize,
-    pub character: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
-}
-
 /// What a position's `character` counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub enum Encoding {
     #[serde(rename = "utf-8")]
     Utf8,
@@ -26,6 +15,16 @@ pub enum Encoding {
     Utf16,
     #[serde(rename = "utf-32")]
     Utf32,
+}
+
+impl From<Encoding> for PositionEncodingKind {
+    fn from(encoding: Encoding) -> Self {
+        match encoding {
+            Encoding::Utf8 => Self::UTF8,
+            Encoding::Utf16 => Self::UTF16,
+            Encoding::Utf32 => Self::UTF32,
+        }
+    }
 }
 
 impl Encoding {
@@ -42,8 +41,8 @@ impl Encoding {
             let before = &text[..text.floor_char_boundary(offset)];
             let in_line = before.rsplit('\n').next().unwrap_or("");
             Position {
-                line: before.matches('\n').count(),
-                character: in_line.chars().map(|letter| self.width(letter)).sum(),
+                line: before.matches('\n').count() as u32,
+                character: in_line.chars().map(|letter| self.width(letter)).sum::<usize>() as u32,
             }
         };
         Range { start: position(span.start), end: position(span.end) }
@@ -51,11 +50,11 @@ impl Encoding {
 
     /// A position past the end of its line means the end of that line.
     pub fn offset(self, text: &str, position: Position) -> usize {
-        let line = line_span(text, position.line);
+        let line = line_span(text, position.line as usize);
         let mut counted = 0;
         let reached = text[line.clone()].char_indices().find(|(_, letter)| {
             counted += self.width(*letter);
-            counted > position.character
+            counted > position.character as usize
         });
         reached.map_or(line.end, |(index, _)| line.start + index)
     }

@@ -1,8 +1,12 @@
 //! Work-done progress for one check. It ends when it is dropped.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{
+    ProgressNotification, ProgressParams, WorkDoneProgressBegin, WorkDoneProgressEnd,
+    WorkDoneProgressReport,
+};
+use serde::Serialize;
 
-use super::client::notify;
+use super::client::{notify, to_json};
 
 pub fn token(job: u64) -> String {
     format!("leastcase/{job}")
@@ -15,31 +19,41 @@ pub struct Progress {
 impl Progress {
     pub fn begin(job: u64, problem: &str) -> Self {
         let progress = Self { token: token(job) };
-        progress.send(json!({"kind": "begin", "title": format!("Checking {problem}"), "cancellable": true, "percentage": 0}));
+        let title = format!("Checking {problem}");
+        progress.send(WorkDoneProgressBegin {
+            title,
+            cancellable: Some(true),
+            message: None,
+            percentage: Some(0),
+        });
         progress
     }
 
     /// Reports each tenth of the way.
     pub fn tested(&self, done: usize, total: usize) {
         if done * 10 / total > (done - 1) * 10 / total {
-            let message = format!("{done} of {total} tests");
-            self.send(
-                json!({"kind": "report", "message": message, "percentage": done * 100 / total}),
-            );
+            self.report(format!("{done} of {total} tests"), Some((done * 100 / total) as u32));
         }
     }
 
     pub fn explaining(&self) {
-        self.send(json!({"kind": "report", "message": "explaining the failure"}));
+        self.report("explaining the failure".to_owned(), None);
     }
 
-    fn send(&self, value: Value) {
-        notify("$/progress", json!({"token": self.token, "value": value}));
+    fn report(&self, message: String, percentage: Option<u32>) {
+        self.send(WorkDoneProgressReport { cancellable: None, message: Some(message), percentage });
+    }
+
+    fn send(&self, value: impl Serialize) {
+        notify::<ProgressNotification>(ProgressParams {
+            token: self.token.clone().into(),
+            value: to_json(value),
+        });
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.send(json!({"kind": "end"}));
+        self.send(WorkDoneProgressEnd::default());
     }
 }

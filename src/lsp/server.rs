@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use gen_lsp_types::{WorkDoneProgressCreateParams, WorkDoneProgressCreateRequest};
 
 use super::Event;
 use super::client::{Asked, Client};
@@ -167,13 +167,11 @@ impl Server {
                 if is_news && open.problem().is_some() {
                     open.publish(&mut self.client);
                 }
-                if open.problem().is_some() && self.client.can("/window/workDoneProgress") {
+                if open.problem().is_some() && self.client.abilities.shows_progress {
                     let asked = Some(Asked::Progress(uri.to_owned(), job));
-                    self.client.request(
-                        "window/workDoneProgress/create",
-                        json!({"token": progress::token(job)}),
-                        asked,
-                    );
+                    let params =
+                        WorkDoneProgressCreateParams { token: progress::token(job).into() };
+                    self.client.request::<WorkDoneProgressCreateRequest>(params, asked);
                 }
             }
             Update::Tested(total) => {

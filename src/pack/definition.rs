@@ -30,8 +30,8 @@ pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
     if kept.ladder {
         definition.insert("ladder".to_owned(), LADDER_FILE.into());
     }
-    if let Some(input) =
-        definition.get_mut("input").and_then(Value::as_table_mut).filter(|_| !kept.generating)
+    if !kept.generating
+        && let Some(input) = definition.get_mut("input").and_then(Value::as_table_mut)
     {
         input.insert("generate".to_owned(), false.into());
         let values = input.get_mut("values").and_then(Value::as_table_mut);

@@ -249,7 +249,7 @@ fn split(course: &Course, tree: &Tree, sole_problem: Option<&str>) -> BTreeMap<S
         let owner = claim.as_ref().map(|claim| claim.student.clone());
         let student = owner.or_else(|| root.owners(course, folder, file).0).unwrap_or_default();
         let is_header = student == name_of(file) && course.languages.is_companion(file);
-        if let Some(parent) = file.parent().filter(|_| is_header) {
+        if is_header && let Some(parent) = file.parent() {
             headers.entry(parent).or_default().push(file.clone());
         }
         let is_generated = |above: &Path| {

@@ -98,7 +98,10 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
                 hidden_cases += 1;
                 test.alias = Some(format!("hidden case {hidden_cases}"));
             }
-        } else if let Some(name) = group.name.as_ref().filter(|_| group.hidden && !test.is_sample) {
+        } else if group.hidden
+            && !test.is_sample
+            && let Some(name) = group.name.as_ref()
+        {
             hidden[test.group] += 1;
             test.alias = Some(format!("{name}/hidden-{:02}", hidden[test.group]));
         }

@@ -234,7 +234,9 @@ impl<'a> Reader<'a> {
         let name = declarator.name.to_owned();
         let scoped = declarator.scope.map(|scope| format!("{scope}::{name}"));
         let mut signature = scoped.clone().unwrap_or(name.clone());
-        if let Some(parameters) = declarator.parameters.filter(|_| self.is_cpp) {
+        if self.is_cpp
+            && let Some(parameters) = declarator.parameters
+        {
             for parameter in children(parameters) {
                 let kind = field_text(parameter, "type", self.source);
                 signature = format!("{signature} {}", kind.trim_start_matches("std::"));
