@@ -18,6 +18,8 @@ pub struct Case {
     pub group: usize,
     /// Its author wrote it as one of `[[cases]]`, so it is shown as it is and never shrunk.
     pub is_named: bool,
+    /// Where arguments or files are declared: all that is given, as one text of the problem's format.
+    pub declared: Option<Blob>,
 }
 
 #[derive(Clone, Default)]
@@ -64,11 +66,27 @@ impl Case {
     /// With only standard input and output.
     pub fn of_streams(stdin: Blob, stdout: Blob, group: usize) -> Self {
         let given = Given { stdin, ..Given::default() };
-        Self { given, expected: Expected { stdout, ..Expected::default() }, group, is_named: false }
+        Self {
+            given,
+            expected: Expected { stdout, ..Expected::default() },
+            group,
+            is_named: false,
+            declared: None,
+        }
     }
 
     pub fn of_text(stdin: &str, stdout: &str, group: usize) -> Self {
         Self::of_streams(stdin.as_bytes().to_vec().into(), stdout.as_bytes().to_vec().into(), group)
+    }
+
+    /// It may have arguments, files and an exit code, and not only the standard streams.
+    pub fn is_command(&self) -> bool {
+        self.is_named || self.declared.is_some()
+    }
+
+    /// The text that the problem's format describes.
+    pub fn input(&self) -> &Blob {
+        self.declared.as_ref().unwrap_or(&self.given.stdin)
     }
 
     /// Covers what is given, and the expected output.
@@ -76,9 +94,15 @@ impl Case {
         self.given.key().and(self.group.to_le_bytes()).and(&*self.expected.stdout)
     }
 
-    /// The memory that its streams take.
+    /// About the memory that it takes.
     pub fn bytes(&self) -> usize {
-        self.given.stdin.len() + self.expected.stdout.len()
+        let written = self.expected.files.iter().map(|files| files.bytes()).sum::<usize>();
+        let declared = self.declared.as_ref().map_or(0, |text| text.len());
+        self.given.stdin.len()
+            + self.given.files.bytes()
+            + declared
+            + self.expected.stdout.len()
+            + written
     }
 }
 

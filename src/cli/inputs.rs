@@ -45,6 +45,12 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
     let suite =
         Suite::new(course.load(&args.id)?, shared.toolbox_for(&course, &args.out)?, shared.seed);
     suite.problem.stray_folder_warnings().iter().for_each(|warning| super::warn(warning));
+    if suite.problem.command_format().is_some() {
+        return Err(Stop::Message(format!(
+            "`{}` declares arguments or files, so its tests are more than an input and an answer; `leastcase pack` writes them as cases",
+            args.id
+        )));
+    }
     if !suite.problem.cases.is_empty() {
         super::warn("[[cases]] are more than an input and an answer, so they are left out");
     }
@@ -92,6 +98,9 @@ pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
             "`{}` has no [input] section or validator in its problem.toml, so there are no rules to check",
             args.id
         )));
+    }
+    if let Some(format) = &problem.input {
+        problem::require_stdin_alone(&args.file, format)?;
     }
     let input = read(&args.file)?;
     let source = text::lossless(&input);

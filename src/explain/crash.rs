@@ -62,7 +62,7 @@ pub fn explain_memory(
     case: &Case,
 ) -> Result<Explanation, JudgeError> {
     let mut explanation = Explanation::default();
-    if case.given.stdin.len() <= SMALL
+    if case.input().len() <= SMALL
         && let Some(debug) = debug_build(suite, program, Verdict::RuntimeError)
     {
         let cause = cause_in(suite, debug, case)?;
@@ -74,7 +74,7 @@ pub fn explain_memory(
 fn cause_in(suite: &Suite, debug: Arc<Program>, case: &Case) -> Result<Option<Cause>, JudgeError> {
     let mut allowance = suite.problem.allowance(0);
     allowance.time *= SLOWDOWN;
-    if case.given.stdin.len() <= SMALL {
+    if case.input().len() <= SMALL {
         allowance.memory = SMALL_STACK;
     }
     let observation =

@@ -121,7 +121,7 @@ pub fn shrink(
 impl FailingRun {
     fn present(&self, suite: &Suite, program: &Program) -> Explanation {
         let FailingRun { case, result } = self;
-        if case.given.stdin.len().max(case.expected.stdout.len()) > MAX_COUNTEREXAMPLE_BYTES {
+        if case.input().len().max(case.expected.stdout.len()) > MAX_COUNTEREXAMPLE_BYTES {
             return Explanation::default();
         }
         let stdout = result.run.transcript.as_deref().unwrap_or(&result.run.observation.stdout);
@@ -131,7 +131,7 @@ impl FailingRun {
             .problem
             .input
             .as_ref()
-            .filter(|_| run_summary.input.lines_left_out == 0 && !case.is_named);
+            .filter(|_| run_summary.input.lines_left_out == 0 && !case.is_command());
         let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
         let actual = text::lossless(
             &stdout[..stdout.len().min(2 * case.expected.stdout.len() + (64 << 10))],

@@ -31,7 +31,7 @@ const STEADINESS_RUNS: usize = 6;
 /// What a program gets on an input that only explains, so that a hang costs little.
 pub fn brief_allowance(suite: &Suite, case: &Case) -> Allowance {
     let allowance = suite.problem.allowance(case.expected.stdout.len());
-    if case.given.stdin.len() <= SMALL && !case.is_named {
+    if case.input().len() <= SMALL && !case.is_named {
         allowance.with_time(allowance.time.min(BRIEF))
     } else {
         allowance
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
                 .map_or_else(|| self.smaller_test(first), |found| Ok(Some(found)));
         };
         let inputs_per_rung = (self.budget / RUNS_PER_RUNG_INPUT).max(1);
-        let best = str::from_utf8(&first.case.given.stdin)
+        let best = str::from_utf8(first.case.input())
             .ok()
             .and_then(|failing| input::smallest(format, failing, inputs_per_rung, self));
         self.error.take().map_or(Ok(()), Err)?;
@@ -242,7 +242,7 @@ impl<'a> Search<'a> {
             brief_allowance(self.suite, case),
         )?;
         let cost = if matches!(result.end, End::Exited(_) | End::Signaled(_)) {
-            1 + case.given.stdin.len() / (4 * SMALL)
+            1 + case.input().len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
         };
@@ -277,7 +277,7 @@ impl<'a> Search<'a> {
     fn varies(&mut self, failing_run: &FailingRun) -> Result<bool, JudgeError> {
         // Only runs of the same command can be compared.
         let mut first = (!self.is_quick).then(|| failing_run.result.run.observation.clone());
-        for _ in 0..if failing_run.case.given.stdin.len() <= SMALL { STEADINESS_RUNS } else { 2 } {
+        for _ in 0..if failing_run.case.input().len() <= SMALL { STEADINESS_RUNS } else { 2 } {
             let again = self.run(&failing_run.case)?;
             if again.verdict == Verdict::TimeLimit {
                 break;
@@ -296,7 +296,7 @@ impl<'a> Search<'a> {
         &mut self,
         failing_run: &FailingRun,
     ) -> Result<Option<Diagnosis>, JudgeError> {
-        if failing_run.case.is_named {
+        if failing_run.case.is_command() {
             return Ok(None);
         }
         let input = self.format.and_then(|format| {

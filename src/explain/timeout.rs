@@ -32,7 +32,7 @@ pub fn explain(
     if is_idle {
         return Ok(with_hint(Diagnosis::Waiting));
     }
-    if failure.case.is_named {
+    if failure.case.is_command() {
         return Ok(Explanation::default());
     }
     let format = suite.problem.source_of_inputs(failure.case.group);

@@ -45,6 +45,6 @@ pub fn run(
         cause.is_some_and(|cause| cause.location.is_some())
     };
     let has_crashed =
-        case.is_named && matches!(observation.end, End::Exited(1..)) && has_traceback();
+        case.is_command() && matches!(observation.end, End::Exited(1..)) && has_traceback();
     Ok(Run { has_crashed, ..observation.into() })
 }

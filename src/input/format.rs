@@ -16,6 +16,9 @@ pub struct Format {
     pub(super) values: Vec<Declared>,
     pub(super) layout: Vec<Node>,
     pub(super) rules: Vec<Rule>,
+    /// The layout starts with the arguments, and then has these files; see `command.rs`.
+    pub(super) has_arguments: bool,
+    pub(super) files: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -35,7 +35,7 @@ pub struct RunSummary {
     pub screen: Option<Excerpt>,
 }
 
-/// What a named case has besides its streams.
+/// What a case that is a command has besides its streams.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     /// To paste into a shell.
@@ -135,7 +135,7 @@ impl TestResult {
         {
             summary.hint = Some(Diagnosis::OnlyExitCode);
         }
-        if case.is_named {
+        if case.is_command() {
             summary.is_one_of_many &= wrong_file.is_none();
             let files = case.given.files.iter().take(MAX_FILES_SHOWN);
             summary.setup = Some(Setup {

@@ -72,9 +72,13 @@ impl Job {
             }
             (_, Some(bad)) => Finding::JudgeError(bad.to_string()),
             (Role::Definition(id), None) => match course.load_draft(&id, Some(&self.text)) {
-                Ok(problem) => {
-                    Finding::Mistakes(Vec::new(), problem.input.and_then(|format| format.sample(0)))
-                }
+                Ok(problem) => Finding::Mistakes(
+                    Vec::new(),
+                    problem
+                        .input
+                        .filter(|format| !format.is_command())
+                        .and_then(|format| format.sample(0)),
+                ),
                 Err(broken) => self.mistakes(broken),
             },
             (Role::Input(id), None) => match course.load_definition(&id) {

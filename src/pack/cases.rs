@@ -1,4 +1,5 @@
 //! Writes `[[cases]]` for students: without the hidden ones, and with all that the reference gave stated.
+//! Tests with declared arguments or files become cases too, unless the pack is `generating` them.
 
 use toml::{Table, Value};
 
@@ -16,24 +17,37 @@ pub fn for_students(
     packer: &mut Packer,
     suite: &Suite,
     original: &Table,
+    generating: bool,
 ) -> Result<(Vec<Value>, f64), JudgeError> {
     let declared = match original.get("cases") {
         Some(Value::Array(cases)) => &cases[..],
         other => other.map_or(&[][..], std::slice::from_ref),
     };
+    let packs_generated = !generating && suite.problem.command_format().is_some();
     let (mut cases, mut hidden_points) = (Vec::new(), 0.0);
     for index in 0..suite.len() {
-        let Origin::Named(number) = suite.planned(index).origin else { continue };
-        if suite.is_concealed(index) {
-            hidden_points += suite.problem.cases[number].points.unwrap_or(0.0);
-            continue;
-        }
-        let (Some(case), Value::Table(mut table)) = (suite.case(index)?, declared[number].clone())
-        else {
-            continue;
+        let planned = suite.planned(index);
+        let mut table = match planned.origin {
+            Origin::Named(number) if suite.is_concealed(index) => {
+                hidden_points += suite.problem.cases[number].points.unwrap_or(0.0);
+                continue;
+            }
+            Origin::Named(number) => declared[number].as_table().cloned().unwrap_or_default(),
+            Origin::Declared(_) if packs_generated && !suite.is_concealed(index) => {
+                let group = &suite.problem.groups[planned.group].name;
+                let mut table =
+                    Table::from_iter([("name".to_owned(), planned.name.clone().into())]);
+                table.extend(group.clone().map(|group| ("group".to_owned(), group.into())));
+                table
+            }
+            _ => continue,
         };
+        let Some(case) = suite.case(index)? else { continue };
         let mut writer = Writer { packer, problem: &suite.problem.id, case: cases.len() + 1 };
-        if table.contains_key("stdin") {
+        if !case.given.arguments.is_empty() {
+            table.insert("args".to_owned(), case.given.arguments.clone().into());
+        }
+        if !case.given.stdin.is_empty() || table.contains_key("stdin") {
             table.insert("stdin".to_owned(), writer.stdin(&case.given.stdin)?);
         }
         if !case.given.files.is_empty() {

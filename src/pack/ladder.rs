@@ -23,7 +23,8 @@ pub fn build(
     jobs: usize,
 ) -> Result<Option<SavedLadder>, JudgeError> {
     let problem = &suite.problem;
-    let Some(format) = problem.generating_format() else {
+    // A rung holds only standard input and output.
+    let Some(format) = problem.generating_format().filter(|format| !format.is_command()) else {
         return Ok(None);
     };
     let (store, key) = (

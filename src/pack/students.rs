@@ -68,6 +68,11 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
         if generating && matches!(planned.origin, Origin::Declared(_)) {
             continue;
         }
+        // It is packed as one of `[[cases]]`.
+        if test.is_command() {
+            files_of_group[planned.group] += 1;
+            continue;
+        }
         let own =
             planned.name.split_once('/').map_or(&*planned.name, |(_, own)| own).replace('/', "-");
         let own = text::portable_name(&own);
@@ -140,7 +145,7 @@ pub fn write_for_students(
             start
         }
     });
-    let (cases, of_cases) = cases::for_students(packer, suite, &original)?;
+    let (cases, of_cases) = cases::for_students(packer, suite, &original, generating)?;
     let of_groups = problem.groups.iter().filter(|group| group.hidden).map(|group| group.points);
     let hidden_points = of_groups.sum::<f64>() + of_cases;
     let kept = Kept { reference, hidden_points, cases, generating, ladder: ladder.is_some() };

@@ -1,4 +1,4 @@
-//! Reads `[[cases]]` and `data`.
+//! Reads `[[cases]]` and `data`, and checks the names of declared files.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -14,12 +14,16 @@ use crate::store::Key;
 use crate::text::{self, MIB};
 
 const MAX_CASES: usize = 1000;
-const MAX_ARGUMENT_BYTES: usize = 8 << 10;
+pub const MAX_ARGUMENT_BYTES: usize = 8 << 10;
 
 /// For `data`, and for each of a case's `files` and `writes`.
 const MAX_FILES: usize = 200;
-const MAX_FILE_BYTES: u64 = 32 * MIB;
+pub const MAX_FILE_BYTES: u64 = 32 * MIB;
 const MAX_NAME_BYTES: usize = 200;
+
+/// TOML reads `out.txt = …` as a table `out` with a key `txt`.
+const UNQUOTED_NAME: &str = "a file's name goes in quotes, as in `\"out.txt\" = \"…\"`";
+const OUTSIDE: &str = "this path leaves the working folder";
 
 /// One of `[[cases]]`. What is `None` comes from the reference.
 pub struct NamedCase {
@@ -214,11 +218,8 @@ fn files(entry: &Entry, programs: &Programs) -> Files {
     for file in entry.table().iter().flat_map(Table::entries) {
         let is_unquoted = file.is_table() && !file.has("from");
         let added = match inner_name(file.key) {
-            // TOML reads `out.txt = …` as a table `out` with a key `txt`.
-            _ if is_unquoted => {
-                Err("a file's name goes in quotes, as in `\"out.txt\" = \"…\"`".to_owned())
-            }
-            None => Err("this path leaves the working folder".to_owned()),
+            _ if is_unquoted => Err(UNQUOTED_NAME.to_owned()),
+            None => Err(OUTSIDE.to_owned()),
             Some(name) => {
                 content(&file, programs).map_or(Ok(()), |content| add(&mut files, name, content))
             }
@@ -239,8 +240,8 @@ fn add(files: &mut Files, name: String, content: Vec<u8>) -> Result<(), String> 
     if let Some((other, _)) = files.iter().find(|(other, _)| Files::clash(other, &name)) {
         return Err(format!("`{other}` has this place already"));
     }
-    let bytes: usize = files.iter().map(|(_, content)| content.len()).sum();
-    if files.iter().count() == MAX_FILES || (bytes + content.len()) as u64 > MAX_FILE_BYTES {
+    if files.iter().count() == MAX_FILES || (files.bytes() + content.len()) as u64 > MAX_FILE_BYTES
+    {
         return Err(format!(
             "there may be at most {MAX_FILES} files and {} here",
             text::show_size(MAX_FILE_BYTES)
@@ -248,6 +249,33 @@ fn add(files: &mut Files, name: String, content: Vec<u8>) -> Result<(), String> 
     }
     files.insert(name, content);
     Ok(())
+}
+
+/// What `[input]` cannot check of its `args` and `files`.
+pub fn check_declared(root: &Table, input: &Table) {
+    if !input.has("args") && !input.has("files") {
+        return;
+    }
+    for key in ["validator", "generators", "interactor"] {
+        if let Some(entry) = root.get(key) {
+            entry.fail::<()>(format!(
+                "`{key}` knows only standard input, so it cannot go with `args` or `files` in [input]"
+            ));
+        }
+    }
+    let mut files = Files::default();
+    let declared = input.get("files").filter(Entry::is_table).and_then(|entry| entry.table());
+    for file in declared.iter().flat_map(Table::entries) {
+        let added = match inner_name(file.key) {
+            _ if file.is_table() => Err(UNQUOTED_NAME.to_owned()),
+            None => Err(OUTSIDE.to_owned()),
+            Some(name) if name != file.key => Err(format!("write this name as `{name}`")),
+            Some(name) => add(&mut files, name, Vec::new()),
+        };
+        if let Err(reason) = added {
+            root.document.report(Mistake::new(file.key_span, reason));
+        }
+    }
 }
 
 /// Each file keeps its path from the problem's folder.

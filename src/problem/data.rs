@@ -25,6 +25,17 @@ pub(super) fn read_input(path: &Path, format: Option<&Format>) -> Result<Vec<u8>
     check_input(path, read_data(path)?, format)
 }
 
+/// A file that is offered as an input can only be standard input.
+pub fn require_stdin_alone(path: &Path, format: &Format) -> Result<(), BadFile> {
+    if format.is_command() {
+        return Err(BadFile::whole(
+            path,
+            "the problem declares arguments or files, which this file cannot give; use [[cases]]",
+        ));
+    }
+    Ok(())
+}
+
 /// Checks an input against the format. Stray blanks go, since they would break programs that
 /// rightly rely on the statement.
 pub fn check_input(
@@ -33,6 +44,7 @@ pub fn check_input(
     format: Option<&Format>,
 ) -> Result<Vec<u8>, BadFile> {
     let Some(format) = format else { return Ok(bytes) };
+    require_stdin_alone(path, format)?;
     let text = String::from_utf8(bytes).map_err(|error| BadFile::whole(path, error))?;
     match format.validate(&text) {
         Ok(()) => Ok(format.tidy(&text).unwrap_or(text).into_bytes()),

@@ -96,6 +96,7 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
 
     let section = root.get("input").and_then(|entry| entry.table());
     let generates = section.as_ref().is_some_and(|section| section.flag("generate", true));
+    section.iter().for_each(|section| cases::check_declared(root, section));
     let input = section.and_then(|section| input::declare(&section));
     let validators: Vec<Referee> = root
         .get("validator")

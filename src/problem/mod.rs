@@ -25,9 +25,9 @@ use crate::sandbox::Files;
 use crate::store::Key;
 use crate::text::{self, MIB};
 
-pub use cases::NamedCase;
+pub use cases::{MAX_ARGUMENT_BYTES, MAX_FILE_BYTES, NamedCase};
 pub use course::Course;
-pub use data::{check_input, read_data};
+pub use data::{check_input, read_data, require_stdin_alone};
 pub use groups::MAX_GROUPS;
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
@@ -232,6 +232,11 @@ impl Problem {
     /// The format from which inputs may be made up.
     pub fn generating_format(&self) -> Option<&Format> {
         self.input.as_ref().filter(|_| self.generates)
+    }
+
+    /// The format, if it declares arguments or files.
+    pub fn command_format(&self) -> Option<&Format> {
+        self.input.as_ref().filter(|format| format.is_command())
     }
 
     /// The format from which inputs for this group may be made up.

@@ -108,7 +108,9 @@ pub const PROBLEM: Setting = key("problem.toml", Table(&[
         key("relative", Number, "The largest difference, as a share of the answer."),
     ])]), "How far a number in the output may be from the answer."),
     key("input", Table(&[
-        required("layout", Text, "The input line by line: names, fixed words, `repeat n:`, `repeat t until eof:`, `either` and `or`."),
+        key("layout", Text, "The input line by line: names, fixed words, `repeat n:`, `repeat t until eof:`, `either` and `or`. Required unless there are `args` or `files`."),
+        key("args", Text, "The layout of the program's arguments. Each word is one argument."),
+        key("files", Named(&Text), "The layout of each file in its working folder, by name."),
         required("values", Named(&Table(VALUE)), "What each name in the layout may be."),
         key("rules", TEXTS, "Further conditions, such as \"u != v\" or \"sum(n) <= 200000\"."),
         key("generate", Flag, "With false, the declaration only validates, and no input is made up."),

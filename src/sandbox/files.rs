@@ -32,6 +32,11 @@ impl Files {
         self.0.remove(name);
     }
 
+    /// The size of their contents.
+    pub fn bytes(&self) -> usize {
+        self.0.values().map(Vec::len).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -24,6 +24,12 @@ impl Suite {
             return self.make_named(named).map(Some);
         }
         let Some(input) = self.input(planned)? else { return Ok(None) };
+        if let Some(format) = self.problem.command_format() {
+            return self
+                .make_command(format, input, planned.group)?
+                .map(|case| self.within_output_limit(case))
+                .transpose();
+        }
         let fixed = if let Origin::Fixed(index) = planned.origin {
             Some(&self.problem.fixed[index])
         } else {
@@ -48,6 +54,10 @@ impl Suite {
             Some(fixed) => self.with_given_answer(fixed, input, planned.group)?,
             None => self.answered(input, planned.group, true)?,
         };
+        self.within_output_limit(case).map(Some)
+    }
+
+    fn within_output_limit(&self, case: Case) -> Result<Case, JudgeError> {
         let limit = self.problem.allowance(case.expected.stdout.len()).output;
         if case.expected.stdout.len() as u64 > limit {
             return Err(JudgeError(format!(
@@ -55,12 +65,15 @@ impl Suite {
                 text::show_size(limit)
             )));
         }
-        Ok(Some(case))
+        Ok(case)
     }
 
     /// A test of an input that was made up. `None` if a validator rejects it.
     pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Case>, JudgeError> {
         let input = Blob::from(input.as_bytes().to_vec());
+        if let Some(format) = self.problem.command_format() {
+            return self.make_command(format, input, group);
+        }
         let is_valid = self.harness.objection(&input).is_none()
             && self.objection(&input, Some(group))?.is_none();
         is_valid.then(|| self.answered(input, group, false)).transpose()

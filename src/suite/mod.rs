@@ -1,5 +1,6 @@
 //! A problem's cases and its own programs, each made when first needed and shared by all workers.
 
+mod command;
 mod make;
 mod named;
 mod plan;
@@ -185,13 +186,17 @@ impl Suite {
         }
     }
 
+    fn require_reference(&self) -> Result<&ProblemProgram, JudgeError> {
+        self.reference.as_ref().ok_or_else(|| {
+            JudgeError(
+                "the problem has no reference, so only its own tests have answers".to_owned(),
+            )
+        })
+    }
+
     /// A run of the reference that succeeded, on any input and without the cache.
     pub fn run_reference(&self, input: &Blob) -> Result<Run, JudgeError> {
-        let Some(reference) = &self.reference else {
-            return Err(JudgeError(
-                "the problem has no reference, so only its own tests have answers".to_owned(),
-            ));
-        };
+        let reference = self.require_reference()?;
         let allowance = self.reference_allowance();
         let case = Case::of_streams(input.clone(), Blob::default(), 0);
         let run = reference

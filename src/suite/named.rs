@@ -1,15 +1,12 @@
 //! Makes a named case: what it does not state comes from the reference, which must agree with the rest.
 
-use std::sync::Arc;
-
 use super::Suite;
 use crate::case::{Case, Expected};
 use crate::document::{BadFile, Mistake};
-use crate::harness::Run;
 use crate::language::{JudgeError, Turn};
 use crate::problem::NamedCase;
 use crate::referee::ProblemProgram;
-use crate::sandbox::{End, Files};
+use crate::sandbox::End;
 
 impl Suite {
     pub(super) fn make_named(&self, named: &NamedCase) -> Result<Case, JudgeError> {
@@ -25,8 +22,13 @@ impl Suite {
             files: named.writes.clone(),
             exit: named.exit,
         };
-        let mut case =
-            Case { given: named.given.clone(), expected, group: named.group, is_named: true };
+        let mut case = Case {
+            given: named.given.clone(),
+            expected,
+            group: named.group,
+            is_named: true,
+            declared: None,
+        };
         if let Some(reference) = &self.reference {
             self.complete(&mut case, named, reference)?;
         }
@@ -59,8 +61,7 @@ impl Suite {
             case.expected.stdout = run.answer.clone();
         }
         if named.writes.is_none() {
-            let written = self.written_in(&run, named);
-            case.expected.files = if written.is_empty() { None } else { Some(Arc::new(written)) };
+            case.expected.files = self.written_in(&run, &named.given);
         }
         if named.exit.is_none() && exit != 0 {
             case.expected.exit = Some(exit);
@@ -87,16 +88,6 @@ impl Suite {
         };
         let how = mismatch.describe(comparison).or_else(of_output).unwrap_or_default();
         Err(self.fault_in(named, format!("the reference contradicts this case: {how}")))
-    }
-
-    /// The files that a run made or changed, less those that a runtime keeps in its home.
-    fn written_in(&self, run: &Run, named: &NamedCase) -> Files {
-        let before = |name: &str| named.given.files.get(name).or(self.problem.data.get(name));
-        let is_written = |(name, content): &(&str, &[u8])| {
-            !name.starts_with('.') && before(name) != Some(content)
-        };
-        let written = run.observation.handed_back.iter().filter(is_written);
-        written.map(|(name, content)| (name.to_owned(), content.to_vec())).collect()
     }
 
     fn fault_in(&self, named: &NamedCase, message: String) -> JudgeError {

@@ -56,7 +56,7 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
         let mut timeouts = 0;
         for case in tests {
             let Some(case) =
-                case?.filter(|case| case.given.stdin.len() <= MAX_BYTES || problem.generates)
+                case?.filter(|case| case.input().len() <= MAX_BYTES || problem.generates)
             else {
                 continue;
             };
@@ -66,7 +66,7 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
                 &case,
                 explain::brief_allowance(suite, &case),
             )?;
-            let is_tiny = case.given.stdin.len() <= MAX_BYTES;
+            let is_tiny = case.input().len() <= MAX_BYTES;
             match result.verdict {
                 Verdict::Accepted => agreed += 1,
                 Verdict::WrongAnswer | Verdict::RuntimeError

@@ -31,7 +31,7 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
             return Ok(true);
         }
         for reach in whole.iter().chain(&narrowed[test.group]) {
-            lock(reach).add(str::from_utf8(&test.given.stdin).unwrap_or(""));
+            lock(reach).add(str::from_utf8(test.input()).unwrap_or(""));
         }
         Ok::<_, crate::language::JudgeError>(true)
     });

@@ -7,6 +7,7 @@ mod cases;
 mod choosing;
 mod classics;
 mod cli;
+mod commands;
 mod example_class;
 mod explaining;
 mod faults;

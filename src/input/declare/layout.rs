@@ -3,6 +3,7 @@
 use super::formula::{self, is_name};
 use super::names::Names;
 use crate::document::{Mistake, Span};
+use crate::input::command::END_OF_SECTION;
 use crate::input::expr::{Expr, Id};
 use crate::input::format::{Atom, Kind, Node, Repeat, Rule, Separator, Until};
 
@@ -11,18 +12,33 @@ const MAX_DEPTH: usize = 8;
 
 pub const KEYWORDS: [&str; 4] = ["repeat", "either", "or", "until"];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Arguments,
+    File,
+    Stdin,
+}
+
 pub struct Layout {
     pub nodes: Vec<Node>,
-    pub mistakes: Vec<Mistake>,
+    /// Those of each section.
+    pub mistakes: Vec<Vec<Mistake>>,
     /// For each value, whether the layout uses it.
     pub used: Vec<bool>,
 }
 
-/// A kind is `None` where its declaration had a mistake.
-pub fn parse(text: &str, names: &Names, kinds: &[Option<Kind>], rules: &[Rule]) -> Layout {
+/// A section can rely on the values of those before it. A kind is `None` where its declaration had
+/// a mistake.
+pub fn parse(
+    sections: &[(Place, &str)],
+    names: &Names,
+    kinds: &[Option<Kind>],
+    rules: &[Rule],
+) -> Layout {
     let mut parser = Parser {
-        text,
-        lines: split_lines(text),
+        place: Place::Stdin,
+        text: "",
+        lines: Vec::new(),
         next: 0,
         names,
         kinds,
@@ -31,12 +47,12 @@ pub fn parse(text: &str, names: &Names, kinds: &[Option<Kind>], rules: &[Rule]) 
         mistakes: Vec::new(),
         used: vec![false; kinds.len()],
     };
-    let indent = parser.lines.iter().map(|line| line.indent).min().unwrap_or(0);
-    let nodes = parser.block(indent, 0);
-    if parser.lines.is_empty() {
-        parser.fail(0..0, "the layout is empty");
+    let (mut nodes, mut mistakes) = (Vec::new(), Vec::new());
+    for &(place, text) in sections {
+        nodes.extend(parser.section(place, text));
+        mistakes.push(std::mem::take(&mut parser.mistakes));
     }
-    Layout { nodes, mistakes: parser.mistakes, used: parser.used }
+    Layout { nodes, mistakes, used: parser.used }
 }
 
 #[derive(Clone)]
@@ -83,6 +99,7 @@ fn split_lines(text: &str) -> Vec<Line<'_>> {
 }
 
 struct Parser<'a> {
+    place: Place,
     text: &'a str,
     lines: Vec<Line<'a>>,
     next: usize,
@@ -104,6 +121,33 @@ impl<'a> Parser<'a> {
         let line = self.lines.get(self.next).filter(|line| wanted(line))?.clone();
         self.next += 1;
         Some(line)
+    }
+
+    fn section(&mut self, place: Place, text: &'a str) -> Vec<Node> {
+        (self.place, self.text, self.lines, self.next) = (place, text, split_lines(text), 0);
+        if self.lines.is_empty() {
+            self.fail(0..0, "the layout is empty");
+        }
+        let indent = self.lines.iter().map(|line| line.indent).min().unwrap_or(0);
+        let mut nodes = self.block(indent, 0);
+        match nodes.last_mut() {
+            _ if place == Place::Stdin => {}
+            Some(Node::Repeat(repeat)) if repeat.until == Some(Until::EndOfInput) => {
+                repeat.until = Some(Until::Line(END_OF_SECTION.to_owned()));
+            }
+            _ => nodes.extend([Node::Literal(END_OF_SECTION.to_owned()), Node::EndOfLine]),
+        }
+        nodes
+    }
+
+    /// Arguments are parted at spaces, so one with a space would become several unasked.
+    fn refuse_spaces_in_argument(&mut self, word: &Word, has_spaces: bool) {
+        if self.place == Place::Arguments && has_spaces {
+            self.fail(
+                word.span.clone(),
+                "a declared argument cannot hold a space; use [[cases]] for that",
+            );
+        }
     }
 
     fn block(&mut self, indent: usize, depth: usize) -> Vec<Node> {
@@ -235,11 +279,14 @@ impl<'a> Parser<'a> {
     fn line(&mut self, words: &[Word], nodes: &mut Vec<Node>) {
         for (index, word) in words.iter().enumerate() {
             if let Some(literal) = word.unquoted() {
+                self.refuse_spaces_in_argument(word, literal.contains(char::is_whitespace));
                 nodes.extend(
                     literal.split_whitespace().map(|piece| Node::Literal(piece.to_owned())),
                 );
             } else if is_name(word.text) {
                 let Some(kind) = self.value(word, nodes) else { continue };
+                let has_spaces = matches!(kind, Kind::Sequence(sequence) if sequence.has_spaces());
+                self.refuse_spaces_in_argument(word, has_spaces);
                 if kind.spans_lines() && words.len() == 1 {
                     return;
                 } else if kind.spans_lines() {

@@ -9,6 +9,7 @@ use super::expr::{Expr, Op};
 use super::format::{Declared, Format, Kind, MAX_SUMS, Node, Rule, visit};
 use super::generate;
 use crate::document::{Entry, Mistake, Table};
+use layout::Place;
 use names::{Names, Sort};
 
 const MAX_VALUES: usize = 200;
@@ -16,7 +17,7 @@ const MAX_VALUES: usize = 200;
 pub fn declare(section: &Table) -> Option<Format> {
     let document = section.document;
     let mistakes_before = document.mistake_count();
-    let layout_entry = section.require("layout", "\"a b\"");
+    let layout_entries = layout_entries(section);
     let rule_entries = section.get("rules").map_or(Vec::new(), |entry| entry.items());
     let values = section.require("values", "{ a = { min = 1, max = 9 } }")?.table()?;
     let entries = values.entries();
@@ -26,9 +27,10 @@ pub fn declare(section: &Table) -> Option<Format> {
 
     let (names, kinds) = read_values(&entries);
     let rules = read_rules(&rule_entries, &names);
-    let layout_entry = layout_entry?;
-    let layout = layout::parse(layout_entry.string()?, &names, &kinds, &rules);
-    if layout.mistakes.is_empty() {
+    let texts = layout_entries.iter().map(|(place, entry)| Some((*place, entry.string()?)));
+    let (_, last_layout) = layout_entries.last()?;
+    let layout = layout::parse(&texts.collect::<Option<Vec<_>>>()?, &names, &kinds, &rules);
+    if layout.mistakes.iter().all(Vec::is_empty) {
         for entry in
             entries.iter().filter(|entry| names.find(entry.key).is_ok_and(|id| !layout.used[id]))
         {
@@ -38,12 +40,19 @@ pub fn declare(section: &Table) -> Option<Format> {
             ));
         }
     }
-    layout.mistakes.into_iter().for_each(|mistake| layout_entry.report_inside(mistake));
+    for ((_, entry), mistakes) in layout_entries.iter().zip(layout.mistakes) {
+        mistakes.into_iter().for_each(|mistake| entry.report_inside(mistake));
+    }
     if document.mistake_count() > mistakes_before {
         return None;
     }
 
-    let format = assemble(&names, kinds.into_iter().collect::<Option<_>>()?, layout.nodes, rules);
+    let files = layout_entries.iter().filter(|(place, _)| *place == Place::File);
+    let format = Format {
+        has_arguments: section.has("args"),
+        files: files.map(|(_, entry)| entry.key.to_owned()).collect(),
+        ..assemble(&names, kinds.into_iter().collect::<Option<_>>()?, layout.nodes, rules)
+    };
     for (index, entry) in rule_entries.iter().enumerate() {
         let mut placed = false;
         visit(&format.layout, &mut |node| {
@@ -57,8 +66,22 @@ pub fn declare(section: &Table) -> Option<Format> {
     }
     match generate::check_possible(&format) {
         Ok(()) => Some(format),
-        Err(reason) => layout_entry.fail(reason),
+        Err(reason) => last_layout.fail(reason),
     }
+}
+
+/// The layouts of the arguments, of each file and of standard input, in that order.
+fn layout_entries<'a>(section: &Table<'a>) -> Vec<(Place, Entry<'a>)> {
+    let mut entries = Vec::from_iter(section.get("args").map(|entry| (Place::Arguments, entry)));
+    let files = section.get("files").and_then(|entry| entry.table());
+    entries.extend(files.iter().flat_map(Table::entries).map(|entry| (Place::File, entry)));
+    let stdin = if entries.is_empty() {
+        section.require("layout", "\"a b\"")
+    } else {
+        section.get("layout")
+    };
+    entries.extend(stdin.map(|entry| (Place::Stdin, entry)));
+    entries
 }
 
 fn read_values(entries: &[Entry]) -> (Names, Vec<Option<Kind>>) {
@@ -120,7 +143,8 @@ fn assemble(names: &Names, kinds: Vec<Kind>, layout: Vec<Node>, rules: Vec<Rule>
         is_size: sizes.contains(&id),
         is_named: named.contains(&id),
     };
-    Format { values: kinds.into_iter().enumerate().map(declared).collect(), layout, rules }
+    let values = kinds.into_iter().enumerate().map(declared).collect();
+    Format { values, layout, rules, has_arguments: false, files: Vec::new() }
 }
 
 /// The same format under a group's `limits`: `n = 8` lowers a maximum, and

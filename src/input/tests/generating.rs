@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::{example, examples, format};
+use super::{example, examples, format, try_format};
 use crate::input::interval::Interval;
 use crate::input::shrink::mend;
 use crate::input::value::{Value, neighbours};
@@ -89,5 +89,34 @@ fn rules_that_tie_values_together_are_met_at_their_limits() {
     assert!(inputs.iter().all(|input| format.validate(input).is_ok()));
     for start in ["1\n900 1\n", "1\n2 450\n", "1\n2 1\n", "50\n"] {
         assert!(inputs.iter().any(|input| input.starts_with(start)), "{start:?}");
+    }
+}
+
+#[test]
+fn a_text_with_arguments_and_files_is_valid_and_comes_apart() {
+    let format = try_format(
+        r#"[input]
+        args = 'k "a" "b"'
+        files = { a = "repeat n until eof:\n  line", b = "items" }
+        layout = "x"
+        [input.values]
+        k = { min = 0, max = 5 }
+        n = { min = 0, max = 4 }
+        line = { length = { min = 0, max = 3 }, alphabet = "ab " }
+        items = { list = "k", min = 0, max = 9 }
+        x = { min = 0, max = "k" }"#,
+    )
+    .unwrap();
+    for (_, text) in (0..3).flat_map(|seed| tests(&format, seed)) {
+        assert!(format.validate(&text).is_ok(), "{text:?}");
+        let command = format.split(&text);
+        let ([k, "a", "b"], [("a", a), ("b", b)]) = (&command.arguments[..], &command.files[..])
+        else {
+            panic!("{command:?}");
+        };
+        let k: usize = k.parse().unwrap();
+        assert!(a.lines().count() <= 4 && a.chars().all(|letter| "ab \n".contains(letter)));
+        assert_eq!(b.split_whitespace().count(), k);
+        assert!(command.stdin.trim_end().parse::<usize>().unwrap() <= k);
     }
 }

@@ -25,7 +25,7 @@ fn format(layout: &str, values: &str, rules: &str) -> Format {
     try_format(&section(layout, values, rules)).unwrap()
 }
 
-/// The shipped problems and the classic exercises, by name.
+/// The shipped problems that declare their input, and the classic exercises, by name.
 fn examples() -> Vec<(String, Format)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = ["problems", "tests/data/classics"]
@@ -33,9 +33,10 @@ fn examples() -> Vec<(String, Format)> {
         .flat_map(|folder| root.join(folder).read_dir().unwrap());
     let load = |folder: std::fs::DirEntry| {
         let source = std::fs::read_to_string(folder.path().join("problem.toml")).unwrap();
-        (folder.file_name().into_string().unwrap(), try_format(&source).unwrap())
+        let name = folder.file_name().into_string().unwrap();
+        source.contains("[input").then(|| (name, try_format(&source).unwrap()))
     };
-    let mut examples: Vec<_> = folders.flatten().map(load).collect();
+    let mut examples: Vec<_> = folders.flatten().filter_map(load).collect();
     examples.sort_by(|a, b| a.0.cmp(&b.0));
     examples
 }
