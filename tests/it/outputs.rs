@@ -128,12 +128,13 @@ fn an_interrupt_leaves_neither_drafts_nor_unpacked_work() {
     );
     course.write("out/f.zip", "earlier");
     std::fs::create_dir(course.path("temp")).unwrap();
+    // A background job inherits an ignored SIGINT, which only a command with files to remove catches.
     let commands: [(Signal, &[&str]); 5] = [
         (Signal::INT, &["grade", "class.zip", "--feedback=out/f.zip"]),
         (Signal::TERM, &["grade", "class.zip", "--out=out/grades.csv"]),
-        (Signal::INT, &["pack", "--out=out/pack.zip"]),
+        (Signal::TERM, &["pack", "--out=out/pack.zip"]),
         (Signal::TERM, &["tests", "sum", "--out=out"]),
-        (Signal::INT, &["import", "other.zip"]),
+        (Signal::TERM, &["import", "other.zip"]),
     ];
     for (signal, arguments) in commands {
         let mut command = course.command(arguments);
