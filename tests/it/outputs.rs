@@ -128,16 +128,17 @@ fn an_interrupt_leaves_neither_drafts_nor_unpacked_work() {
     );
     course.write("out/f.zip", "earlier");
     std::fs::create_dir(course.path("temp")).unwrap();
-    // A background job inherits an ignored SIGINT, which only a command with files to remove catches.
     let commands: [(Signal, &[&str]); 5] = [
         (Signal::INT, &["grade", "class.zip", "--feedback=out/f.zip"]),
         (Signal::TERM, &["grade", "class.zip", "--out=out/grades.csv"]),
-        (Signal::TERM, &["pack", "--out=out/pack.zip"]),
+        (Signal::INT, &["pack", "--out=out/pack.zip"]),
         (Signal::TERM, &["tests", "sum", "--out=out"]),
-        (Signal::TERM, &["import", "other.zip"]),
+        (Signal::INT, &["import", "other.zip"]),
     ];
     for (signal, arguments) in commands {
-        let mut command = course.command(arguments);
+        // A background job inherits an ignored SIGINT, and would hand that on.
+        let mut command = course.program("env");
+        command.arg("--default-signal=INT").arg(course.executable()).args(arguments);
         command.env("TMPDIR", course.path("temp")).stdout(Stdio::null()).stderr(Stdio::null());
         let mut child = command.spawn().unwrap();
         wait_until("the program runs", || is_running(&name));
