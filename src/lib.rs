@@ -9,6 +9,7 @@ mod cli;
 mod compare;
 mod diagnosis;
 mod document;
+mod error;
 mod explain;
 #[cfg(fuzzing)]
 pub mod fuzz;

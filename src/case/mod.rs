@@ -89,9 +89,18 @@ impl Case {
         self.declared.as_ref().unwrap_or(&self.given.stdin)
     }
 
-    /// Covers what is given, and the expected output.
+    /// Covers what is given, and what is expected.
     pub fn key(&self) -> Key {
-        self.given.key().and(self.group.to_le_bytes()).and(&*self.expected.stdout)
+        let Expected { stdout, ignores_stdout, patterns, files, exit, .. } = &self.expected;
+        let patterns =
+            Vec::from_iter(patterns.iter().map(|it| (it.is_for_stderr, it.regex.as_str())));
+        let key = self.given.key().and(&**stdout).and_value(&(
+            self.group,
+            ignores_stdout,
+            patterns,
+            exit,
+        ));
+        files.iter().fold(key, |key, files| key.and(files.to_bytes()))
     }
 
     /// About the memory that it takes.

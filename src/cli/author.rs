@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::json;
 
@@ -12,7 +11,7 @@ use super::{Status, Stop, print, say, write_files};
 use crate::document::BadFile;
 use crate::import::{self, Imported};
 use crate::problem::Course;
-use crate::suite::Suite;
+use crate::session::{Options, Session};
 use crate::verify::{self, Finding, Proof};
 use crate::{report, starter, text};
 
@@ -74,13 +73,14 @@ pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {
     let ids: Vec<String> = ids.iter().map(|id| of_folder(id).unwrap_or(id.clone())).collect();
     ids.iter().try_for_each(|id| require_problem(&course, id))?;
     let toolbox = shared.toolbox_for(&course, &course.problems_folder)?;
+    let session = Session::of_one_course(shared.options(), &toolbox);
     let (mut worst, mut proofs) = (verify::Status::Holds, Vec::new());
     for id in course.names.keys().filter(|id| ids.is_empty() || ids.contains(id)) {
         let proof = match course.load(id) {
             Ok(problem) => verify::verify(
-                &Suite::new(problem.revealed(), Arc::clone(&toolbox), shared.seed),
+                &*session.prepare(&course, problem.revealed())?,
                 &course.languages,
-                shared.options().jobs,
+                &session,
             ),
             Err(broken) => {
                 broken.iter().for_each(|file| say(&file.render()));
@@ -125,6 +125,7 @@ pub fn import(args: &Import, shared: &Shared) -> Result<Status, Stop> {
     }
     let course = growing_course(shared)?;
     let toolbox = shared.toolbox_for(&course, &args.package)?;
+    let session = Session::of_one_course(Options { seed: 0, ..shared.options() }, &toolbox);
     let (mut status, mut all) = (Status::Success, Vec::new());
     for package in packages {
         let id = args.id.clone().unwrap_or_else(|| {
@@ -138,9 +139,7 @@ pub fn import(args: &Import, shared: &Shared) -> Result<Status, Stop> {
             .and_then(|()| {
                 require_free(&course, &id, "move it away, or choose another name with --id")
             })
-            .and_then(|()| {
-                Ok(import::import(package, &id, &course, &toolbox, shared.options().jobs)?)
-            });
+            .and_then(|()| Ok(import::import(package, &id, &course, &session)?));
         match attempt {
             Ok(Imported { id, kind, folder, time_limit, notes }) if is_json => {
                 all.push(json!({"problem": id, "kind": kind, "folder": text::escape_path(&folder), "time_limit_ms": time_limit.as_millis() as u64, "notes": notes}));

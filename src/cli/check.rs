@@ -99,7 +99,8 @@ fn problem_id(args: &Check, course: &Course) -> Result<String, Stop> {
     if let Some(id) = &args.problem {
         return require_problem(course, id).map(|()| id.clone());
     }
-    let only_one = || course.names.keys().next().filter(|_| course.names.len() == 1).cloned();
+    let only_one =
+        || if course.names.len() == 1 { course.names.keys().next().cloned() } else { None };
     submission::problem_of(course, &args.file).or_else(only_one).ok_or_else(|| {
         let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
         Stop::Message(format!(

@@ -152,7 +152,7 @@ impl<'a> Outputs<'a> {
         }
 
         for &(path, format) in &self.targets {
-            let upload = self.upload.as_ref().filter(|_| format == OutputFormat::Csv);
+            let upload = if format == OutputFormat::Csv { self.upload.as_ref() } else { None };
             let filled = upload.map(|upload| upload.fill(&book)).transpose()?;
             let filled = filled.map(|Filled { bytes, summary, warnings }| {
                 warnings.iter().for_each(|warning| warn(warning));

@@ -29,15 +29,18 @@ pub fn run(shared: &Shared) -> Result<Status, Stop> {
             time_factor: language.time_factor,
             path,
             version,
-            error: found.err().map(|error| error.0),
+            error: found.err().map(|error| error.to_string()),
         }
     };
     let cache = shared.cache_folder().map(|folder| text::escape_path(&folder));
     let diagnosis =
         Diagnosis::new(&toolbox.machine.policy, languages.iter().map(inspect).collect(), cache);
-    print(|out| match is_json {
-        false => report::write_doctor(out, &diagnosis),
-        true => report::write_json(out, &diagnosis),
+    print(|out| {
+        if is_json {
+            report::write_json(out, &diagnosis)
+        } else {
+            report::write_doctor(out, &diagnosis)
+        }
     })?;
     Ok(Status::Success)
 }

@@ -75,15 +75,18 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         written.push(json!({"name": planned.name, "input": input, "answer": answer}));
     }
     output_files.finish().map_err(unwritable)?;
-    print(|out| match is_json {
-        false => writeln!(
-            out,
-            "wrote {} of {} to {}",
-            text::count(written.len(), "test"),
-            suite.problem.title,
-            text::escape_path(&args.out)
-        ),
-        true => report::write_json(out, &json!({"problem": suite.problem.id, "tests": written})),
+    print(|out| {
+        if is_json {
+            report::write_json(out, &json!({"problem": suite.problem.id, "tests": written}))
+        } else {
+            writeln!(
+                out,
+                "wrote {} of {} to {}",
+                text::count(written.len(), "test"),
+                suite.problem.title,
+                text::escape_path(&args.out)
+            )
+        }
     })?;
     Ok(Status::Success)
 }
@@ -110,12 +113,15 @@ pub fn validate(args: &Validate, shared: &Shared) -> Result<Status, Stop> {
         let suite = Suite::new(problem, shared.toolbox_for(&course, &args.file)?, shared.seed);
         if let Some(objection) = suite.objection(&input.into(), None)? {
             let message = format!("the validator rejects it: {objection}");
-            print(|out| match is_json {
-                true => report::write_json(
-                    out,
-                    &json!({"valid": false, "line": null, "message": message}),
-                ),
-                false => writeln!(out, "{}", BadFile::whole(&args.file, message).render()),
+            print(|out| {
+                if is_json {
+                    report::write_json(
+                        out,
+                        &json!({"valid": false, "line": null, "message": message}),
+                    )
+                } else {
+                    writeln!(out, "{}", BadFile::whole(&args.file, message).render())
+                }
             })?;
             return Ok(Status::Fault);
         }

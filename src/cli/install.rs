@@ -26,12 +26,15 @@ pub fn init(folder: &Path, shared: &Shared) -> Result<Status, Stop> {
     }
     write_files(folder, files)?;
     let folder = text::escape_path(folder);
-    print(|out| match is_json {
-        true => report::write_json(out, &json!({"folder": folder})),
-        false => writeln!(
-            out,
-            "wrote three problems and an example class to {folder}; go there, and run `leastcase grade`"
-        ),
+    print(|out| {
+        if is_json {
+            report::write_json(out, &json!({"folder": folder}))
+        } else {
+            writeln!(
+                out,
+                "wrote three problems and an example class to {folder}; go there, and run `leastcase grade`"
+            )
+        }
     })?;
     Ok(Status::Success)
 }

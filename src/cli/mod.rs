@@ -28,7 +28,8 @@ use tracing_subscriber::prelude::*;
 
 use crate::archive::{self, OutputFiles};
 use crate::document::BadFile;
-use crate::language::JudgeError;
+use crate::error::JudgeError;
+use crate::pack::PackError;
 use crate::report::{ERROR, WARNING};
 use args::{Cli, Command};
 
@@ -58,7 +59,13 @@ impl Stop {
 
 impl From<JudgeError> for Stop {
     fn from(error: JudgeError) -> Self {
-        Stop::Message(error.0)
+        Stop::Message(error.to_string())
+    }
+}
+
+impl From<PackError> for Stop {
+    fn from(error: PackError) -> Self {
+        Stop::Message(error.to_string())
     }
 }
 

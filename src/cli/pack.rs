@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use serde_json::json;
 
@@ -15,7 +14,7 @@ use crate::document::BadFile;
 use crate::gradebook::GradeRules;
 use crate::pack::{self, Packed, Packer};
 use crate::problem::{Course, Problem};
-use crate::suite::Suite;
+use crate::session::Session;
 use crate::{report, text};
 
 pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
@@ -69,13 +68,14 @@ pub fn run(args: &Pack, shared: &Shared) -> Result<Status, Stop> {
             writeln!(out, "{id}: {}", summary(packed))?;
         }
         write_list(out, &files, &packed)?;
-        match args.gradescope {
-            true => writeln!(
+        if args.gradescope {
+            writeln!(
                 out,
                 "wrote an autograder for {} to {place}; it holds the hidden tests",
                 ids.join(", ")
-            ),
-            false => writeln!(out, "wrote the students' pack to {place}"),
+            )
+        } else {
+            writeln!(out, "wrote the students' pack to {place}")
         }
     })?;
     Ok(Status::Success)
@@ -128,18 +128,14 @@ fn for_students(
         (shared.toolbox_for(course, &args.out)?, Packer::new(course, output_files, ""));
     packer.add_settings(&problems.iter().map(|problem| problem.id.clone()).collect::<Vec<_>>())?;
     packer.add_instructions()?;
+    let session = Session::of_one_course(shared.options(), &toolbox);
     let write = |problem: Problem| {
         if io::stderr().is_terminal() {
             super::say(&format!("packing {}…", problem.id));
         }
-        let suite = Suite::new(problem, Arc::clone(&toolbox), shared.seed);
-        let packed = pack::write_for_students(
-            &mut packer,
-            &suite,
-            args.with_reference,
-            shared.options().jobs,
-        );
-        packed.map_err(|error| error.during(&suite.problem.id))
+        let suite = session.prepare(course, problem)?;
+        let packed = pack::write_for_students(&mut packer, &suite, args.with_reference, &session);
+        packed.map_err(|error| Stop::Message(format!("{}: {error}", suite.problem.id)))
     };
     let packed = problems.into_iter().map(write).collect::<Result<_, _>>()?;
     Ok((packer.into_list(), packed))

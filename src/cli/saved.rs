@@ -73,9 +73,12 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
         let (book, earlier) = (outputs.book(&results)?, Gradebook::new(&earlier));
         let earlier = earlier.map_err(|reason| BadFile::whole(path, reason))?;
         let changes = book.changes_since(&earlier);
-        print(|out| match is_json {
-            true => report::write_json(out, &report::changes_json(&changes)),
-            false => report::write_changes(out, &changes),
+        print(|out| {
+            if is_json {
+                report::write_json(out, &report::changes_json(&changes))
+            } else {
+                report::write_changes(out, &changes)
+            }
         })?;
         return Ok(whole);
     }

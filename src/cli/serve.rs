@@ -2,8 +2,8 @@
 
 use super::args::{SettingsFile, Shared};
 use super::{Status, Stop, print};
-use crate::language::JudgeError;
-use crate::problem::{Course, schema};
+use crate::error::JudgeError;
+use crate::problem::{Course, course_file, problem_file};
 use crate::sandbox::Isolation;
 use crate::session::Session;
 use crate::{lsp, report};
@@ -17,10 +17,7 @@ pub fn lsp(shared: Shared) -> Status {
     let make_toolbox = move |course: &Course| {
         let toolbox = shared.toolbox(course.build_limits, &[&course.problems_folder])?;
         if toolbox.isolation() == Isolation::None && shared.isolation.is_none() {
-            let advice = "see `leastcase doctor`, or, if you trust this course, start the server with `--isolation none`";
-            return Err(JudgeError(format!(
-                "this system has no sandbox, so nothing was run; {advice}"
-            )));
+            return Err(JudgeError::NoSandbox);
         }
         Ok(toolbox)
     };
@@ -34,8 +31,8 @@ pub fn lsp(shared: Shared) -> Status {
 
 pub fn schema(file: SettingsFile) -> Result<Status, Stop> {
     let root = match file {
-        SettingsFile::Problem => &schema::PROBLEM,
-        SettingsFile::Course => &schema::COURSE,
+        SettingsFile::Problem => problem_file(),
+        SettingsFile::Course => course_file(),
     };
     print(|out| report::write_json(out, &root.json_schema())).map(|()| Status::Success)
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::args::{Level, OutputFormat, Shared};
 use super::{Stop, warn};
 use crate::document::{BadFile, Mistake};
-use crate::language::{BuildLimits, JudgeError, Toolbox};
+use crate::error::JudgeError;
+use crate::language::{BuildLimits, Toolbox};
 use crate::problem::Course;
 use crate::sandbox::{self, Isolation, Policy};
 use crate::session::Options;
@@ -68,11 +69,11 @@ impl Shared {
     }
 
     pub(super) fn cache_folder(&self) -> Option<PathBuf> {
-        Store::default_folder().filter(|_| !self.no_cache)
+        if self.no_cache { None } else { Store::default_folder() }
     }
 
     pub(super) fn store(&self) -> Result<Store, JudgeError> {
-        Ok(Store::new(self.cache_folder(), Store::chosen_cap().map_err(JudgeError)?))
+        Ok(Store::new(self.cache_folder(), Store::chosen_cap().map_err(JudgeError::BadSetting)?))
     }
 
     pub(super) fn options(&self) -> Options {
@@ -102,9 +103,7 @@ impl Shared {
         let found = policy.guards.isolation();
         tracing::info!(isolation = %found, guards = ?policy.guards, "tried the sandbox");
         if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
-            return Err(JudgeError(format!(
-                "isolation `{wanted}` was asked for, but this system gives `{found}`; `leastcase doctor` says how to raise it"
-            )));
+            return Err(JudgeError::WeakIsolation { wanted, found });
         }
         Ok(Arc::new(Toolbox::new(policy, store, limits)))
     }

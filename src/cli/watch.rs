@@ -95,9 +95,9 @@ fn watch(paths: &[PathBuf]) -> notify::Result<(impl Watcher + use<>, mpsc::Recei
         }
     })?;
     for path in &paths {
-        match path.parent().filter(|_| !path.is_dir()) {
-            Some(folder) => watcher.watch(folder, RecursiveMode::NonRecursive)?,
-            None => watcher.watch(path, RecursiveMode::Recursive)?,
+        match path.parent() {
+            Some(folder) if !path.is_dir() => watcher.watch(folder, RecursiveMode::NonRecursive)?,
+            _ => watcher.watch(path, RecursiveMode::Recursive)?,
         }
     }
     Ok((watcher, changes))

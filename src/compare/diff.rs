@@ -134,8 +134,10 @@ fn align(expected: &Window, actual: &Window) -> Vec<DiffOp> {
     }
     // Past the last common line of the window, a difference may only be the window's edge.
     let is_cut = expected.remaining.max(actual.remaining) > LINES_FROM;
-    let last_common = ops.iter().rposition(|op| op.tag() == DiffTag::Equal).filter(|_| is_cut);
-    ops.into_iter().take(last_common.map_or(usize::MAX, |last| last + 1)).collect()
+    match ops.iter().rposition(|op| op.tag() == DiffTag::Equal) {
+        Some(last_common) if is_cut => ops[..=last_common].to_vec(),
+        _ => ops,
+    }
 }
 
 fn mark(expected: &mut Row, actual: &mut Row) {

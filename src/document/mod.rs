@@ -1,6 +1,8 @@
 //! Reads a TOML file key by key, collecting every mistake with its place.
 
 mod mistake;
+mod schema;
+mod settings;
 mod table;
 
 use std::cell::RefCell;
@@ -11,6 +13,9 @@ use toml::de::DeTable;
 use crate::text;
 
 pub use mistake::{BadFile, Mistake, Span};
+pub use schema::{Setting, Shape};
+pub(crate) use settings::settings;
+pub use settings::{Flag, Number, OneOf, Reader, Size, Text, Time, Whole, Words};
 pub use table::{Entry, Table};
 
 /// The largest `problem.toml` or `leastcase.toml`.
@@ -21,6 +26,14 @@ const VERSION: u32 = 1;
 
 /// A file with more mistakes than this is not the kind of file it was taken for.
 const MAX_SHOWN: usize = 100;
+
+settings! {
+    /// What every settings file may have.
+    FileKeys {
+        /// The version of this file's format. The default is 1.
+        version: Entry<'a> = Shape::Number;
+    }
+}
 
 /// Where the mistakes in one file are gathered.
 pub struct Document<'a> {
@@ -59,7 +72,7 @@ pub fn read_file<T>(
         None => text::read_text(path, MAX_BYTES).map_err(|error| BadFile::whole(path, error))?,
     };
     let read_known_version = |root: &Table| {
-        if let Some(entry) = root.get("version")
+        if let Some(entry) = FileKeys(root).version()
             && entry.whole(1..=1000).is_some_and(|version| version > VERSION)
         {
             // Its other keys are not mistakes, only unknown to this release.

@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
     /// `example` is a value to show the author if the key is missing.
     pub fn require(&self, key: &'a str, example: &'a str) -> Option<Entry<'a>> {
         let entry = self.get(key);
-        if entry.is_none() {
+        if entry.is_none() && !self.missing.borrow().contains(&(key, example)) {
             self.missing.borrow_mut().push((key, example));
         }
         entry
@@ -47,11 +47,6 @@ impl<'a> Table<'a> {
 
     pub fn flag(&self, key: &'a str, default: bool) -> bool {
         self.get(key).and_then(|entry| entry.boolean()).unwrap_or(default)
-    }
-
-    /// The tables of an array of tables, or the lone one.
-    pub fn tables(&self, key: &'a str) -> Vec<Table<'a>> {
-        self.get(key).iter().flat_map(Entry::items).filter_map(|item| item.table()).collect()
     }
 
     /// Every entry, for a table whose keys the author chooses.
@@ -234,6 +229,11 @@ impl<'a> Entry<'a> {
             Some(entries) => Some(Table::new(self.document, entries, self.span())),
             None => self.expected("a table, such as `{ key = value }`"),
         }
+    }
+
+    /// The tables of an array of tables, or the lone one.
+    pub fn tables(&self) -> Vec<Table<'a>> {
+        self.items().iter().filter_map(Entry::table).collect()
     }
 
     /// The items of an array. A lone value counts as an array of one.

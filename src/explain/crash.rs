@@ -6,8 +6,9 @@ use super::Explanation;
 use super::search::{FailingRun, SMALL};
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
+use crate::error::JudgeError;
 use crate::judge::{self, Verdict};
-use crate::language::{BuildKind, Cause, JudgeError, Program};
+use crate::language::{BuildKind, Cause, Program};
 use crate::suite::Suite;
 use crate::text::MIB;
 
@@ -22,8 +23,10 @@ pub fn debug_build(suite: &Suite, program: &Program, verdict: Verdict) -> Option
     let language = &program.source.language;
     let helps = verdict == Verdict::RuntimeError
         || (verdict == Verdict::WrongAnswer && language.debug_wrong_answers);
-    (helps && language.has_debug_build())
-        .then(|| suite.toolbox.build(&program.source, BuildKind::Debug).ok())?
+    if !helps || !language.has_debug_build() {
+        return None;
+    }
+    suite.toolbox.build(&program.source, BuildKind::Debug).ok()
 }
 
 pub fn add_cause(

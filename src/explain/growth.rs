@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Growth;
 use super::fit::{FEWEST_POINTS, Fit, Point, fit};
 use crate::diagnosis::{Diagnosis, Scale};
+use crate::error::JudgeError;
 use crate::input::{Format, Recipe};
-use crate::language::{Executor, Invocation, JudgeError, Program};
+use crate::language::{Executor, Invocation, Program};
 use crate::sandbox::Blob;
 use crate::suite::Suite;
 
@@ -192,7 +193,9 @@ impl<'a> Stopwatch<'a> {
         let mut points = Vec::new();
         for size in [8.0, 4.0, 2.0, 1.0].map(|part| (self.full_size / part).ceil()) {
             let seconds = time(size)? - start_up;
-            points.extend((seconds > start_up / 2.0).then_some((size, seconds)));
+            if seconds > start_up / 2.0 {
+                points.push((size, seconds));
+            }
         }
         Ok(if let Fit::Power(exponent) = fit(&points) { Some(exponent) } else { None })
     }

@@ -15,9 +15,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
+use crate::error::JudgeError;
 use crate::input::Outline;
 use crate::judge::{Failure, RunSummary, TestResult, Verdict};
-use crate::language::{JudgeError, Location, Program};
+use crate::language::{Location, Program};
 use crate::suite::Suite;
 use crate::text::{self, MIB};
 use search::{FailingRun, Search};
@@ -127,12 +128,11 @@ impl FailingRun {
         let stdout = result.run.transcript.as_deref().unwrap_or(&result.run.observation.stdout);
         let run_summary = result.summary(&suite.problem, &program.source, case);
         let input = text::lossless(&case.given.stdin);
-        let format = suite
-            .problem
-            .input
-            .as_ref()
-            .filter(|_| run_summary.input.lines_left_out == 0 && !case.is_command());
-        let outline = format.map(|format| format.outline(&input)).unwrap_or_default();
+        let is_whole = run_summary.input.lines_left_out == 0 && !case.is_command();
+        let outline = match &suite.problem.input {
+            Some(format) if is_whole => format.outline(&input),
+            _ => Outline::default(),
+        };
         let actual = text::lossless(
             &stdout[..stdout.len().min(2 * case.expected.stdout.len() + (64 << 10))],
         );

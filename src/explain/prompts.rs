@@ -28,9 +28,10 @@ pub fn only_prompts_differ(suite: &Suite, program: &Arc<Program>, failing: &Fail
         && case.given.stdin.len() <= MAX_INPUT_BYTES
         && !case.expected.accepts_output(comparison, stdout)
         && last_word(stdout) == last_word(&case.expected.stdout);
-    let Some(reference) = suite.reference.as_ref().filter(|_| is_worth_trying) else {
+    if !is_worth_trying {
         return false;
-    };
+    }
+    let Some(reference) = &suite.reference else { return false };
 
     let harness = Prompts::new(problem);
     let own = reference.with_executor(|executor| {

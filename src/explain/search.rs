@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
+use crate::error::JudgeError;
 use crate::input::{self, Finding, Format, Input, Oracle};
 use crate::judge::{self, Failure, TestResult, Verdict};
-use crate::language::{Allowance, Executor, JudgeError, Program, Source, Startup};
+use crate::language::{Allowance, Executor, Program, Source, Startup};
 use crate::problem::Rung;
 use crate::sandbox::End;
 use crate::store::Key;

@@ -6,9 +6,10 @@ use super::Explanation;
 use super::growth::{Stopwatch, Timing};
 use super::search::{FailingRun, Search};
 use crate::diagnosis::Diagnosis;
+use crate::error::JudgeError;
 use crate::input::Recipe;
 use crate::judge::{Failure, Verdict};
-use crate::language::{Invocation, JudgeError, Program};
+use crate::language::{Invocation, Program};
 use crate::sandbox::{Blob, End};
 use crate::suite::{Origin, Suite};
 

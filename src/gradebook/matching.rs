@@ -150,9 +150,12 @@ impl Roster {
             },
         );
         pass(
-            &|student| match goes_by_id(student) {
-                true => Vec::new(),
-                false => plain_names(student.name.as_ref().unwrap_or(&student.key)),
+            &|student| {
+                if goes_by_id(student) {
+                    Vec::new()
+                } else {
+                    plain_names(student.name.as_ref().unwrap_or(&student.key))
+                }
             },
             &|person| person.label().map_or(Vec::new(), |name| plain_names(name)),
         );
@@ -218,9 +221,8 @@ impl Roster {
     fn by_team(&self, students: &[Student], column: usize) -> Vec<Option<usize>> {
         let cells = || self.people.iter().map(|person| self.sheet.cell(person.row, column));
         let names: Vec<&str> = cells().collect::<HashSet<_>>().into_iter().collect();
-        let upload = |student: &Student| match is_upload(student) {
-            true => vec![plain_team(upload_name(student))],
-            false => Vec::new(),
+        let upload = |student: &Student| {
+            if is_upload(student) { vec![plain_team(upload_name(student))] } else { Vec::new() }
         };
         let uploads: Vec<_> = students.iter().map(upload).collect();
         let marks: Vec<_> = names.iter().map(|name| vec![plain_team(name)]).collect();

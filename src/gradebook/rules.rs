@@ -86,14 +86,16 @@ impl GradeRules {
                 late_percent: percent,
                 late_per_day,
                 overrides: root
-                    .tables("overrides")
+                    .get("overrides")
                     .iter()
-                    .filter_map(|table| read_override(table, problem))
+                    .flat_map(Entry::tables)
+                    .filter_map(|table| read_override(&table, problem))
                     .collect(),
                 programs: root
-                    .tables("programs")
+                    .get("programs")
                     .iter()
-                    .filter_map(|table| read_pin(table, problem))
+                    .flat_map(Entry::tables)
+                    .filter_map(|table| read_pin(&table, problem))
                     .collect(),
             })
         })

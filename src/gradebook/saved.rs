@@ -131,7 +131,8 @@ impl From<&Cell<'_>> for Record {
             receipt,
         } = graded.clone();
         let hint = graded.run_summary().and_then(|run_summary| run_summary.hint.as_ref());
-        let example = explanation.counterexample.filter(|_| judgement.verdict != Verdict::Accepted);
+        let example =
+            if judgement.verdict == Verdict::Accepted { None } else { explanation.counterexample };
         let detail = Detail {
             run_summary: graded.run_summary().cloned().map(|summary| RunSummary {
                 hint: hint.map(|hint| Diagnosis::Worded(hint.to_string())),
@@ -195,10 +196,10 @@ impl From<Record> for Graded {
             }
         });
         let judgement = Judgement {
-            score: record.score.filter(|_| record.verdict != Verdict::JudgeError),
+            score: if record.verdict == Verdict::JudgeError { None } else { record.score },
             tests: record.tests,
             groups: record.groups,
-            failure: run_summary.filter(|_| counterexample.is_none()),
+            failure: if counterexample.is_some() { None } else { run_summary },
             rejection: (!log.is_empty()).then(|| Rejection {
                 message: message.clone(),
                 log,
@@ -317,14 +318,18 @@ impl Results {
             if !pairs.insert((student, problem)) {
                 return Err(format!("`{student}` has two results for `{problem}`; remove one"));
             }
-            self.students.extend(students.insert(student.clone()).then(|| Student::named(student)));
-            self.problems.extend(problems.insert(problem.clone()).then(|| Exercise {
-                id: problem.clone(),
-                title: problem.clone(),
-                max_score: *max_score,
-                assigned: true,
-                statement: None,
-            }));
+            if students.insert(student.clone()) {
+                self.students.push(Student::named(student));
+            }
+            if problems.insert(problem.clone()) {
+                self.problems.push(Exercise {
+                    id: problem.clone(),
+                    title: problem.clone(),
+                    max_score: *max_score,
+                    assigned: true,
+                    statement: None,
+                });
+            }
         }
         self.mistakes.retain(|mistake| problems.contains(&mistake.problem));
         match problems.iter().find(|id| text::escape(id) != **id) {

@@ -2,7 +2,8 @@
 
 use super::{Harness, Run};
 use crate::case::Case;
-use crate::language::{Allowance, Argument, Executor, Invocation, JudgeError, Turn};
+use crate::error::JudgeError;
+use crate::language::{Allowance, Argument, Executor, Invocation, Turn};
 use crate::sandbox::{End, Streams, Typing};
 
 pub struct Command;

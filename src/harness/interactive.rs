@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use super::{Harness, Run};
 use crate::case::Case;
-use crate::language::{Allowance, Executor, Invocation, JudgeError, Toolbox, Turn};
+use crate::error::JudgeError;
+use crate::language::{Allowance, Executor, Invocation, Toolbox, Turn};
 use crate::memo::lock;
 use crate::problem::{self, Problem};
 use crate::referee::Referee;
@@ -87,7 +88,9 @@ impl State {
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             let is_open = self.transcript.last().is_some_and(|&last| last != b'\n');
             if !is_open || self.last_mark != mark {
-                self.transcript.extend(is_open.then_some(b'\n'));
+                if is_open {
+                    self.transcript.push(b'\n');
+                }
                 self.transcript.extend(mark);
             }
             self.transcript.extend(line);
@@ -109,7 +112,7 @@ fn converse(
     case: &Case,
     arguments: &[String],
 ) -> Result<Run, JudgeError> {
-    let pipe = || io::pipe().map_err(|error| JudgeError(format!("a pipe cannot be made: {error}")));
+    let pipe = || io::pipe().map_err(|error| JudgeError::Pipe(error.to_string()));
     let ((program_in, to_program), (from_program, program_out)) = (pipe()?, pipe()?);
     let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (pipe()?, pipe()?);
     let state = Mutex::new(State::default());

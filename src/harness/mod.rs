@@ -8,7 +8,8 @@ mod prompts;
 use std::sync::Arc;
 
 use crate::case::Case;
-use crate::language::{Allowance, Executor, JudgeError, Toolbox, Turn};
+use crate::error::JudgeError;
+use crate::language::{Allowance, Executor, Toolbox, Turn};
 use crate::problem::Problem;
 use crate::referee::Ruling;
 use crate::sandbox::{Blob, End, Observation};
@@ -36,7 +37,7 @@ pub trait Harness: Send + Sync {
     }
 
     /// Why it cannot give a program this input, if it cannot.
-    fn objection(&self, _stdin: &[u8]) -> Option<String> {
+    fn objection(&self, _stdin: &[u8]) -> Option<JudgeError> {
         None
     }
 }

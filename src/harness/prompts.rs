@@ -4,7 +4,8 @@ use super::dialogue::Dialogue;
 use super::{Harness, Run, command};
 use crate::case::Case;
 use crate::compare::Comparison;
-use crate::language::{Allowance, Executor, JudgeError, Turn};
+use crate::error::JudgeError;
+use crate::language::{Allowance, Executor, Turn};
 use crate::problem::Problem;
 use crate::sandbox::{End, MAX_TYPED_PIECES, Typing};
 
@@ -38,11 +39,10 @@ impl Prompts {
         let (stdout, expected) = (&run.observation.stdout, &case.expected);
         let dialogue = Dialogue::new(stdout, &run.observation.waits);
         if !expected.accepts_output(&self.comparison, stdout) {
-            let fitted = [false, true].map(|may_greet| {
+            let mut fitted = [false, true].into_iter().map(|may_greet| {
                 dialogue.answer_like(&expected.stdout, &self.comparison, may_greet)
             });
-            let right =
-                fitted.into_iter().find(|answer| expected.accepts_output(&self.comparison, answer));
+            let right = fitted.find(|answer| expected.accepts_output(&self.comparison, answer));
             run.answer = right.unwrap_or_else(|| dialogue.likely_answer()).into();
         }
         run.screen = Some(dialogue.screen(&case.given.stdin));
@@ -93,10 +93,8 @@ impl Harness for Prompts {
         Ok(run)
     }
 
-    fn objection(&self, stdin: &[u8]) -> Option<String> {
+    fn objection(&self, stdin: &[u8]) -> Option<JudgeError> {
         Typing::Words.pieces(stdin).nth(MAX_TYPED_PIECES)?;
-        Some(format!(
-            "with `prompts = \"ignore\"`, an input may have at most {MAX_TYPED_PIECES} words"
-        ))
+        Some(JudgeError::TooManyWords(MAX_TYPED_PIECES))
     }
 }

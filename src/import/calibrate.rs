@@ -9,11 +9,11 @@ use toml::Value;
 use super::draft::Draft;
 use crate::document::BadFile;
 use crate::judge::Verdict;
-use crate::language::{JudgeError, Toolbox};
 use crate::problem::{Course, Solution};
+use crate::session::Session;
 use crate::suite::Suite;
+use crate::text;
 use crate::verify::{self, MARGIN, Tried};
-use crate::{text, threads};
 
 /// What right programs get while the limit is unknown.
 const PATIENT: Duration = Duration::from_secs(20);
@@ -30,8 +30,7 @@ struct Bench<'a> {
     draft: &'a mut Draft,
     id: &'a str,
     course: &'a Course,
-    toolbox: &'a Arc<Toolbox>,
-    jobs: usize,
+    session: &'a Session,
 }
 
 /// Writes `problem.toml`, and returns its time limit.
@@ -39,10 +38,9 @@ pub fn finish(
     draft: &mut Draft,
     id: &str,
     course: &Course,
-    toolbox: &Arc<Toolbox>,
-    jobs: usize,
+    session: &Session,
 ) -> Outcome<Duration> {
-    let mut bench = Bench { draft, id, course, toolbox, jobs };
+    let mut bench = Bench { draft, id, course, session };
     let mut limit = bench.draft.time_limit;
     // A package that names its reference makes its tests with it, which is slow and left to `verify`.
     if !bench.draft.settings.contains_key("reference") {
@@ -74,7 +72,7 @@ fn drop_arguments_of_others(settings: &mut toml::Table, validators: &[Value]) {
 }
 
 impl Bench<'_> {
-    fn suite(&mut self, limit: Duration, validators: &[Value]) -> Outcome<Suite> {
+    fn suite(&mut self, limit: Duration, validators: &[Value]) -> Outcome<Arc<Suite>> {
         self.draft.set("time_limit", text::show_duration(limit).replace(' ', ""));
         let mut settings = self.draft.settings.clone();
         if !validators.is_empty() {
@@ -82,22 +80,21 @@ impl Bench<'_> {
         }
         drop_arguments_of_others(&mut settings, validators);
         self.draft.write("problem.toml", &settings.to_string()).map_err(|bad| vec![bad])?;
-        Ok(Suite::new(
-            self.course.load_from(self.id, &self.draft.out)?.revealed(),
-            Arc::clone(self.toolbox),
-            0,
-        ))
+        let problem = self.course.load_from(self.id, &self.draft.out)?.revealed();
+        self.session
+            .prepare(self.course, problem)
+            .map_err(|error| vec![BadFile::whole(&self.draft.out, error)])
     }
 
     /// Those that this machine can run.
     fn try_labelled(&self, suite: &Suite, label: &str) -> Vec<(Solution, Tried)> {
         let solutions =
             suite.problem.solutions().into_iter().filter(|solution| solution.label == label);
-        let try_one = |solution| {
+        let try_one = |solution, _| {
             let tried = verify::try_solution(suite, &self.course.languages, &solution, 1).ok()?;
             Some((solution, tried))
         };
-        threads::map(solutions, self.jobs, try_one).into_iter().flatten().collect()
+        self.session.for_each(solutions, try_one).into_iter().flatten().collect()
     }
 
     /// Takes the fastest right program, and returns the time of the slowest.
@@ -129,13 +126,13 @@ impl Bench<'_> {
     fn sift_validators(&mut self) -> Outcome<()> {
         for validator in std::mem::take(&mut self.draft.validators) {
             let objection = match self.suite(PATIENT, std::slice::from_ref(&validator)) {
-                Ok(suite) => {
-                    threads::map(0..suite.len(), self.jobs, |index| suite.case(index).err())
-                        .into_iter()
-                        .flatten()
-                        .next()
-                }
-                Err(broken) => Some(JudgeError(broken[0].reason())),
+                Ok(suite) => self
+                    .session
+                    .for_each(0..suite.len(), |index, _| Some(suite.case(index).err()?.to_string()))
+                    .into_iter()
+                    .flatten()
+                    .next(),
+                Err(broken) => Some(broken[0].reason()),
             };
             match objection {
                 None => self.draft.validators.push(validator),
@@ -166,7 +163,7 @@ impl Bench<'_> {
             matches!(tried.judgement.verdict, Verdict::Accepted | Verdict::TimeLimit)
         });
         let ceilings = timed.filter_map(|(_, tried)| {
-            tried.time_if_near(&suite, self.jobs).map(verify::limit_against)
+            tried.time_if_near(&suite, self.session.options.jobs).map(verify::limit_against)
         });
         let Some(ceiling) = ceilings.filter(|&ceiling| ceiling >= least.max(LEAST)).min() else {
             return Ok(limit);

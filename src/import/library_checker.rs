@@ -135,11 +135,7 @@ fn tests(draft: &mut Draft, all: &[Tests]) -> Outcome {
 
 impl Solution {
     fn label(&self) -> String {
-        let first = self.expect.as_deref().filter(|_| !self.wrong).unwrap_or(if self.wrong {
-            "REJECTED"
-        } else {
-            "AC"
-        });
+        let first = if self.wrong { "REJECTED" } else { self.expect.as_deref().unwrap_or("AC") };
         let allowed =
             [(self.allow_wa, "WA"), (self.allow_tle, "TLE"), (self.allow_re, "RE-or-MLE")];
         let others = allowed

@@ -10,12 +10,11 @@ mod pairs;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::archive::{self, Budget, Pending};
 use crate::document::BadFile;
-use crate::language::Toolbox;
 use crate::problem::Course;
+use crate::session::Session;
 use crate::text;
 use draft::Draft;
 
@@ -112,8 +111,7 @@ pub fn import(
     package: Package,
     id: &str,
     course: &Course,
-    toolbox: &Arc<Toolbox>,
-    jobs: usize,
+    session: &Session,
 ) -> Result<Imported, Vec<BadFile>> {
     let folder = course.problems_folder.join(id);
     let unwritable = |error| vec![BadFile::whole(&folder, format!("cannot be written: {error}"))];
@@ -127,7 +125,7 @@ pub fn import(
         pairs::read(&mut draft, &course.languages).map(|()| "folder of tests")
     };
     let kind = kind.map_err(|bad| vec![bad])?;
-    let time_limit = calibrate::finish(&mut draft, id, course, toolbox, jobs)?;
+    let time_limit = calibrate::finish(&mut draft, id, course, session)?;
     pending.commit().map_err(unwritable)?;
     Ok(Imported { id: id.to_owned(), kind, folder, time_limit, notes: draft.into_notes() })
 }

@@ -67,8 +67,10 @@ pub fn read(draft: &mut Draft, languages: &Languages) -> Outcome {
     for (name, input) in &named {
         let own = if is_input(name) {
             key(name, &both)
+        } else if input.extension().is_none() {
+            key(name, &[])
         } else {
-            key(name, &[]).filter(|_| input.extension().is_none())
+            None
         };
         let Some((own, answer)) = own.and_then(|own| answers.remove_entry(&own)) else { continue };
         let folder =

@@ -16,7 +16,7 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use declare::{declare, narrow};
+pub use declare::{InputKeys, declare, length, narrow};
 pub use format::Format;
 pub use generate::{Ladder, Recipe, plan};
 pub use outline::{Figure, GraphEdge, Outline, TreeEdge};

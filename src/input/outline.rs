@@ -144,8 +144,10 @@ impl Format {
                 if grid.separator == Separator::Line && rows.len() <= MAX_DRAWN =>
             {
                 let Kind::Sequence(row) = &grid.item else { return None };
-                let cell =
-                    row.item.innermost().filter(|_| row.counted.is_none() && !rows.is_empty())?;
+                if row.counted.is_some() || rows.is_empty() {
+                    return None;
+                }
+                let cell = row.item.innermost()?;
                 let spell_row = |row: &Value| {
                     let mut cells = Vec::new();
                     row.clone().for_each_atom(&mut |atom| cells.push(spell(cell, *atom)));

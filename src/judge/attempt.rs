@@ -2,8 +2,9 @@
 
 use super::verdict::{self, Verdict};
 use crate::case::Case;
+use crate::error::JudgeError;
 use crate::harness::Run;
-use crate::language::{Allowance, Executor, JudgeError, Turn};
+use crate::language::{Allowance, Executor, Turn};
 use crate::referee::Ruling;
 use crate::sandbox::End;
 use crate::suite::Suite;

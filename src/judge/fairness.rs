@@ -7,11 +7,11 @@ use std::time::Duration;
 use super::attempt::{TestResult, attempt, judge_run};
 use super::verdict::{Verdict, is_late};
 use crate::case::Case;
-use crate::language::{Executor, JudgeError, Program, Turn};
+use crate::error::JudgeError;
+use crate::language::{Executor, Program, Turn};
 use crate::referee::ProblemProgram;
 use crate::sandbox::End;
 use crate::suite::Suite;
-use crate::text;
 
 /// A busy machine can make a program's CPU time this many times longer. A run that ends within
 /// that is near the limit, and is repeated with nothing else running.
@@ -55,7 +55,7 @@ fn rule_out_the_machine(
 ) -> Result<(), JudgeError> {
     let observation = &result.run.observation;
     if result.verdict == Verdict::JudgeError {
-        return Err(JudgeError(result.describe_end(&program.source)));
+        return Err(JudgeError::NotRun(result.describe_end(&program.source)));
     }
     if result.end != End::ScratchLimit
         && let Some(withheld) = observation.withheld
@@ -68,9 +68,7 @@ fn rule_out_the_machine(
         && (said("loading shared librar") || said("' not found (required by "))
         && let Some(library) = suite.toolbox.missing_library(program)
     {
-        return Err(JudgeError(format!(
-            "it needs a shared library that this machine lacks: {library}"
-        )));
+        return Err(JudgeError::MissingLibrary(library));
     }
     Ok(())
 }
@@ -94,10 +92,7 @@ fn rule_out_the_problem(suite: &Suite, case: &Case, result: &TestResult) -> Resu
         if too_slow().is_some()
             && let Some(cpu) = too_slow()
         {
-            let (cpu, limit) = (text::show_duration(cpu), text::show_duration(limit));
-            return Err(JudgeError(format!(
-                "the reference itself needs {cpu} here, so a limit of {limit} is not fair on this machine; raise `time_limit`"
-            )));
+            return Err(JudgeError::SlowReference { needs: cpu, limit });
         }
     }
     Ok(())
@@ -153,10 +148,8 @@ pub fn vouch_for(suite: &Suite, case: &Case) -> Result<(), JudgeError> {
         let said = || result.summary(&suite.problem, &reference.source, case).message;
         match result.verdict {
             Verdict::Accepted => Ok(()),
-            Verdict::WrongAnswer => {
-                Err(JudgeError(format!("{referee} rejects the reference: {}", said())))
-            }
-            _ => Err(JudgeError(format!("the reference fails with {referee}: {}", said()))),
+            Verdict::WrongAnswer => Err(JudgeError::ReferenceRejected { referee, said: said() }),
+            _ => Err(JudgeError::ReferenceFails { referee, said: said() }),
         }
     })
 }

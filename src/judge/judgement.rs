@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{RunSummary, Verdict};
 use crate::diagnosis::Diagnosis;
-use crate::language::{JudgeError, Rejection};
+use crate::error::JudgeError;
+use crate::language::Rejection;
 use crate::text;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,6 +83,6 @@ impl From<Rejection> for Judgement {
 
 impl From<JudgeError> for Judgement {
     fn from(error: JudgeError) -> Self {
-        Self::untested(Verdict::JudgeError, error.0)
+        Self::untested(Verdict::JudgeError, error.to_string())
     }
 }

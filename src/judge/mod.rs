@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
-use crate::language::{JudgeError, Program, Rejection};
+use crate::error::JudgeError;
+use crate::language::{Program, Rejection};
 use crate::suite::Suite;
 use crate::text;
 use score::Marked;

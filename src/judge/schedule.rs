@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once};
 
 use super::{Failure, Mark, Progress, ResultCache, RunOptions, Verdict, judge_case};
-use crate::language::{Executor, JudgeError, Program};
+use crate::error::JudgeError;
+use crate::language::{Executor, Program};
 use crate::memo::lock;
 use crate::suite::Suite;
 use crate::threads;

@@ -1,7 +1,7 @@
 //! Turns the marks of a problem's tests into points.
 
 use super::{GroupResult, Mark, Verdict};
-use crate::language::JudgeError;
+use crate::error::JudgeError;
 use crate::problem::{CheckerScores, Group};
 use crate::referee::Credit;
 
@@ -28,18 +28,13 @@ pub fn groups(groups: &[Group], tests: &[Marked]) -> Result<Vec<GroupResult>, Ju
     let mut results: Vec<GroupResult> = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let own = || tests.iter().filter(|test| test.group == index && test.own_points.is_none());
-        let which = group
-            .name
-            .as_ref()
-            .map_or("the problem".to_owned(), |name| format!("the group `{name}`"));
+
         if own().next().is_none() {
             // Every case has points of its own.
             if group.name.is_none() && group.points == 0.0 {
                 continue;
             }
-            return Err(JudgeError(format!(
-                "{which} has no tests, since no generated input obeys all of its rules"
-            )));
+            return Err(JudgeError::NoTests(group.name.clone()));
         }
         // Anyone can print a sample's answer, so it earns nothing while there are other tests.
         let has_others = own().any(|test| !test.is_sample);
@@ -55,7 +50,7 @@ pub fn groups(groups: &[Group], tests: &[Marked]) -> Result<Vec<GroupResult>, Ju
             Some(0.0)
         };
         let Some(share) = share else {
-            return Err(JudgeError(format!("the checker gave more points than {which} allows")));
+            return Err(JudgeError::TooManyPoints(group.name.clone()));
         };
         results.push(GroupResult {
             name: group.name.clone(),

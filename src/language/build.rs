@@ -33,10 +33,8 @@ impl Toolbox {
         };
         let mut files = source.files.clone();
         if !command.is_empty() {
-            let stored = cached
-                .then(|| self.store.get(key))
-                .flatten()
-                .and_then(|bytes| Files::from_bytes(bytes).ok());
+            let stored = if cached { self.store.get(key) } else { None };
+            let stored = stored.and_then(|bytes| Files::from_bytes(bytes).ok());
             files.extend(match stored {
                 Some(built) => built,
                 None => self

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::allowance::SCRATCH_BYTES;
 use super::machine::{Machine, tool_name};
 use super::shell::Shell;
-use super::{Argument, BuildKind, Executor, Invocation, JudgeError, Program};
+use super::{Argument, BuildKind, Executor, Invocation, Program};
+use crate::error::JudgeError;
 use crate::sandbox::{Command, End, Files, Limits, Observation, Purpose, Streams};
 
 pub struct ColdExecutor {
@@ -36,7 +37,7 @@ impl ColdExecutor {
     /// only when told.
     fn prepare_for_typing(&self, command: &mut Command) -> Result<(), JudgeError> {
         if !self.machine.policy.can_see_waits() {
-            return Err(JudgeError("this system cannot see when a program waits for input, and so cannot tell a prompt from an answer; see `leastcase doctor`".to_owned()));
+            return Err(JudgeError::CannotSeeWaits);
         }
         command.env.push("PYTHONUNBUFFERED=1".to_owned());
         // A sanitizer must be the first library that is loaded.

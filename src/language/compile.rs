@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::errors::one_line;
 use super::shell::Shell;
-use super::{BuildError, BuildLimits, JudgeError, Location, Rejection, Source, Toolbox, Turn, gcc};
+use super::{BuildError, BuildLimits, Location, Rejection, Source, Toolbox, Turn, gcc};
+use crate::error::JudgeError;
 use crate::sandbox::{Blob, End, Files, Limits, MAX_TASKS, Observation, Purpose, Streams};
 use crate::text::{self, MIB};
 
@@ -84,7 +85,7 @@ impl Toolbox {
         let kills = out_of_memory_kills();
         let second = self.run_tool(source, command, None)?;
         if second.end == KILLED || seems_killed(&second) && out_of_memory_kills() != kills {
-            return Err(JudgeError("the compiler was killed from outside; try again".to_owned()));
+            return Err(JudgeError::CompilerKilled);
         }
         Ok(second)
     }
@@ -102,7 +103,7 @@ impl Toolbox {
         let limit = match end {
             End::NotStarted(reason) => {
                 let tool = text::escape(&command[0]);
-                return Err(JudgeError(format!("`{tool}` could not be started: {reason}")));
+                return Err(JudgeError::ToolNotStarted { tool, reason: reason.clone() });
             }
             End::CpuLimit | End::IdleLimit => {
                 format!("time limit of {}", text::show_duration(self.limits.time))

@@ -6,10 +6,11 @@ use regex::Regex;
 
 use serde::Serialize;
 
+use super::LanguageKeys;
 use super::error_patterns::{FAMILIES, Family};
 use crate::document::{Entry, Mistake, Table};
 use crate::syntax::Grammar;
-use crate::text::MIB;
+use crate::text::{self, MIB};
 
 const PLACEHOLDERS: [&str; 10] = [
     "{source}",
@@ -121,103 +122,78 @@ impl Language {
 
     /// Sets what `table` has. Built-in patterns are `trusted`: a test has compiled them.
     pub(super) fn update(&mut self, table: &Table, trusted: bool) {
-        fn set<'a, T>(
-            table: &Table<'a>,
-            key: &'a str,
-            field: &mut T,
-            read: impl FnOnce(&Entry<'a>) -> Option<T>,
-        ) {
-            if let Some(value) = table.get(key).and_then(|entry| read(&entry)) {
+        fn set<T>(field: &mut T, value: Option<T>) {
+            if let Some(value) = value {
                 *field = value;
             }
         }
-        let text = |entry: &Entry| entry.string().map(str::to_owned);
-        let extensions = |entry: &Entry| {
-            Some(
-                entry
-                    .strings()
-                    .iter()
-                    .map(|extension| extension.trim_start_matches('.').to_owned())
-                    .collect(),
-            )
+        let keys = LanguageKeys(table);
+        let strings = |entry: Entry| entry.strings();
+        let extensions = |entry: Entry| {
+            Vec::from_iter(entry.strings().iter().map(|own| own.trim_start_matches('.').to_owned()))
         };
-        let pattern = |entry: &Entry| {
-            let pattern = Pattern(text(entry)?, Arc::default());
+        let pattern = |entry: Entry| {
+            let pattern = Pattern(entry.string()?.to_owned(), Arc::default());
             if trusted || pattern.regex().is_some() {
                 Some(pattern)
             } else {
                 entry.expected("a regular expression")
             }
         };
+        let patterns = |entry: Entry| {
+            let named = |entry: Entry| Some((entry.key.to_owned(), pattern(entry)?));
+            entry.table()?.entries().into_iter().map(named).collect()
+        };
+
         // The built-in debug build would not match a build command of the course's own.
-        if table.has("build") && !table.has("debug_build") {
-            let keeps_compiler = table
-                .get("build")
-                .and_then(|entry| command(&entry))
-                .is_some_and(|build| build.first() == self.build.first());
-            self.debug_build.retain(|_| keeps_compiler);
-        }
-        if table.has("run") {
-            self.quick_run.clear();
-        }
-        set(table, "quick_run", &mut self.quick_run, command);
-        set(table, "name", &mut self.name, |entry| text(entry).map(crate::text::escape));
-        set(table, "extensions", &mut self.extensions, extensions);
-        set(table, "companions", &mut self.companions, extensions);
-        set(table, "interpreters", &mut self.interpreters, |entry| Some(entry.strings()));
-        set(table, "syntax", &mut self.syntax, |entry| entry.one_of(&Grammar::NAMES).map(Some));
-        set(table, "recognise", &mut self.recognise, |entry| pattern(entry).map(Some));
-        set(table, "entry", &mut self.entry, |entry| pattern(entry).map(Some));
-        set(table, "imports", &mut self.imports, |entry| pattern(entry).map(Some));
-        set(table, "encoding_comment", &mut self.encoding_comment, |entry| {
-            pattern(entry).map(Some)
-        });
-        set(table, "saved_as", &mut self.saved_as, |entry| {
-            entry
-                .table()?
-                .entries()
-                .iter()
-                .map(|entry| Some((entry.key.to_owned(), pattern(entry)?)))
-                .collect()
-        });
-        set(table, "java_names", &mut self.java_names, Entry::boolean);
-        set(table, "build", &mut self.build, command);
-        set(table, "debug_build", &mut self.debug_build, command);
-        set(table, "precompiled_header", &mut self.precompiled_header, |entry| {
-            match entry.string()? {
-                "" => Some(None),
-                name if name.contains(['\\', ':'])
-                    || name.split('/').any(|part| ["", ".."].contains(&part)) =>
-                {
-                    entry.expected("a name such as \"bits/stdc++.h\"")
-                }
-                name => Some(Some(name.to_owned())),
+        if let Some(build) = keys.build().and_then(command) {
+            if build.first() != self.build.first() {
+                self.debug_build.clear();
             }
-        });
-        set(table, "run", &mut self.run, |entry| {
-            if command(entry)?.is_empty() { entry.expected("a command") } else { command(entry) }
-        });
-        set(table, "env", &mut self.env, |entry| Some(entry.strings()));
-        set(table, "errors", &mut self.errors, |entry| {
-            let names: Vec<_> =
-                FAMILIES.keys().map(|name| (name.as_str(), name.as_str())).collect();
-            entry.one_of(&names).map(|name| Some(name.to_owned()))
-        });
-        set(table, "probe", &mut self.probe, |entry| text(entry).map(Some));
-        set(table, "debug_wrong_answers", &mut self.debug_wrong_answers, Entry::boolean);
-        set(table, "time_factor", &mut self.time_factor, |entry| entry.number(0.1..=100.0));
-        set(table, "extra_memory", &mut self.extra_memory, |entry| entry.size(0..=4096 * MIB));
-        set(table, "explain_runs", &mut self.explain_runs, |entry| {
-            entry.whole(20..=100_000).map(|runs| runs as usize)
-        });
-        set(table, "fast_io", &mut self.fast_io, |entry| {
-            text(entry).map(|tip| Some(crate::text::escape(tip)))
-        });
+            self.build = build;
+        }
+        if let Some(entry) = keys.run() {
+            self.quick_run.clear();
+            self.run = command(entry.clone()).unwrap_or_default();
+            if entry.command().is_some_and(|words| words.is_empty()) {
+                entry.expected::<()>("a command");
+            }
+        }
+        set(&mut self.quick_run, keys.quick_run().and_then(command));
+        set(&mut self.name, keys.name().map(text::escape));
+        set(&mut self.extensions, keys.extensions().map(extensions));
+        set(&mut self.companions, keys.companions().map(extensions));
+        set(&mut self.interpreters, keys.interpreters().map(strings));
+        set(&mut self.syntax, keys.syntax().map(Some));
+        set(&mut self.recognise, keys.recognise().map(pattern));
+        set(&mut self.entry, keys.entry().map(pattern));
+        set(&mut self.imports, keys.imports().map(pattern));
+        set(&mut self.encoding_comment, keys.encoding_comment().map(pattern));
+        set(&mut self.saved_as, keys.saved_as().and_then(patterns));
+        set(&mut self.java_names, keys.java_names());
+        set(&mut self.debug_build, keys.debug_build().and_then(command));
+        set(&mut self.precompiled_header, keys.precompiled_header().map(header));
+        set(&mut self.env, keys.env().map(strings));
+        set(&mut self.errors, keys.errors().map(|name| Some(name.to_owned())));
+        set(&mut self.probe, keys.probe().map(|source| Some(source.to_owned())));
+        set(&mut self.debug_wrong_answers, keys.debug_wrong_answers());
+        set(&mut self.time_factor, keys.time_factor());
+        set(&mut self.extra_memory, keys.extra_memory());
+        set(&mut self.explain_runs, keys.explain_runs().map(|runs| runs as usize));
+        set(&mut self.fast_io, keys.fast_io().map(|tip| Some(text::escape(tip))));
     }
 }
 
+fn header(entry: Entry) -> Option<String> {
+    let name = entry.string().filter(|name| !name.is_empty())?;
+    if name.contains(['\\', ':']) || name.split('/').any(|part| ["", ".."].contains(&part)) {
+        return entry.expected("a name such as \"bits/stdc++.h\"");
+    }
+    Some(name.to_owned())
+}
+
 /// A list of words, or one string that is split as a shell would, though no shell runs it.
-fn command(entry: &Entry) -> Option<Vec<String>> {
+fn command(entry: Entry) -> Option<Vec<String>> {
     let words = entry.command()?;
     for word in &words {
         let braced = word

@@ -24,3 +24,6 @@ pub struct Family {
     pub debug_env: Vec<String>,
     pub(super) causes: Vec<(String, String)>,
 }
+
+/// Those of [`FAMILIES`], which takes time to read.
+pub const FAMILY_NAMES: [&str; 5] = ["gcc", "rust", "python", "java", "node"];

@@ -80,9 +80,10 @@ impl Family {
             let mut words = String::new();
             found.expand(template, &mut words);
             let start = found.get(0)?.start();
-            let location = match self.innermost_last {
-                true => self.frames(&stderr[..start], source).pop(),
-                false => self.frames(&stderr[start..], source).into_iter().next(),
+            let location = if self.innermost_last {
+                self.frames(&stderr[..start], source).pop()
+            } else {
+                self.frames(&stderr[start..], source).into_iter().next()
             };
             let kind =
                 found.name("kind").map_or(template.as_str(), |kind| kind.as_str()).to_owned();
@@ -101,7 +102,7 @@ impl Family {
 mod tests {
     use super::*;
     use crate::language::Languages;
-    use crate::language::error_patterns::FAMILIES;
+    use crate::language::error_patterns::{FAMILIES, FAMILY_NAMES};
 
     fn source(id: &str) -> Source {
         Source::from_text(Languages::builtin().by_id(id).unwrap().clone(), "one\ntwo\n").unwrap()
@@ -139,6 +140,10 @@ mod tests {
         let has_group = |pattern: &str, group: &str| {
             compiled(pattern).capture_names().flatten().any(|name| name == group)
         };
+        assert!(
+            FAMILIES.len() == FAMILY_NAMES.len()
+                && FAMILY_NAMES.iter().all(|name| FAMILIES.contains_key(*name))
+        );
         for family in FAMILIES.values() {
             assert!(
                 family

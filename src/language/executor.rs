@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Allowance, JudgeError, Program};
+use super::{Allowance, Program};
+use crate::error::JudgeError;
 use crate::sandbox::{Blob, Files, Observation, Streams};
 
 /// Runs one program, any number of times. No run sees anything of an earlier one.

@@ -2,31 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::BadFile;
-
-/// The grader's or the problem's fault, in words for the instructor. Never charged to a student,
-/// and never cached.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct JudgeError(pub String);
-
-impl From<crate::sandbox::Error> for JudgeError {
-    fn from(error: crate::sandbox::Error) -> Self {
-        JudgeError(error.to_string())
-    }
-}
-
-impl JudgeError {
-    pub fn during(self, what: impl std::fmt::Display) -> JudgeError {
-        JudgeError(format!("{what}: {}", self.0))
-    }
-}
-
-impl From<BadFile> for JudgeError {
-    fn from(bad: BadFile) -> Self {
-        JudgeError(bad.to_string())
-    }
-}
+use crate::error::JudgeError;
 
 /// A place in a student's source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,9 +47,9 @@ impl BuildError {
     pub fn into_judge_error(self) -> JudgeError {
         match self {
             BuildError::Rejected(Rejection { message, location: Some(at), .. }) => {
-                JudgeError(format!("{}, line {}: {message}", at.file, at.line))
+                JudgeError::OwnProgram(format!("{}, line {}: {message}", at.file, at.line))
             }
-            BuildError::Rejected(rejection) => JudgeError(rejection.message),
+            BuildError::Rejected(rejection) => JudgeError::OwnProgram(rejection.message),
             BuildError::Judge(error) => error,
         }
     }

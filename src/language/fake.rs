@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{BuildLimits, Executor, Invocation, JudgeError, Program, Toolbox, Turn};
+use super::{BuildLimits, Executor, Invocation, Program, Toolbox, Turn};
+use crate::error::JudgeError;
 use crate::memo::lock;
 use crate::sandbox::{End, Files, Observation, Policy, Streams};
 use crate::store::Store;

@@ -179,8 +179,15 @@ impl Language {
 
     /// The source is UTF-8 by now, whatever a comment in it says.
     pub(super) fn declare_utf8(&self, content: &str) -> String {
-        let comment = self.encoding_comment.as_ref().filter(|_| content.contains("coding"));
-        match comment.and_then(|pattern| pattern.regex()?.captures(content)?.get(1)) {
+        // This saves compiling the pattern.
+        if !content.contains("coding") {
+            return content.to_owned();
+        }
+        match self
+            .encoding_comment
+            .as_ref()
+            .and_then(|pattern| pattern.regex()?.captures(content)?.get(1))
+        {
             Some(name) => format!("{}utf-8{}", &content[..name.start()], &content[name.end()..]),
             None => content.to_owned(),
         }

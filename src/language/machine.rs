@@ -3,7 +3,8 @@
 use std::sync::{Arc, RwLock};
 
 use super::toolchain::{self, Tool};
-use super::{JudgeError, Language, Turn};
+use super::{Language, Turn};
+use crate::error::JudgeError;
 use crate::memo::Memo;
 use crate::sandbox::Policy;
 use crate::store::Store;
@@ -62,12 +63,9 @@ impl Machine {
         let Some(name) = tool_name(command) else {
             return Ok(None);
         };
-        let missing = || {
-            JudgeError(format!(
-                "{} needs `{}`, which is not installed or not on the PATH; install it, and try again",
-                language.name,
-                text::escape(name)
-            ))
+        let missing = || JudgeError::MissingTool {
+            language: language.name.clone(),
+            tool: text::escape(name),
         };
         self.find(name).map(Some).ok_or_else(missing)
     }

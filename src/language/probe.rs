@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::cold::ColdExecutor;
 use super::machine::tool_name;
 use super::{
-    Allowance, BuildError, BuildKind, Executor, Invocation, JudgeError, Language, Program, Source,
-    Toolbox,
+    Allowance, BuildError, BuildKind, Executor, Invocation, Language, Program, Source, Toolbox,
 };
+use crate::error::JudgeError;
 use crate::sandbox::Blob;
 use crate::store::Key;
 use crate::text::{self, MIB};
@@ -30,7 +30,7 @@ impl Toolbox {
             if observation.succeeded() {
                 Ok(())
             } else {
-                Err(JudgeError(TRIAL.describe(&observation, language)))
+                Err(JudgeError::OwnProgram(TRIAL.describe(&observation, language)))
             }
         };
         let explain = |error: JudgeError| {
@@ -78,11 +78,8 @@ impl Toolbox {
             let observation =
                 self.run_tool(&source, &[tool.path.clone(), "--version".to_owned()], None).ok()?;
             let printed = String::from_utf8_lossy(&observation.stdout);
-            let version = printed
-                .lines()
-                .find(|line| !line.is_empty())
-                .filter(|_| observation.succeeded())
-                .map(text::escape);
+            let first_line = printed.lines().find(|line| !line.is_empty());
+            let version = if observation.succeeded() { first_line.map(text::escape) } else { None };
             self.store.put_json(key, &version);
             version
         };

@@ -1,7 +1,8 @@
 //! Turns a language's command into one that a sandbox can run.
 
 use super::machine::Machine;
-use super::{JudgeError, Source, environment};
+use super::{Source, environment};
+use crate::error::JudgeError;
 use crate::sandbox::{self, Command, Contents, Files, Limits, Purpose, Sandbox};
 use crate::text::MIB;
 

@@ -3,8 +3,9 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::BuildError;
 use super::source::relative_names;
-use super::{BuildError, JudgeError};
+use crate::error::JudgeError;
 use crate::store::Key;
 use crate::text::{self, MIB};
 
@@ -20,8 +21,9 @@ pub(super) struct TextFile {
 impl TextFile {
     pub fn read(path: &Path) -> Result<Self, BuildError> {
         let bytes = read(path, MAX_SOURCE_BYTES)?;
-        let content = text::decode(&bytes).map_err(|error| {
-            JudgeError(format!("{}: {error}", text::escape(text::name_of(path))))
+        let content = text::decode(&bytes).map_err(|error| JudgeError::NotText {
+            path: path.to_owned(),
+            reason: error.to_string(),
         })?;
         Ok(Self { content, hash: Key::of(bytes) })
     }
@@ -34,7 +36,7 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, BuildError> {
             Err(BuildError::because(format!("the file is {error}")))
         }
         Err(error) => {
-            Err(JudgeError(format!("{} cannot be read: {error}", text::escape_path(path))).into())
+            Err(JudgeError::Unreadable { path: path.to_owned(), reason: error.to_string() }.into())
         }
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::cold::ColdExecutor;
 use super::machine::Machine;
-use super::{BuildLimits, Executor, JudgeError, Language, Program, Startup};
+use super::{BuildLimits, Executor, Language, Program, Startup};
+use crate::error::JudgeError;
 use crate::memo::Memo;
 use crate::sandbox::{Isolation, Policy, Withheld};
 use crate::store::{Key, Store};
@@ -72,13 +73,6 @@ impl Toolbox {
 
     /// For a command that failed after the sandbox had withheld something from it.
     pub fn cannot_allow(&self, withheld: Withheld) -> JudgeError {
-        let level = self.isolation();
-        let advice = match level {
-            Isolation::Full => "move the toolchain or the virtual environment out of /tmp",
-            _ => "grade it with isolation `full`; `leastcase doctor` says how to get that",
-        };
-        JudgeError(format!(
-            "it tried to {withheld}, which isolation `{level}` cannot allow here; {advice}"
-        ))
+        JudgeError::Withheld { withheld, level: self.isolation() }
     }
 }

@@ -117,9 +117,12 @@ fn on_the_path(name: &str, is_other_name: bool, store: &Store) -> Option<PathBuf
     // A compiler cache would need its store, which is outside the sandbox.
     let found =
         candidates.find(|path| canonicalize(path).is_ok_and(|real| !real.ends_with("ccache")))?;
-    let real =
-        (is_shim(name, &found) == Some(true)).then(|| recall_or_ask(name, &found, store)).flatten();
-    Some(real.unwrap_or(found))
+    if is_shim(name, &found) == Some(true)
+        && let Some(real) = recall_or_ask(name, &found, store)
+    {
+        return Some(real);
+    }
+    Some(found)
 }
 
 /// A tool's name less its version: `python` for `python3.11`.
@@ -189,7 +192,8 @@ fn folders(executable: &Path, home: Option<&Path>) -> Vec<PathBuf> {
         in_home || folder.components().count() <= 2 || folder == Path::new("/usr/local")
     };
     let folder = executable.parent().unwrap_or(executable);
-    match folder.parent().filter(|_| folder.ends_with("bin")) {
+    let prefix = if folder.ends_with("bin") { folder.parent() } else { None };
+    match prefix {
         Some(prefix) if is_shared(prefix) => vec![folder.to_owned(), prefix.join("lib")],
         Some(prefix) => vec![prefix.to_owned()],
         None if is_shared(folder) => vec![executable.to_owned()],

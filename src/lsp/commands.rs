@@ -51,9 +51,10 @@ impl Server {
             }
             (SAVE_INPUT, _) => {
                 let input = match &open.finding {
-                    Finding::Checked(checked) if let Some(suite) = &checked.suite => {
-                        checked.graded.failing_input(suite).map_err(|error| failed(error.0))?
-                    }
+                    Finding::Checked(checked) if let Some(suite) = &checked.suite => checked
+                        .graded
+                        .failing_input(suite)
+                        .map_err(|error| failed(error.to_string()))?,
                     _ => None,
                 };
                 let (input, problem) = input

@@ -13,15 +13,16 @@ use super::keys;
 use super::open::Open;
 use super::params::CodeActionContext;
 use super::place::Role;
-use crate::problem::schema::{self, Setting};
+use crate::document::Setting;
+use crate::problem::{course_file, problem_file};
 use crate::{report, text};
 
-fn settings_file(open: &Open) -> Option<&'static Setting> {
+fn settings_file(open: &Open) -> Option<Setting> {
     match open.context.role {
-        Role::Settings => Some(&schema::COURSE),
-        Role::Definition(_) => Some(&schema::PROBLEM),
+        Role::Settings => Some(course_file()),
+        Role::Definition(_) => Some(problem_file()),
         // It may be asked before its first job has said what it is.
-        _ => [&schema::COURSE, &schema::PROBLEM]
+        _ => [course_file(), problem_file()]
             .into_iter()
             .find(|file| open.flight.is_some() && open.path.ends_with(file.name)),
     }
@@ -29,14 +30,14 @@ fn settings_file(open: &Open) -> Option<&'static Setting> {
 
 pub fn completion(open: &Open, client: &Client, position: Position) -> Option<Vec<CompletionItem>> {
     let offset = client.encoding.offset(&open.text, position);
-    Some(keys::complete(settings_file(open)?, &open.text, offset))
+    Some(keys::complete(&settings_file(open)?, &open.text, offset))
 }
 
 pub fn hover(open: &Open, client: &Client, position: Position) -> Option<Hover> {
     let markdown = client.abilities.shows_markdown;
     let sections = match settings_file(open) {
         Some(file) => {
-            key_sections(open, file, client.encoding.offset(&open.text, position), markdown)
+            key_sections(open, &file, client.encoding.offset(&open.text, position), markdown)
         }
         // Every other line is left to the language's own server.
         None if open.problem().is_some()

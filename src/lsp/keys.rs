@@ -2,7 +2,7 @@
 
 use gen_lsp_types::{CompletionItem, CompletionItemKind};
 
-use crate::problem::schema::Setting;
+use crate::document::Setting;
 
 /// Where the end of some TOML stands.
 #[derive(Debug, PartialEq)]
@@ -64,12 +64,12 @@ fn spot(before: &str) -> Option<Spot> {
         .chain(key)
         .filter(|step| !step.is_empty())
         .collect();
-    Some(Spot { path, value_of: last.filter(|_| in_value) })
+    Some(Spot { path, value_of: if in_value { last } else { None } })
 }
 
 pub fn complete(file: &Setting, text: &str, offset: usize) -> Vec<CompletionItem> {
     let Some(Spot { path, value_of }) = spot(&text[..offset]) else { return Vec::new() };
-    let keys = file.kind.at(&path).map_or(&[][..], |kind| kind.keys());
+    let keys = file.shape.keys_at(&path);
     let item = |label, kind| CompletionItem { label, kind: Some(kind), ..Default::default() };
     match value_of {
         None => keys
@@ -81,18 +81,18 @@ pub fn complete(file: &Setting, text: &str, offset: usize) -> Vec<CompletionItem
             .collect(),
         Some(name) => {
             let choices =
-                keys.iter().filter(|key| key.name == name).flat_map(|key| key.kind.choices());
+                keys.iter().filter(|key| key.name == name).flat_map(|key| key.shape.choices());
             choices.map(|choice| item(choice, CompletionItemKind::EnumMember)).collect()
         }
     }
 }
 
-pub fn key_at(file: &Setting, text: &str, offset: usize) -> Option<&'static Setting> {
+pub fn key_at(file: &Setting, text: &str, offset: usize) -> Option<Setting> {
     let is_border = |letter: char| !letter.is_alphanumeric() && letter != '_';
     let start = text[..offset].trim_end_matches(|letter| !is_border(letter)).len();
     let word = text[start..].split(is_border).next()?;
     let spot = spot(&text[..start]).filter(|spot| spot.value_of.is_none())?;
-    file.kind.at(&spot.path)?.keys().iter().find(|key| key.name == word)
+    file.shape.keys_at(&spot.path).into_iter().find(|key| key.name == word)
 }
 
 #[cfg(test)]

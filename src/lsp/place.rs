@@ -72,10 +72,9 @@ pub fn role(course: &Course, file: &Path, picked: Option<&String>) -> Role {
         };
     }
     // `sum.failing.in` is an input for `sum`.
-    let named = || {
-        submission::problem_of(course, file).or_else(|| {
-            submission::problem_of(course, &file.with_extension("")).filter(|_| is_input)
-        })
+    let named = || match submission::problem_of(course, file) {
+        None if is_input => submission::problem_of(course, &file.with_extension("")),
+        found => found,
     };
     match picked.or_else(named) {
         Some(id) if is_input => Role::Input(id),

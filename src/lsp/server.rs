@@ -84,11 +84,10 @@ impl Server {
     /// Restarts every other document whose result rests on the file at `path`.
     pub fn file_changed(&mut self, path: &Path) {
         let rests_on_it = |open: &&Open| {
-            let Some(problems) =
-                open.context.problems_folder.as_ref().filter(|_| open.path != path)
-            else {
+            let Some(problems) = &open.context.problems_folder else { return false };
+            if open.path == path {
                 return false;
-            };
+            }
             let is_in = |id: &str| {
                 let inside = path.strip_prefix(problems.join(id));
                 inside.is_ok_and(|inside| {

@@ -3,9 +3,9 @@
 
 use toml::{Table, Value};
 
+use super::PackError;
 use super::Packer;
 use crate::case::is_text;
-use crate::language::JudgeError;
 use crate::sandbox::Files;
 use crate::suite::{Origin, Suite};
 
@@ -18,7 +18,7 @@ pub fn for_students(
     suite: &Suite,
     original: &Table,
     generating: bool,
-) -> Result<(Vec<Value>, f64), JudgeError> {
+) -> Result<(Vec<Value>, f64), PackError> {
     let declared = match original.get("cases") {
         Some(Value::Array(cases)) => &cases[..],
         other => other.map_or(&[][..], std::slice::from_ref),
@@ -73,27 +73,27 @@ struct Writer<'a, 'b> {
 
 impl Writer<'_, '_> {
     /// Text with no line end would gain one when it is read.
-    fn stdin(&mut self, bytes: &[u8]) -> Result<Value, JudgeError> {
+    fn stdin(&mut self, bytes: &[u8]) -> Result<Value, PackError> {
         match bytes.last() {
             None | Some(b'\n') => self.content("stdin", bytes),
             _ => self.own_file("stdin", bytes),
         }
     }
 
-    fn content(&mut self, name: &str, bytes: &[u8]) -> Result<Value, JudgeError> {
+    fn content(&mut self, name: &str, bytes: &[u8]) -> Result<Value, PackError> {
         if bytes.len() <= MAX_INLINE_BYTES && is_text(bytes) {
             return Ok(String::from_utf8_lossy(bytes).into_owned().into());
         }
         self.own_file(name, bytes)
     }
 
-    fn own_file(&mut self, name: &str, bytes: &[u8]) -> Result<Value, JudgeError> {
+    fn own_file(&mut self, name: &str, bytes: &[u8]) -> Result<Value, PackError> {
         let path = format!("cases/{}/{name}", self.case);
         self.packer.add(&format!("problems/{}/{path}", self.problem), bytes)?;
         Ok(Table::from_iter([("from".to_owned(), path.into())]).into())
     }
 
-    fn files(&mut self, folder: &str, files: &Files) -> Result<Value, JudgeError> {
+    fn files(&mut self, folder: &str, files: &Files) -> Result<Value, PackError> {
         let mut table = Table::new();
         for (name, bytes) in files.iter() {
             table.insert(name.to_owned(), self.content(&format!("{folder}/{name}"), bytes)?);

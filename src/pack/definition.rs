@@ -15,9 +15,13 @@ pub struct Kept {
 }
 
 pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
-    let secrets = ["brute_force", "generators", "ladder", "spare_references"];
-    let unless_kept = ["reference", "validator"].into_iter().filter(|_| kept.reference.is_none());
-    secrets.into_iter().chain(unless_kept).for_each(|key| drop(definition.remove(key)));
+    let mut secrets = vec!["brute_force", "generators", "ladder", "spare_references"];
+    if kept.reference.is_none() {
+        secrets.extend(["reference", "validator"]);
+    }
+    for key in secrets {
+        definition.remove(key);
+    }
     // It may be a spare one.
     definition.extend(kept.reference.clone().map(|path| ("reference".to_owned(), path.into())));
     if kept.hidden_points > 0.0 {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{Packer, unwritable};
+use super::PackError;
+use super::Packer;
 use crate::archive::OutputFiles;
 use crate::document::BadFile;
-use crate::language::JudgeError;
 use crate::problem::{Course, Problem};
 use crate::text::{self, MIB};
 
@@ -16,9 +16,9 @@ pub fn write_autograder(
     problems: &[Problem],
     grades: Option<&Path>,
     seed: u64,
-) -> Result<Vec<String>, JudgeError> {
+) -> Result<Vec<String>, PackError> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        return Err(JudgeError("the bundle holds this executable, and Gradescope runs Linux on x86-64; make it on such a machine".to_owned()));
+        return Err(PackError::WrongPlatform);
     }
     let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
     let quoted = shlex::try_join(ids.iter().map(String::as_str)).expect("an id is plain text");
@@ -29,7 +29,7 @@ pub fn write_autograder(
     let mut files = vec![
         ("setup.sh", script(include_str!("setup.sh")).into_bytes()),
         ("run_autograder", script(include_str!("run_autograder.sh")).into_bytes()),
-        ("leastcase", read(&std::env::current_exe().map_err(unwritable)?)?),
+        ("leastcase", read(&std::env::current_exe()?)?),
     ];
     if let Some(path) = grades {
         // Only the weights: the rest names students, or problems that are not in the bundle.
@@ -40,10 +40,7 @@ pub fn write_autograder(
         }
         files.push(("course/grades.toml", rules.to_string().into_bytes()));
     }
-    files
-        .iter()
-        .try_for_each(|(name, content)| output_files.add(name, content))
-        .map_err(unwritable)?;
+    files.iter().try_for_each(|(name, content)| output_files.add(name, content))?;
     let mut packer = Packer::new(course, output_files, "course/");
     packer.add_settings(&ids)?;
     problems.iter().try_for_each(|problem| packer.add_whole(problem))?;

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use crate::error::JudgeError;
 use crate::input::{Format, Ladder};
-use crate::language::JudgeError;
 use crate::problem::{Rung, SavedLadder};
+use crate::session::Session;
 use crate::store::Key;
 use crate::suite::Suite;
-use crate::threads;
 
 /// There are this many rungs for each run that the reference's language may spend on shrinking.
 const RUNGS_PER_RUN: usize = 6;
@@ -20,7 +20,7 @@ const MAX_ANSWER_BYTES: usize = 2000;
 pub fn build(
     suite: &Suite,
     hidden: &HashSet<Key>,
-    jobs: usize,
+    session: &Session,
 ) -> Result<Option<SavedLadder>, JudgeError> {
     let problem = &suite.problem;
     // A rung holds only standard input and output.
@@ -40,7 +40,7 @@ pub fn build(
     cases.retain(|case| !hidden.contains(&Key::of(case.text())));
     cases.truncate(most);
 
-    let answered = threads::map(&cases, jobs, |case| {
+    let answered = session.for_each(&cases, |case, _| {
         Ok::<_, JudgeError>(
             answer(suite, case.text())?
                 .map(|answer| Rung { input: case.text().to_owned(), answer }),

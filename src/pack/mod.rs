@@ -3,23 +3,24 @@
 
 mod cases;
 mod definition;
+mod error;
 mod gradescope;
 mod handouts;
 mod ladder;
 mod students;
 
 use std::collections::BTreeSet;
-use std::io;
+
 use std::path::{Path, PathBuf};
 
 use toml::Table;
 
 use crate::archive::OutputFiles;
 use crate::document::BadFile;
-use crate::language::JudgeError;
 use crate::problem::{Course, Problem};
 use crate::{input, text};
 
+pub use error::PackError;
 pub use gradescope::write_autograder;
 pub use students::{Packed, write_for_students};
 
@@ -30,10 +31,6 @@ pub struct Packer<'a> {
     /// The course's folder in the copy: nothing, or a name and `/`.
     prefix: &'a str,
     written: BTreeSet<String>,
-}
-
-fn unwritable(error: io::Error) -> JudgeError {
-    JudgeError(format!("the copy cannot be written: {error}"))
 }
 
 fn read_toml(path: &Path) -> Result<Table, BadFile> {
@@ -74,17 +71,15 @@ impl<'a> Packer<'a> {
     }
 
     /// Of two files with one name, the first stays.
-    fn add(&mut self, name: &str, content: &[u8]) -> Result<(), JudgeError> {
+    fn add(&mut self, name: &str, content: &[u8]) -> Result<(), PackError> {
         if self.written.insert(name.to_owned()) {
-            self.output_files
-                .add(&format!("{}{name}", self.prefix), content)
-                .map_err(unwritable)?;
+            self.output_files.add(&format!("{}{name}", self.prefix), content)?;
         }
         Ok(())
     }
 
     /// Copies a file or a folder under `problems/`, byte for byte.
-    fn copy(&mut self, path: &Path) -> Result<(), JudgeError> {
+    fn copy(&mut self, path: &Path) -> Result<(), PackError> {
         for file in files_under(path)? {
             let name =
                 text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
@@ -103,7 +98,7 @@ impl<'a> Packer<'a> {
     }
 
     /// `leastcase.toml`, less what it says of other problems than these.
-    pub fn add_settings(&mut self, ids: &[String]) -> Result<(), JudgeError> {
+    pub fn add_settings(&mut self, ids: &[String]) -> Result<(), PackError> {
         let Some(path) = self.course.settings_file() else { return Ok(()) };
         let mut settings = read_toml(&path)?;
         if let Some(aliases) =
@@ -114,12 +109,12 @@ impl<'a> Packer<'a> {
         self.add("leastcase.toml", settings.to_string().as_bytes())
     }
 
-    pub fn add_instructions(&mut self) -> Result<(), JudgeError> {
+    pub fn add_instructions(&mut self) -> Result<(), PackError> {
         self.add("README.md", include_bytes!("README.md"))
     }
 
     /// With all its secrets.
-    pub fn add_whole(&mut self, problem: &Problem) -> Result<(), JudgeError> {
+    pub fn add_whole(&mut self, problem: &Problem) -> Result<(), PackError> {
         self.copy(&problem.folder)?;
         program_files(problem).try_for_each(|file| self.copy(file))
     }

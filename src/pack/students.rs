@@ -4,11 +4,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::PackError;
 use super::definition::{self, Kept, LADDER_FILE};
 use super::{Packer, cases, handouts, ladder};
+use crate::document::BadFile;
 use crate::judge;
-use crate::language::JudgeError;
 use crate::problem::Problem;
+use crate::session::Session;
 use crate::store::Key;
 use crate::suite::{Origin, Suite};
 use crate::text;
@@ -37,7 +39,7 @@ fn place(problem: &Problem, name: &str) -> String {
 }
 
 /// With `generating`, the pack makes its declared tests itself.
-fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tests, JudgeError> {
+fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tests, PackError> {
     let problem = &suite.problem;
     let has_secrets = problem.groups.iter().any(|group| group.hidden);
     let (mut tests, mut files_of_group) = (Tests::default(), vec![0; problem.groups.len()]);
@@ -60,10 +62,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
         if let Some(answer) = fixed.and_then(|test| test.answer.as_ref())
             && judge::fails_reference(suite, &test)
         {
-            return Err(JudgeError(format!(
-                "the reference disagrees with {}; run `leastcase verify`",
-                text::escape_path(answer)
-            )));
+            return Err(PackError::WrongAnswerFile(answer.clone()));
         }
         if generating && matches!(planned.origin, Origin::Declared(_)) {
             continue;
@@ -96,18 +95,14 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
         return Ok(tests);
     }
     if tests.shown == 0 {
-        return Err(JudgeError(
-            "every test is hidden, so students could check nothing; add a sample".to_owned(),
-        ));
+        return Err(PackError::AllHidden);
     }
     for (group, files) in problem.groups.iter().zip(files_of_group) {
         if let Some(name) = &group.name
             && files == 0
             && !group.hidden
         {
-            return Err(JudgeError(format!(
-                "the group `{name}` has no test that may be packed: add `tests/{name}/NAME.in`"
-            )));
+            return Err(PackError::EmptyGroup(name.clone()));
         }
     }
     Ok(tests)
@@ -117,24 +112,26 @@ pub fn write_for_students(
     packer: &mut Packer,
     suite: &Suite,
     with_reference: bool,
-    jobs: usize,
-) -> Result<Packed, JudgeError> {
+    session: &Session,
+) -> Result<Packed, PackError> {
     let problem = &suite.problem;
     let hidden_groups = problem.groups.iter().filter(|group| group.hidden).count();
     // With no group left, the default one would generate the hidden tests.
     let generating = with_reference && problem.generates && hidden_groups < problem.groups.len();
     let Tests { shown, hidden, generated } = add_tests(packer, suite, generating)?;
 
-    let ladder = if generating { None } else { ladder::build(suite, &hidden, jobs)? };
+    let ladder = if generating { None } else { ladder::build(suite, &hidden, session)? };
     if let Some(ladder) = &ladder {
         packer.add(
             &place(problem, LADDER_FILE),
             &serde_json::to_vec(ladder).expect("it is only text"),
         )?;
     }
-    let original: toml::Table =
-        problem.definition.parse().map_err(|error| JudgeError(format!("problem.toml: {error}")))?;
-    let reference = problem.reference.as_ref().filter(|_| with_reference).map(|source| {
+    let original: toml::Table = problem.definition.parse().map_err(|error| {
+        BadFile::of_toml(&problem.definition_path(), problem.definition.clone(), &error)
+    })?;
+    let reference = if with_reference { problem.reference.as_ref() } else { None };
+    let reference = reference.map(|source| {
         let named = original.get("reference").and_then(|name| name.as_str()).unwrap_or("");
         let start = text::slashed(
             source.paths[0].strip_prefix(&problem.folder).unwrap_or(&source.paths[0]),
@@ -185,7 +182,7 @@ fn copy_programs(
     packer: &mut Packer,
     suite: &Suite,
     with_reference: bool,
-) -> Result<Vec<String>, JudgeError> {
+) -> Result<Vec<String>, PackError> {
     let problem = &suite.problem;
     let judges =
         problem.checker.iter().chain(&problem.interactor).flat_map(|referee| &referee.source.paths);
@@ -202,10 +199,7 @@ fn copy_programs(
         .chain(&problem.spare_references)
         .find(|secret| files.iter().any(|file| is_same_file(file, secret)))
     {
-        return Err(JudgeError(format!(
-            "its checker or driver includes {}, so the pack would give that away; part them, or use --with-reference",
-            text::escape_path(secret)
-        )));
+        return Err(PackError::SecretIncluded(secret.clone()));
     }
     files.iter().try_for_each(|file| packer.copy(file))?;
     let mut names: Vec<String> =

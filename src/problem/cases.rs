@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use regex::bytes::RegexBuilder;
 
+use super::keys::{CaseKeys, ContentKeys, ProblemKeys};
 use super::programs::Programs;
 use super::{Group, fixed, groups};
 use crate::case::{Given, Pattern};
 use crate::document::{Entry, Mistake, Span, Table};
+use crate::input::InputKeys;
 use crate::sandbox::{Blob, Files};
 use crate::store::Key;
 use crate::text::{self, MIB};
@@ -61,10 +63,10 @@ impl NamedCase {
     }
 }
 
-pub fn read(root: &Table, groups: &[Group], programs: &Programs) -> Vec<NamedCase> {
+pub fn read(root: ProblemKeys, groups: &[Group], programs: &Programs) -> Vec<NamedCase> {
     let mut cases: Vec<NamedCase> = Vec::new();
-    for table in root.tables("cases") {
-        let Some(case) = read_one(&table, groups, programs) else { continue };
+    for table in root.cases().iter().flat_map(Entry::tables) {
+        let Some(case) = read_one(CaseKeys(&table), groups, programs) else { continue };
         let fault =
             if cases.iter().any(|other| other.name.to_lowercase() == case.name.to_lowercase()) {
                 "another case has this name".to_owned()
@@ -82,24 +84,24 @@ pub fn read(root: &Table, groups: &[Group], programs: &Programs) -> Vec<NamedCas
     cases
 }
 
-fn read_one(table: &Table, groups: &[Group], programs: &Programs) -> Option<NamedCase> {
-    let name = table.require("name", "\"rejects an empty file\"");
-    let content_of = |key| table.get(key).and_then(|entry| content(&entry, programs));
-    let files_of = |key| table.get(key).map(|entry| Arc::new(files(&entry, programs)));
-    let mut stdin = content_of("stdin").unwrap_or_default();
+fn read_one(table: CaseKeys, groups: &[Group], programs: &Programs) -> Option<NamedCase> {
+    let name = table.name();
+    let content_of = |entry: Option<Entry>| entry.and_then(|entry| content(&entry, programs));
+    let files_of = |entry: Option<Entry>| entry.map(|entry| Arc::new(files(&entry, programs)));
+    let mut stdin = content_of(table.stdin()).unwrap_or_default();
     // As when it is typed, the last line has an end too.
-    if table.get("stdin").is_some_and(|entry| !entry.is_table())
+    if table.stdin().is_some_and(|entry| !entry.is_table())
         && stdin.last().is_some_and(|&last| last != b'\n')
     {
         stdin.push(b'\n');
     }
     let given = Given {
         stdin: stdin.into(),
-        arguments: table.get("args").and_then(|entry| arguments(&entry)).unwrap_or_default(),
-        files: files_of("files").unwrap_or_default(),
+        arguments: table.args().and_then(|entry| arguments(&entry)).unwrap_or_default(),
+        files: files_of(table.files()).unwrap_or_default(),
     };
-    let group = table.get("group").and_then(|entry| entry.one_of(&groups::names(groups)));
-    let points = table.get("points").and_then(|entry| {
+    let group = table.group().and_then(|entry| entry.one_of(&groups::names(groups)));
+    let points = table.points().and_then(|entry| {
         if table.has("group") {
             return entry
                 .fail("a case in a group shares that group's points; remove `points` or `group`");
@@ -110,17 +112,14 @@ fn read_one(table: &Table, groups: &[Group], programs: &Programs) -> Option<Name
         name: String::new(),
         span: table.span.clone(),
         given,
-        stdout: content_of("stdout").map(Blob::from),
+        stdout: content_of(table.stdout()).map(Blob::from),
         patterns: patterns(table),
-        writes: files_of("writes"),
-        exit: table.get("exit").and_then(|entry| entry.whole(0..=255)).map(|code| code as i32),
+        writes: files_of(table.writes()),
+        exit: table.exit().map(|code| code as i32),
         group: group.unwrap_or(groups.len() - 1),
         points,
-        hint: table
-            .get("hint")
-            .and_then(|entry| entry.string())
-            .map(|hint| text::escape_lines(hint.trim())),
-        hidden: table.flag("hidden", false),
+        hint: table.hint().map(|hint| text::escape_lines(hint.trim())),
+        hidden: table.hidden().unwrap_or(false),
     };
     let name = name?;
     (case.name, case.span) = (text::escape(name.string()?.trim()), name.span());
@@ -130,28 +129,33 @@ fn read_one(table: &Table, groups: &[Group], programs: &Programs) -> Option<Name
     Some(case)
 }
 
+/// Each takes one more for its end.
+pub fn argument_bytes(words: &[String]) -> usize {
+    words.iter().map(|word| word.len() + 1).sum()
+}
+
 fn arguments(entry: &Entry) -> Option<Vec<String>> {
     let words = entry.command()?;
     if words.iter().any(|word| word.contains('\0')) {
         return entry.fail("an argument cannot hold the character U+0000");
     }
-    if words.iter().map(|word| word.len() + 1).sum::<usize>() > MAX_ARGUMENT_BYTES {
+    if argument_bytes(&words) > MAX_ARGUMENT_BYTES {
         return entry
             .fail(format!("the arguments may be at most {MAX_ARGUMENT_BYTES} bytes in all"));
     }
     Some(words)
 }
 
-fn patterns(table: &Table) -> Vec<Pattern> {
+fn patterns(table: CaseKeys) -> Vec<Pattern> {
     let keys = [
-        ("stdout_contains", false, true),
-        ("stdout_matches", false, false),
-        ("stderr_contains", true, true),
-        ("stderr_matches", true, false),
+        (table.stdout_contains(), false, true),
+        (table.stdout_matches(), false, false),
+        (table.stderr_contains(), true, true),
+        (table.stderr_matches(), true, false),
     ];
     let mut patterns = Vec::new();
-    for (key, is_for_stderr, is_literal) in keys {
-        for item in table.get(key).iter().flat_map(Entry::items) {
+    for (entry, is_for_stderr, is_literal) in keys {
+        for item in entry.iter().flat_map(Entry::items) {
             let Some(text) = item.string() else { continue };
             let pattern = if is_literal { regex::escape(text) } else { text.to_owned() };
             match RegexBuilder::new(&pattern).multi_line(true).crlf(true).build() {
@@ -180,7 +184,7 @@ fn content(entry: &Entry, programs: &Programs) -> Option<Vec<u8>> {
     if !entry.is_table() {
         return entry.expected("text in quotes, or `{ from = \"FILE\" }`");
     }
-    let from = entry.table()?.require("from", "\"files/in.txt\"")?;
+    let from = ContentKeys(&entry.table()?).from()?;
     bytes_of(&from, &path_inside(&from, programs)?)
 }
 
@@ -252,19 +256,18 @@ fn add(files: &mut Files, name: String, content: Vec<u8>) -> Result<(), String> 
 }
 
 /// What `[input]` cannot check of its `args` and `files`.
-pub fn check_declared(root: &Table, input: &Table) {
+pub fn check_declared(root: ProblemKeys, input: &Table) {
     if !input.has("args") && !input.has("files") {
         return;
     }
-    for key in ["validator", "generators", "interactor"] {
-        if let Some(entry) = root.get(key) {
-            entry.fail::<()>(format!(
-                "`{key}` knows only standard input, so it cannot go with `args` or `files` in [input]"
-            ));
-        }
+    for entry in [root.validator(), root.generators(), root.interactor()].into_iter().flatten() {
+        entry.fail::<()>(format!(
+            "`{}` knows only standard input, so it cannot go with `args` or `files` in [input]",
+            entry.key
+        ));
     }
     let mut files = Files::default();
-    let declared = input.get("files").filter(Entry::is_table).and_then(|entry| entry.table());
+    let declared = InputKeys(input).files().filter(Entry::is_table).and_then(|entry| entry.table());
     for file in declared.iter().flat_map(Table::entries) {
         let added = match inner_name(file.key) {
             _ if file.is_table() => Err(UNQUOTED_NAME.to_owned()),
@@ -279,9 +282,9 @@ pub fn check_declared(root: &Table, input: &Table) {
 }
 
 /// Each file keeps its path from the problem's folder.
-pub fn read_data(root: &Table, programs: &Programs) -> Files {
+pub fn read_data(root: ProblemKeys, programs: &Programs) -> Files {
     let mut files = Files::default();
-    for item in root.get("data").iter().flat_map(Entry::items) {
+    for item in root.data().iter().flat_map(Entry::items) {
         let Some(path) = path_inside(&item, programs) else { continue };
         let name = item.as_str().and_then(inner_name).unwrap_or_default();
         let Some(inner) = fixed::list(&path).map_or_else(|bad| item.fail(bad.reason()), Some)

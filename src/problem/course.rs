@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
+use super::keys::{BuildKeys, CourseKeys};
 use super::{Broken, Problem, load};
-use crate::document::{self, BadFile, Draft, Mistake, Table};
+use crate::document::{self, BadFile, Draft, Mistake};
 use crate::language::{BuildLimits, Languages};
-use crate::text::{self, MIB};
+use crate::text;
 
 pub struct Course {
     pub problems_folder: PathBuf,
@@ -67,7 +67,7 @@ impl Course {
 
     fn with_settings(mut self, settings: Draft) -> Result<Course, BadFile> {
         if let Some(path) = self.settings_file() {
-            document::read_file(&path, settings, |root| self.read_settings(root))?;
+            document::read_file(&path, settings, |root| self.read_settings(CourseKeys(root)))?;
         }
         Ok(self)
     }
@@ -104,24 +104,23 @@ impl Course {
         Ok(course)
     }
 
-    fn read_settings(&mut self, root: &Table) -> Option<()> {
-        let section = |key| root.get(key).and_then(|entry| entry.table());
-        if let Some(languages) = section("languages") {
+    fn read_settings(&mut self, root: CourseKeys) -> Option<()> {
+        if let Some(languages) = root.languages().and_then(|entry| entry.table()) {
             self.languages.update(&languages);
         }
-        if let Some(build) = section("build") {
+        if let Some(build) = root.build().and_then(|entry| entry.table()) {
             let limits = &mut self.build_limits;
-            let time = build.get("time_limit").and_then(|entry| {
-                entry.duration(Duration::from_secs(1)..=Duration::from_secs(3600))
-            });
-            let memory =
-                build.get("memory_limit").and_then(|entry| entry.size(64 * MIB..=65536 * MIB));
+            let (time, memory) = (BuildKeys(&build).time_limit(), BuildKeys(&build).memory_limit());
             *limits = BuildLimits {
                 time: time.unwrap_or(limits.time),
                 memory: memory.unwrap_or(limits.memory),
             };
         }
-        for entry in section("aliases").map_or(Vec::new(), |aliases| aliases.entries()) {
+        for entry in root
+            .aliases()
+            .and_then(|entry| entry.table())
+            .map_or(Vec::new(), |aliases| aliases.entries())
+        {
             if !self.names.contains_key(entry.key) {
                 let ids: Vec<&str> = self.names.keys().map(String::as_str).collect();
                 let mistake = Mistake::new(

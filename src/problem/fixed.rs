@@ -117,7 +117,9 @@ pub(super) fn list(root: &Path) -> Result<Vec<PathBuf>, BadFile> {
                 format!("tests may be at most {MAX_DEPTH} folders deep"),
             ));
         }
-        files.extend((!entry.file_type().is_dir()).then(|| entry.into_path()));
+        if !entry.file_type().is_dir() {
+            files.push(entry.into_path());
+        }
     }
     files.sort_by_cached_key(|path| text::natural_key(&path.to_string_lossy()));
     Ok(files)

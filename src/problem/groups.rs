@@ -1,7 +1,8 @@
 //! Reads `[[groups]]`.
 
-use super::{CheckerScores, Group, Referee};
-use crate::document::{Mistake, Table};
+use super::keys::{GroupKeys, ProblemKeys};
+use super::{Group, Referee};
+use crate::document::{Entry, Mistake, Table};
 use crate::input::{self, Format};
 use crate::text;
 
@@ -16,18 +17,10 @@ pub fn names(groups: &[Group]) -> Vec<(&str, usize)> {
         .collect()
 }
 
-fn is_per_test(table: &Table) -> Option<bool> {
-    table.get("scoring")?.one_of(&[("all-or-nothing", false), ("per-test", true)])
-}
-
-fn checker_scores(table: &Table) -> Option<CheckerScores> {
-    table.get("checker_scores")?.one_of(&CheckerScores::NAMES)
-}
-
 /// The same words for every validator, or a table of each one's own.
-fn validator_arguments(group: &Table, validators: &[Referee]) -> Vec<Vec<String>> {
+fn validator_arguments(group: GroupKeys, validators: &[Referee]) -> Vec<Vec<String>> {
     let mut all = vec![Vec::new(); validators.len()];
-    let Some(entry) = group.get("validator_args") else { return all };
+    let Some(entry) = group.validator_args() else { return all };
     if !entry.is_table() {
         all.fill(entry.command().unwrap_or_default());
         return all;
@@ -45,12 +38,13 @@ fn validator_arguments(group: &Table, validators: &[Referee]) -> Vec<Vec<String>
     all
 }
 
-pub fn read(root: &Table, input: Option<&Format>, validators: &[Referee]) -> Vec<Group> {
-    let per_test = is_per_test(root).unwrap_or(false);
-    let scores = checker_scores(root).unwrap_or_default();
+pub fn read(root: ProblemKeys, input: Option<&Format>, validators: &[Referee]) -> Vec<Group> {
+    let per_test = root.scoring().unwrap_or(false);
+    let scores = root.checker_scores().unwrap_or_default();
     let mut groups: Vec<Group> = Vec::new();
-    for table in root.tables("groups") {
-        let name = table.require("name", "\"small\"").and_then(|entry| match entry.string()? {
+    for table in root.groups().iter().flat_map(Entry::tables) {
+        let table = GroupKeys(&table);
+        let name = table.name().and_then(|entry| match entry.string()? {
             name if name.is_empty()
                 || !name
                     .chars()
@@ -66,12 +60,9 @@ pub fn read(root: &Table, input: Option<&Format>, validators: &[Referee]) -> Vec
             }
             name => Some(name.to_owned()),
         });
-        let points = table.require("points", "50").and_then(|entry| entry.number(0.0..=1e6));
-        let hint = table
-            .get("hint")
-            .and_then(|entry| entry.string())
-            .map(|hint| text::escape_lines(hint.trim()));
-        let input = match (table.get("limits"), input) {
+        let points = table.points();
+        let hint = table.hint().map(|hint| text::escape_lines(hint.trim()));
+        let input = match (table.limits(), input) {
             (Some(limits), Some(input)) => {
                 limits.table().and_then(|limits| input::narrow(input, &limits))
             }
@@ -80,25 +71,27 @@ pub fn read(root: &Table, input: Option<&Format>, validators: &[Referee]) -> Vec
             }
             _ => input.cloned(),
         };
-        let required = table.get("requires").map_or(Vec::new(), |entry| entry.items());
-        let checker_arguments = table.get("checker_args").and_then(|entry| entry.command());
+        let required = table.requires().map_or(Vec::new(), |entry| entry.items());
+        let checker_arguments = table.checker_args();
         let group = Group {
             name,
             points: points.unwrap_or(0.0),
             hint,
             input,
-            per_test: is_per_test(&table).unwrap_or(per_test),
-            checker_scores: checker_scores(&table).unwrap_or(scores),
-            hidden: table.flag("hidden", false),
-            holds_samples: table.flag("samples", false),
+            per_test: table.scoring().unwrap_or(per_test),
+            checker_scores: table.checker_scores().unwrap_or(scores),
+            hidden: table.hidden().unwrap_or(false),
+            holds_samples: table.samples().unwrap_or(false),
             requires: required.iter().filter_map(|item| item.one_of(&names(&groups))).collect(),
             checker_arguments: checker_arguments.unwrap_or_default(),
-            validator_arguments: validator_arguments(&table, validators),
+            validator_arguments: validator_arguments(table, validators),
         };
         if group.holds_samples && groups.iter().any(|other| other.holds_samples) {
             table.fail::<()>("an earlier group holds the samples");
         }
-        groups.extend(group.name.is_some().then_some(group));
+        if group.name.is_some() {
+            groups.push(group);
+        }
     }
     if groups.is_empty() {
         groups.push(Group {

@@ -1,20 +1,18 @@
 //! Reads `problem.toml`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
+use super::keys::{GeneratorKeys, MAX_GENERATED, PROMPTS, ProblemKeys, ToleranceKeys};
 use super::programs::Programs;
 use super::{
     Broken, Generator, Group, NamedCase, Problem, Referee, SavedLadder, Style, cases, fixed, groups,
 };
 use crate::compare::{Comparison, Tolerance, Unit};
-use crate::document::{self, BadFile, Draft, Entry, Table};
-use crate::input;
+use crate::document::{self, BadFile, Draft, Entry};
+use crate::input::{self, InputKeys};
 use crate::language::{Languages, Source, Supplied};
 use crate::store::Key;
-use crate::text::{self, MIB};
-
-const MAX_GENERATED: usize = 1000;
+use crate::text;
 
 pub fn definition_in(folder: &Path) -> Option<PathBuf> {
     text::find_file(folder, "problem.toml")
@@ -31,7 +29,7 @@ pub fn definition(
     languages: &Languages,
 ) -> Result<Problem, BadFile> {
     document::read_file(&definition_path(folder), draft, |root| {
-        read(id, root, &Programs { folder, languages })
+        read(id, ProblemKeys(root), &Programs { folder, languages })
     })
 }
 
@@ -73,33 +71,26 @@ pub fn problem(
 }
 
 /// Reads every key before it gives up on any, so that all mistakes are reported at once.
-fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
-    let title = root.require("title", "\"Sum\"").and_then(|entry| entry.string());
-    let time_limit = root
-        .require("time_limit", "\"1s\"")
-        .and_then(|entry| entry.duration(Duration::from_millis(10)..=Duration::from_secs(600)));
-    let memory_limit = root
-        .require("memory_limit", "\"256 MiB\"")
-        .and_then(|entry| entry.size(4 * MIB..=65536 * MIB));
-    let output_limit = root.get("output_limit").and_then(|entry| entry.size(1024..=1024 * MIB));
-    let source_limit = root.get("source_limit").and_then(|entry| entry.size(1..=1024 * MIB));
-    let languages = root.get("languages").map(|entry| programs.language_ids(&entry));
+fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
+    let (title, time_limit, memory_limit) = (root.title(), root.time_limit(), root.memory_limit());
+    let (output_limit, source_limit) = (root.output_limit(), root.source_limit());
+    let languages = root.languages().map(|entry| programs.language_ids(&entry));
     let comparison = comparison(root);
-    let ignores_prompts = root.get("prompts").and_then(|entry| {
-        match entry.one_of(&[("compare", false), ("ignore", true)])? {
-            true if root.has("interactor") => {
-                entry.fail("an interactor reads every prompt, so they cannot be ignored")
-            }
-            ignores => Some(ignores),
+    let ignores_prompts = root.prompts().and_then(|entry| {
+        let ignores = entry.one_of(&PROMPTS)?;
+        if ignores && root.has("interactor") {
+            return entry.fail("an interactor reads every prompt, so they cannot be ignored");
         }
+        Some(ignores)
     });
 
-    let section = root.get("input").and_then(|entry| entry.table());
-    let generates = section.as_ref().is_some_and(|section| section.flag("generate", true));
+    let section = root.input().and_then(|entry| entry.table());
+    let generates =
+        section.as_ref().is_some_and(|section| InputKeys(section).generate().unwrap_or(true));
     section.iter().for_each(|section| cases::check_declared(root, section));
     let input = section.and_then(|section| input::declare(&section));
     let validators: Vec<Referee> = root
-        .get("validator")
+        .validator()
         .iter()
         .flat_map(Entry::items)
         .filter_map(|item| programs.referee(&item))
@@ -117,7 +108,7 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
         groups[0].points = 0.0;
     }
     let (ladder, ladder_key) = root
-        .get("ladder")
+        .ladder()
         .and_then(|entry| {
             SavedLadder::read(&programs.path(&entry)?).map_or_else(
                 |reason| entry.fail(format!("this file cannot be used: {reason}")),
@@ -128,25 +119,23 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
 
     let supplied = programs.supplied(root);
     let needs_answers = (generates || root.has("generators")) && !root.has("interactor");
-    let reference = if needs_answers {
-        root.require("reference", "\"reference.c\"")
-    } else {
-        root.get("reference")
-    };
-    let [reference, brute_force] =
-        [reference, root.get("brute_force")].map(|entry| programs.source(&entry?, Some(&supplied)));
-    let spares = root.get("spare_references").map_or(Vec::new(), |entry| entry.items());
+    if needs_answers {
+        root.require("reference", "\"reference.c\"");
+    }
+    let [reference, brute_force] = [root.reference(), root.brute_force()]
+        .map(|entry| programs.source(&entry?, Some(&supplied)));
+    let spares = root.spare_references().map_or(Vec::new(), |entry| entry.items());
     let can_run = |source: &Source| spares.is_empty() || source.language.is_installed();
     let spare =
         || spares.iter().filter_map(|entry| programs.source(entry, Some(&supplied))).find(can_run);
     let reference = reference.map(|own| if can_run(&own) { own } else { spare().unwrap_or(own) });
-    let hidden_points = root.get("hidden_points").and_then(|entry| entry.number(0.0..=1e8));
+    let hidden_points = root.hidden_points();
     let [checker, interactor] =
-        ["checker", "interactor"].map(|key| programs.referee(&root.get(key)?));
+        [root.checker(), root.interactor()].map(|entry| programs.referee(&entry?));
     if checker.is_some()
         && interactor.as_ref().is_some_and(|interactor| interactor.rules.style == Style::Kattis)
     {
-        root.get("checker")?.fail::<()>(
+        root.checker()?.fail::<()>(
             "a Kattis interactor decides alone; only a testlib one hands on to a checker",
         );
     }
@@ -193,22 +182,21 @@ fn read(id: &str, root: &Table, programs: &Programs) -> Option<Problem> {
     Some(problem)
 }
 
-fn generators(root: &Table, groups: &[Group], programs: &Programs) -> Vec<Generator> {
+fn generators(root: ProblemKeys, groups: &[Group], programs: &Programs) -> Vec<Generator> {
     let mut generators: Vec<Generator> = Vec::new();
-    for table in root.tables("generators") {
-        let program = table.require("program", "\"generate.py\"");
+    for table in root.generators().iter().flat_map(Entry::tables) {
+        let table = GeneratorKeys(&table);
+        let program = table.program();
         let source = program.as_ref().and_then(|entry| programs.source(entry, None));
-        let arguments = table.get("args").map_or(vec![vec!["{seed}".to_owned()]], |entry| {
+        let arguments = table.args().map_or(vec![vec!["{seed}".to_owned()]], |entry| {
             entry.items().iter().filter_map(Entry::words).collect()
         });
-        let count =
-            table.get("count").and_then(|entry| entry.whole(1..=MAX_GENERATED as u32)).unwrap_or(1)
-                as usize;
+        let count = table.count().unwrap_or(1) as usize;
         let group = table
-            .get("group")
+            .group()
             .and_then(|entry| entry.one_of(&groups::names(groups)))
             .unwrap_or(groups.len() - 1);
-        if !(1..=MAX_GENERATED).contains(&(arguments.len() * count)) {
+        if !(1..=MAX_GENERATED as usize).contains(&(arguments.len() * count)) {
             table.fail::<()>(format!("a generator makes from 1 to {MAX_GENERATED} tests"));
         } else if let Some(source) = source {
             let stem = program.and_then(|entry| {
@@ -227,25 +215,25 @@ fn generators(root: &Table, groups: &[Group], programs: &Programs) -> Vec<Genera
     generators
 }
 
-fn comparison(root: &Table) -> Comparison {
-    let units = [("lines", Unit::Lines), ("tokens", Unit::Tokens), ("exact", Unit::Exact)];
-    let unit = root.get("compare").and_then(|entry| entry.one_of(&units)).unwrap_or_default();
-    let tolerance = root.get("tolerance").and_then(|entry| {
-        let margin = |entry: Entry| entry.number(0.0..=1e9);
+fn comparison(root: ProblemKeys) -> Comparison {
+    let unit = root.compare().unwrap_or_default();
+    let tolerance = root.tolerance().and_then(|entry| {
         if entry.is_table() {
             let table = entry.table()?;
-            let [absolute, relative] =
-                ["absolute", "relative"].map(|key| table.get(key).and_then(margin).unwrap_or(0.0));
-            Some(Tolerance { absolute, relative })
+            let margins = ToleranceKeys(&table);
+            Some(Tolerance {
+                absolute: margins.absolute().unwrap_or(0.0),
+                relative: margins.relative().unwrap_or(0.0),
+            })
         } else {
-            margin(entry).map(|both| Tolerance { absolute: both, relative: both })
+            entry.number(0.0..=1e9).map(|both| Tolerance { absolute: both, relative: both })
         }
     });
-    let any_order = root.flag("any_order", false);
+    let any_order = root.any_order().and_then(|entry| entry.boolean()).unwrap_or(false);
     if any_order && (unit != Unit::Lines || tolerance.is_some()) {
-        root.get("any_order").and_then(|entry| {
+        root.any_order().and_then(|entry| {
             entry.fail::<()>("`any_order` compares whole lines, with no tolerance")
         });
     }
-    Comparison { unit, ignore_case: root.flag("ignore_case", false), any_order, tolerance }
+    Comparison { unit, ignore_case: root.ignore_case().unwrap_or(false), any_order, tolerance }
 }

@@ -5,10 +5,11 @@ mod course;
 mod data;
 mod fixed;
 mod groups;
+mod keys;
 mod ladder;
 mod load;
 mod programs;
-pub mod schema;
+
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -25,10 +26,11 @@ use crate::sandbox::Files;
 use crate::store::Key;
 use crate::text::{self, MIB};
 
-pub use cases::{MAX_ARGUMENT_BYTES, MAX_FILE_BYTES, NamedCase};
+pub use cases::{MAX_ARGUMENT_BYTES, MAX_FILE_BYTES, NamedCase, argument_bytes};
 pub use course::Course;
 pub use data::{check_input, read_data, require_stdin_alone};
 pub use groups::MAX_GROUPS;
+pub use keys::{course_file, problem_file};
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
 
@@ -231,7 +233,7 @@ impl Problem {
 
     /// The format from which inputs may be made up.
     pub fn generating_format(&self) -> Option<&Format> {
-        self.input.as_ref().filter(|_| self.generates)
+        if self.generates { self.input.as_ref() } else { None }
     }
 
     /// The format, if it declares arguments or files.
@@ -241,6 +243,6 @@ impl Problem {
 
     /// The format from which inputs for this group may be made up.
     pub fn source_of_inputs(&self, group: usize) -> Option<&Format> {
-        self.groups[group].input.as_ref().filter(|_| self.generates)
+        if self.generates { self.groups[group].input.as_ref() } else { None }
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
+use super::keys::{ProblemKeys, RefereeKeys};
 use super::{Problem, Referee, RefereeRules, Style, fixed};
 use crate::document::{Entry, Mistake, Table};
 use crate::language::{BuildError, Language, Languages, Readings, Source, Supplied};
-use crate::text::{self, MIB};
+use crate::text;
 
 /// A program under `solutions/LABEL/`.
 pub struct Solution {
@@ -66,22 +66,18 @@ impl Programs<'_> {
 
     pub fn referee(&self, entry: &Entry) -> Option<Referee> {
         let table = if entry.is_table() { entry.table() } else { None };
-        let get = |key| table.as_ref()?.get(key);
-        let styles = [("kattis", Style::Kattis), ("testlib", Style::Testlib)];
-        let style = get("style").and_then(|entry| entry.one_of(&styles));
+        let keys = table.as_ref().map(RefereeKeys);
+        let style = keys.and_then(RefereeKeys::style);
         let mut rules = RefereeRules {
             style: style.unwrap_or(Style::Kattis),
-            arguments: get("args").and_then(|entry| entry.command()).unwrap_or_default(),
-            out_of: get("out_of").and_then(|entry| entry.number(0.001..=1e6)),
-            has_private_messages: get("private_messages").and_then(|entry| entry.boolean())
-                == Some(true),
-            time_limit: get("time_limit").and_then(|entry| {
-                entry.duration(Duration::from_secs(1)..=Duration::from_secs(3600))
-            }),
-            memory_limit: get("memory_limit").and_then(|entry| entry.size(4 * MIB..=65536 * MIB)),
+            arguments: keys.and_then(RefereeKeys::args).unwrap_or_default(),
+            out_of: keys.and_then(RefereeKeys::out_of),
+            has_private_messages: keys.and_then(RefereeKeys::private_messages) == Some(true),
+            time_limit: keys.and_then(RefereeKeys::time_limit),
+            memory_limit: keys.and_then(RefereeKeys::memory_limit),
         };
-        let program = match &table {
-            Some(table) => table.require("program", "\"check.c\"")?,
+        let program = match keys {
+            Some(keys) => keys.program()?,
             None => entry.clone(),
         };
         let source = self.source(&program, None)?;
@@ -100,12 +96,10 @@ impl Programs<'_> {
         entry.items().iter().filter_map(|item| item.one_of(&known)).map(str::to_owned).collect()
     }
 
-    pub fn supplied(&self, root: &Table) -> BTreeMap<String, Supplied> {
+    pub fn supplied(&self, root: ProblemKeys) -> BTreeMap<String, Supplied> {
         let mut supplied = BTreeMap::new();
-        for (key, is_driver) in [("drivers", true), ("libraries", false)] {
-            for entry in
-                root.get(key).and_then(|entry| entry.table()).iter().flat_map(Table::entries)
-            {
+        for (section, is_driver) in [(root.drivers(), true), (root.libraries(), false)] {
+            for entry in section.and_then(|entry| entry.table()).iter().flat_map(Table::entries) {
                 let files = self.supplied_for(&entry, is_driver);
                 if files.is_some_and(|files| supplied.insert(entry.key.to_owned(), files).is_some())
                 {
@@ -130,14 +124,16 @@ impl Programs<'_> {
         let mut paths: Vec<PathBuf> = Vec::new();
         for item in entry.items() {
             for path in with_includes(language, self.folder, &self.path(&item)?) {
-                paths.extend((!paths.contains(&path)).then_some(path));
+                if !paths.contains(&path) {
+                    paths.push(path);
+                }
             }
         }
         if paths.is_empty() {
             return entry.expected("a file, or a list of files");
         }
         Supplied::load(paths, is_driver)
-            .map_or_else(|error| entry.fail(error.into_judge_error().0), Some)
+            .map_or_else(|error| entry.fail(error.into_judge_error().to_string()), Some)
     }
 }
 

@@ -14,9 +14,9 @@ use tokio::time::timeout;
 
 use super::job::{Answer, Job, Needs};
 use super::{ACK_WAIT, failure};
-use crate::language::JudgeError;
+use crate::document::BadFile;
+use crate::error::{JudgeError, QueueError};
 use crate::store::Key;
-use crate::text;
 
 const JOBS: &str = "leastcase-jobs";
 const RESULTS: &str = "leastcase-results";
@@ -78,14 +78,13 @@ impl Access {
             .chain(&self.authority)
             .chain(self.identity.iter().flat_map(|(certificate, key)| [certificate, key]));
         for file in files {
-            std::fs::File::open(file)
-                .map_err(|error| JudgeError(format!("{}: {error}", text::escape_path(file))))?;
+            std::fs::File::open(file).map_err(|error| BadFile::whole(file, error))?;
         }
         if let Some(path) = &self.credentials {
             options = options
                 .credentials_file(path)
                 .await
-                .map_err(|error| JudgeError(format!("{}: {error}", text::escape_path(path))))?;
+                .map_err(|error| BadFile::whole(path, error))?;
         }
         if let Some(path) = &self.authority {
             options = options.add_root_certificates(path.clone()).require_tls(true);
@@ -102,13 +101,12 @@ impl Link {
     pub async fn connect(address: &str, access: &Access) -> Result<Link, JudgeError> {
         let address =
             if address.contains("://") { address.to_owned() } else { format!("nats://{address}") };
-        let mut url = url::Url::parse(&address).map_err(|error| {
-            JudgeError(format!("--queue needs a URL such as nats://localhost:4222: {error}"))
-        })?;
+        let mut url =
+            url::Url::parse(&address).map_err(|error| QueueError::BadAddress(error.to_string()))?;
         let options = access.options(&url).await?;
         let _ = url.set_username("").and(url.set_password(None));
         let client = options.connect(url.as_str()).await.map_err(|error| {
-            JudgeError(format!("the queue at {url} cannot be reached: {error}; check that `nats-server -js` runs there, and the credentials"))
+            QueueError::Unreachable { url: url.to_string(), reason: error.to_string() }
         })?;
         Self::open(client).await.map_err(|error| {
             failure(format_args!(

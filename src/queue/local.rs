@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 use super::job::{Job, Needs};
 use crate::archive::{self, Budget};
-use crate::language::{BuildLimits, JudgeError, Toolbox};
+use crate::error::{JudgeError, QueueError};
+use crate::language::{BuildLimits, Toolbox};
 use crate::memo::{Memo, lock};
 use crate::problem::Course;
 use crate::sandbox::{Files, Isolation};
@@ -34,7 +35,7 @@ pub struct UnpackedCourse {
 }
 
 fn unwritable(error: std::io::Error) -> JudgeError {
-    JudgeError(format!("a worker cannot unpack its files: {error}"))
+    QueueError::CannotUnpack(error.to_string()).into()
 }
 
 impl LocalJudge {
@@ -93,7 +94,7 @@ impl LocalJudge {
     ) -> Result<Graded, JudgeError> {
         let course = &unpacked.course;
         if !course.names.contains_key(&job.problem) {
-            return Err(JudgeError("the job's problem is not in its course".to_owned()));
+            return Err(QueueError::UnknownProblem.into());
         }
         // A suite reads its files from that very folder.
         let key = Key::of(unpacked.folder.path().as_os_str().as_encoded_bytes()).and(&job.problem);
@@ -111,7 +112,7 @@ impl LocalJudge {
                 .and_then(|()| fs::write(&path, content))
                 .map(|()| path)
         };
-        let unknown = || JudgeError("a worker could not tell the program's language".to_owned());
+        let unknown = || JudgeError::from(QueueError::UnknownLanguage);
         let mut candidates = Vec::new();
         for (number, names) in job.programs.iter().enumerate() {
             let files: Vec<PathBuf> =

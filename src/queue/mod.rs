@@ -8,6 +8,7 @@ mod local;
 mod post;
 mod work;
 
+use crate::error::{JudgeError, QueueError};
 use std::time::Duration;
 
 pub use link::{Access, Link};
@@ -25,7 +26,7 @@ const MAX_ATTEMPTS: i64 = 3;
 async fn persist<T>(
     patience: Duration,
     mut attempt: impl AsyncFnMut() -> Result<T, async_nats::Error>,
-) -> Result<T, crate::language::JudgeError> {
+) -> Result<T, JudgeError> {
     let start = std::time::Instant::now();
     loop {
         match attempt().await {
@@ -36,9 +37,6 @@ async fn persist<T>(
     }
 }
 
-fn failure(error: impl std::fmt::Display) -> crate::language::JudgeError {
-    crate::language::JudgeError(format!(
-        "the queue failed: {}",
-        crate::text::escape(error.to_string())
-    ))
+fn failure(error: impl std::fmt::Display) -> JudgeError {
+    QueueError::Failed(crate::text::escape(error.to_string())).into()
 }

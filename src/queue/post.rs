@@ -13,9 +13,10 @@ use super::job::{Answer, Job, Needs};
 use super::link::{Link, Notification};
 use super::persist;
 use crate::archive::OutputFiles;
+use crate::error::{JudgeError, QueueError};
 use crate::judge::Verdict;
-use crate::language::{self, JudgeError};
-use crate::pack::Packer;
+use crate::language::{self};
+use crate::pack::{PackError, Packer};
 use crate::sandbox::{Files, Isolation};
 use crate::session::{self, Batch, Event, Graded};
 use crate::submission::{SubmittedPrograms, Work};
@@ -229,11 +230,10 @@ impl Poster {
             }
             let (job, link) = (&self.waiting[&id].0, &self.link);
             if silence > self.terms.patience {
-                let error = JudgeError(format!(
-                    "no worker with {} finished this in {}",
-                    job.needs,
-                    text::show_duration(self.terms.patience)
-                ));
+                let error = JudgeError::from(QueueError::NoWorker {
+                    needs: job.needs.to_string(),
+                    patience: self.terms.patience,
+                });
                 let (_, indices) = self.waiting.remove(&id).expect("it was just read");
                 indices.into_iter().for_each(|index| self.settle_here(index, Err(&error)));
                 continue;
@@ -262,7 +262,9 @@ impl Poster {
                 graded.clone().credited_to(&self.batch.submissions[index]),
                 Some(answer.isolation),
             ),
-            Err(reason) => self.settle_here(index, Err(&JudgeError(reason.clone()))),
+            Err(reason) => {
+                self.settle_here(index, Err(&QueueError::FromWorker(reason.clone()).into()))
+            }
         }
     }
 
@@ -312,19 +314,20 @@ fn bundle(suite: &Suite, submitted: &SubmittedPrograms) -> Option<(Vec<Vec<Strin
 
 async fn zip_course(batch: &Arc<Batch>, suite: &Arc<Suite>) -> Result<Vec<u8>, JudgeError> {
     let (batch, suite) = (Arc::clone(batch), Arc::clone(suite));
-    let unwritable = |error| {
-        JudgeError(format!(
-            "the problem cannot be packed: {error}; set TMPDIR to use another folder"
-        ))
-    };
-    let zip = move || {
-        let scratch = crate::archive::scratch().map_err(unwritable)?;
+
+    let zip = move || -> Result<_, PackError> {
+        let scratch = crate::archive::scratch()?;
         let path = scratch.path().join("course.zip");
-        let mut output_files = OutputFiles::create(&path).map_err(unwritable)?;
+        let mut output_files = OutputFiles::create(&path)?;
         let mut packer = Packer::new(&batch.course, &mut output_files, "");
         packer.add_settings(std::slice::from_ref(&suite.problem.id))?;
         packer.add_whole(&suite.problem)?;
-        output_files.finish().and_then(|()| std::fs::read(&path)).map_err(unwritable)
+        output_files.finish()?;
+        Ok(std::fs::read(&path)?)
     };
-    session::blocking(zip).await?
+    session::blocking(zip).await?.map_err(|error| match error {
+        PackError::Judge(error) => error,
+        PackError::Unwritable(error) => QueueError::CannotPack(error.to_string()).into(),
+        other => QueueError::CannotPack(other.to_string()).into(),
+    })
 }

@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::job::{Answer, Job};
 use super::{ACK_WAIT, Link, LocalJudge, MAX_ATTEMPTS, persist};
-use crate::language::JudgeError;
+use crate::error::{JudgeError, QueueError};
 use crate::session::{Graded, blocking};
 use crate::text;
 
@@ -118,9 +118,7 @@ impl Worker {
             return Ok(());
         }
         let graded = if attempt > MAX_ATTEMPTS {
-            Err(JudgeError(format!(
-                "{MAX_ATTEMPTS} workers took this job and none finished it, so it was given up"
-            )))
+            Err(QueueError::GivenUp(MAX_ATTEMPTS).into())
         } else {
             let _turn = if attempt > 1 {
                 (None, Some(self.floor.write().await))
@@ -134,8 +132,10 @@ impl Worker {
             ));
             self.judge(job).await?
         };
-        let answer =
-            Answer { graded: graded.map_err(|error| error.0), isolation: self.local.isolation() };
+        let answer = Answer {
+            graded: graded.map_err(|error| error.to_string()),
+            isolation: self.local.isolation(),
+        };
         persist(PATIENCE, async || self.link.answer(&id, &answer).await).await
     }
 

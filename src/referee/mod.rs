@@ -9,8 +9,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
+use crate::error::JudgeError;
 use crate::input;
-use crate::language::{Allowance, Argument, Invocation, JudgeError, Toolbox};
+use crate::language::{Allowance, Argument, Invocation, Toolbox};
 use crate::problem::{self, Problem, RefereeRules, Style};
 use crate::sandbox::{Blob, End, Observation};
 use crate::text::{self, MIB};
@@ -199,11 +200,11 @@ impl Referee {
             Style::Kattis if most == f64::MAX => "of 0 or more".to_owned(),
             Style::Kattis => format!("from 0 to {most}"),
         };
-        Err(JudgeError(format!(
-            "{} gave the score `{}`, which is not a number {range}",
-            self.program.role,
-            one_line(word.as_bytes())
-        )))
+        Err(JudgeError::BadScore {
+            role: self.program.role,
+            score: one_line(word.as_bytes()),
+            range,
+        })
     }
 
     /// What a testlib interactor left for the checker.
@@ -238,12 +239,12 @@ impl Referee {
             _ => "",
         };
         if self.rules.has_private_messages && !self.is_revealed {
-            return JudgeError(format!(
-                "{} failed; the instructor can see why with `leastcase check --show-hidden`",
-                self.program.role
-            ));
+            return JudgeError::RefereeFailedInPrivate { role: self.program.role };
         }
-        JudgeError(format!("{} failed: {}{advice}", self.program.role, self.account(observation)))
+        JudgeError::RefereeFailed {
+            role: self.program.role,
+            how: self.account(observation) + advice,
+        }
     }
 }
 

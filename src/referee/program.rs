@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::language::{
-    BuildError, BuildKind, Executor, Invocation, JudgeError, Program, Source, Toolbox,
-};
+use crate::error::JudgeError;
+use crate::language::{BuildError, BuildKind, Executor, Invocation, Program, Source, Toolbox};
 use crate::memo::lock;
 use crate::sandbox::Observation;
 

@@ -16,12 +16,12 @@ use crate::text;
 pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io::Result<()> {
     let judgement = &graded.judgement;
     let ((code, words), colour) = (judgement.verdict.names(), style::of_verdict(judgement.verdict));
-    let failing_test = captions::failing_test(judgement).filter(|_| !own_input);
+
     write!(out, "{colour}{code}{colour:#} {BOLD}{}: {words}{BOLD:#}", graded.problem)?;
-    if let Some(test) = failing_test {
+    if !own_input && let Some(test) = captions::failing_test(judgement) {
         write!(out, " {test}")?;
     }
-    if let (Some(score), Some(most), false) = (judgement.score, graded.max_score, own_input) {
+    if !own_input && let (Some(score), Some(most)) = (judgement.score, graded.max_score) {
         write!(out, " {DIM}({}/{}){DIM:#}", text::show_points(score), text::show_points(most))?;
     }
     write!(out, "\n{}", graded.message())?;

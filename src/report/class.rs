@@ -46,7 +46,8 @@ pub fn write_class(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
             .chain(mean.map(|mean| (DIM, mean)))
             .collect()
     };
-    let summaries = problems().filter(|_| !book.rows.is_empty()).map(summary).collect();
+    let summaries =
+        if book.rows.is_empty() { Vec::new() } else { problems().map(summary).collect() };
     let doubts = doubt_lines(book).into_iter();
     let doubts = doubts.map(|line| vec![verdict_cell(Verdict::Missing), plain(line)]).collect();
     for table in [reasons, judge_error_rows(book), doubts, summaries]

@@ -33,10 +33,9 @@ pub fn write_markdown(out: &mut impl Write, book: &Gradebook) -> io::Result<()> 
         )?;
         for cell in book.rows.iter().map(|row| &row.cells[column]) {
             let (graded, mut reasons) = (cell.graded, reasons(cell));
-            reasons.extend(
-                (graded.judgement.verdict == Verdict::JudgeError)
-                    .then(|| graded.message().to_owned()),
-            );
+            if graded.judgement.verdict == Verdict::JudgeError {
+                reasons.push(graded.message().to_owned());
+            }
             if !reasons.is_empty() {
                 writeln!(
                     out,

@@ -21,16 +21,18 @@ enum Runner {
 impl Sandbox {
     /// Starts a sandbox with all of the policy's guards, or fails.
     pub fn start(policy: &Policy, contents: &Contents) -> Result<Sandbox, Error> {
-        Ok(Sandbox(match policy.is_portable {
-            false => Runner::Linux(linux::Sandbox::start(policy, contents)?),
-            true => Runner::Portable(portable::Sandbox::start(policy, contents)?),
+        Ok(Sandbox(if policy.is_portable {
+            Runner::Portable(portable::Sandbox::start(policy, contents)?)
+        } else {
+            Runner::Linux(linux::Sandbox::start(policy, contents)?)
         }))
     }
 
     pub(super) fn try_out(policy: &Policy) -> Result<Guards, Error> {
-        match policy.is_portable {
-            false => linux::Sandbox::try_out(policy),
-            true => portable::Sandbox::try_out(policy),
+        if policy.is_portable {
+            portable::Sandbox::try_out(policy)
+        } else {
+            linux::Sandbox::try_out(policy)
         }
     }
 

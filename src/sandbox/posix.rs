@@ -28,8 +28,9 @@ pub fn cpu_time(used: &libc::rusage) -> Duration {
 }
 
 pub fn end_of(wait_status: i32) -> End {
-    match libc::WIFEXITED(wait_status) {
-        true => End::Exited(libc::WEXITSTATUS(wait_status)),
-        false => End::Signaled(libc::WTERMSIG(wait_status)),
+    if libc::WIFEXITED(wait_status) {
+        End::Exited(libc::WEXITSTATUS(wait_status))
+    } else {
+        End::Signaled(libc::WTERMSIG(wait_status))
     }
 }

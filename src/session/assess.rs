@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnosis::Diagnosis;
+use crate::error::JudgeError;
 use crate::explain::{self, Explanation};
 use crate::judge::{self, Failure, FirstFailure, Judgement, ResultCache, RunOptions, Verdict};
-use crate::language::{BuildError, BuildKind, JudgeError, Program, Source};
+use crate::language::{BuildError, BuildKind, Program, Source};
 use crate::sandbox::Cancel;
 use crate::store::Key;
 use crate::submission::{Candidate, SubmittedPrograms};
@@ -62,7 +63,7 @@ pub(super) fn settle(result: Result<Assessment, BuildError>, explain: bool) -> A
         Err(BuildError::Judge(error)) => error.into(),
         Err(BuildError::Rejected(rejection)) => {
             let explanation = Explanation {
-                location: rejection.location.clone().filter(|_| explain),
+                location: if explain { rejection.location.clone() } else { None },
                 ..Explanation::default()
             };
             Assessment { explanation, ..rejection.into() }
@@ -171,7 +172,7 @@ fn judge_and_explain(
     let is_whole = explanation.is_ok();
     // The verdict stands without it.
     let mut explanation = explanation.unwrap_or_else(|error| Explanation {
-        hints: vec![Diagnosis::Unexplained { reason: error.0 }],
+        hints: vec![Diagnosis::Unexplained { reason: error.to_string() }],
         ..Explanation::default()
     });
     if judgement.verdict != Verdict::Accepted {

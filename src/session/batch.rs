@@ -8,7 +8,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::{JoinError, JoinSet};
 
 use super::{Event, Request, Session};
-use crate::language::JudgeError;
+use crate::error::JudgeError;
 use crate::problem::Course;
 use crate::submission::{Submission, Work};
 use crate::suite::Suite;
@@ -74,8 +74,7 @@ impl Batch {
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, JudgeError> {
-    let internal_error = |panic: JoinError| {
-        JudgeError(format!("a bug in leastcase: {}", text::escape(panic.to_string())))
-    };
+    let internal_error =
+        |panic: JoinError| JudgeError::TaskPanicked(text::escape(panic.to_string()));
     tokio::task::spawn_blocking(work).await.map_err(internal_error)
 }

@@ -1,8 +1,9 @@
 //! Finds which of a student's programs is the one to grade, by trying them.
 
 use super::assess::{self, Assessment, Effort};
+use crate::error::JudgeError;
 use crate::judge::Verdict;
-use crate::language::{BuildError, JudgeError, Source};
+use crate::language::{BuildError, Source};
 use crate::submission::{Candidate, SubmittedPrograms};
 use crate::suite::Suite;
 
@@ -167,8 +168,5 @@ fn reason(chosen: &Attempt, other: Option<&Attempt>) -> &'static str {
 
 fn too_many(submitted: &SubmittedPrograms) -> JudgeError {
     let tried = submitted.candidates.len();
-    JudgeError(format!(
-        "{} files could be the program, and the {tried} likeliest pass no test; name the right one for the problem, or pin it with `[[programs]]` in grades.toml",
-        tried + submitted.untried
-    ))
+    JudgeError::TooManyPrograms { found: tried + submitted.untried, tried }
 }

@@ -85,7 +85,7 @@ pub fn common_mistakes(
     pool.truncate(POOL);
     pool.sort_by_key(|(_, example)| size(example));
 
-    let suite = (pool.len() > 1).then(suite).flatten();
+    let suite = if pool.len() > 1 { suite() } else { None };
     let smallest = threads::map(&wrong, jobs, |&(submitted, graded, own)| {
         let smaller: Vec<_> = pool
             .iter()

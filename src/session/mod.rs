@@ -8,14 +8,16 @@ mod evidence;
 mod graded;
 mod mistakes;
 mod own_input;
+mod own_programs;
 mod submission;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Mutex};
 
+use crate::error::JudgeError;
 use crate::judge::Verdict;
-use crate::language::{JudgeError, Toolbox};
+use crate::language::Toolbox;
 use crate::memo::lock;
 use crate::problem::{Broken, Course, Problem};
 use crate::sandbox::{Cancel, Isolation};
@@ -31,6 +33,7 @@ pub use evidence::Evidence;
 pub use graded::Graded;
 pub use mistakes::{CommonMistake, common_mistakes};
 pub use own_input::try_input;
+pub use own_programs::judge_anew;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -139,6 +142,10 @@ impl Session {
             on_event(Event::BrokenProblem(broken));
             error
         })?;
+        self.prepare(course, problem)
+    }
+
+    pub fn prepare(&self, course: &Course, problem: Problem) -> Result<Arc<Suite>, JudgeError> {
         let folder = problem.folder.as_os_str().as_encoded_bytes();
         let key = problem.key.and(folder).and(course.build_limits.key());
         self.suite_by_key(key, course, self.options.seed, || Ok(problem))
@@ -200,5 +207,5 @@ impl Session {
 }
 
 pub fn broken_problem(broken: &Broken) -> JudgeError {
-    JudgeError(format!("the problem is broken: {}", broken[0]))
+    JudgeError::BrokenProblem(Box::new(broken[0].clone()))
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::assess::{self, Assessment, build, settle};
 use super::graded::Graded;
 use crate::case::Case;
+use crate::error::JudgeError;
 use crate::explain;
 use crate::judge::{self, Judgement, Mark, Verdict};
-use crate::language::{BuildError, JudgeError, Program, Source};
+use crate::language::{BuildError, Program, Source};
 use crate::sandbox::{Blob, End};
 use crate::submission::{Submission, Work};
 use crate::suite::{Origin, Suite};
@@ -73,8 +74,7 @@ fn show_output(
         judge::judge_case(suite, &mut *suite.toolbox.executor(Arc::clone(program)), &case)?;
     let run_summary = result.summary(&suite.problem, &program.source, &case);
     let untested = if result.end == End::Exited(0) {
-        JudgeError("this pack has no answer to that input, so the output is only shown".to_owned())
-            .into()
+        JudgeError::NoAnswer.into()
     } else {
         Judgement::untested(result.verdict, run_summary.message.clone())
     };

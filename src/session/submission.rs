@@ -6,7 +6,7 @@ use super::assess::Effort;
 use super::choose;
 use super::evidence::{Choice, Evidence, PassedOver};
 use super::graded::{Graded, nothing_handed_in, shown};
-use crate::language::JudgeError;
+use crate::error::JudgeError;
 use crate::submission::{Submission, SubmittedPrograms, Work};
 use crate::suite::Suite;
 
@@ -16,15 +16,14 @@ pub fn grade(
     effort: Effort,
 ) -> Graded {
     let (program, assessment) = match (&submission.work, suite) {
-        (Work::Lost(reason), _) => (None, JudgeError(reason.clone()).into()),
+        (Work::Lost(reason), _) => (None, JudgeError::Lost(reason.clone()).into()),
         (Work::Found(submitted), Ok(suite)) => {
             let grade = || grade_found(submission, submitted, suite, effort);
             if let Ok(graded) = catch_unwind(AssertUnwindSafe(grade)) {
                 return graded;
             }
-            let bug =
-                JudgeError("a bug in leastcase stopped the grading of this program".to_owned());
-            (submitted.candidates.first(), bug.into())
+
+            (submitted.candidates.first(), JudgeError::GradingPanicked.into())
         }
         (Work::Found(submitted), Err(error)) if submitted.strays.is_none() => {
             (submitted.candidates.first(), error.clone().into())

@@ -80,11 +80,11 @@ impl Store {
 
     fn tally(&self) {
         let added = self.untallied.swap(0, Relaxed);
-        let Some(path) =
-            self.folder.as_ref().filter(|_| added > 0).map(|folder| folder.join(TALLY))
-        else {
+        if added == 0 {
             return;
-        };
+        }
+        let Some(folder) = &self.folder else { return };
+        let path = folder.join(TALLY);
         let known = fs::read_to_string(&path).ok().and_then(|size| size.parse::<u64>().ok());
         let size = known.map(|size| size.saturating_add(added)).filter(|&size| size <= self.cap);
         let _ = fs::write(path, size.unwrap_or_else(|| self.trim()).to_string());

@@ -104,9 +104,9 @@ pub fn choose(
     }
     options.sort_by_cached_key(|option| {
         // An executable that is named for the problem is not beaten by a source that is not.
-        let is_built =
-            Start::of(target.course, &option.unit.path).filter(|_| option.unit.is_file());
-        let is_built = is_built.as_ref().unwrap_or(&option.start).language.is_executable();
+        let named =
+            if option.unit.is_file() { Start::of(target.course, &option.unit.path) } else { None };
+        let is_built = named.as_ref().unwrap_or(&option.start).language.is_executable();
         (
             Reverse(option.attempt(stage)),
             is_empty(&option.start.file),

@@ -63,8 +63,10 @@ impl Root {
     }
 
     fn problem(&self, course: &Course, top: &str) -> Option<String> {
-        let found = problem_named(&course.names, top).filter(|_| !matches!(self, Root::Student(_)));
-        found.map(|found| found.problem.to_owned())
+        if matches!(self, Root::Student(_)) {
+            return None;
+        }
+        problem_named(&course.names, top).map(|found| found.problem.to_owned())
     }
 }
 
@@ -83,9 +85,9 @@ fn of_problem(course: &Course, problem: String, file: &Path, unit: &Path) -> Opt
 }
 
 fn of_student(course: &Course, student: String, file: &Path, steps: &[&Path]) -> Option<Claim> {
-    let named = |step: &Path| {
-        let by_stem = || problem_named(&course.names, &names::stem(file)).filter(|_| step == file);
-        problem_named(&course.names, &name_of(step)).or_else(by_stem)
+    let named = |step: &Path| match problem_named(&course.names, &name_of(step)) {
+        None if step == file => problem_named(&course.names, &names::stem(file)),
+        found => found,
     };
     let (unit, found) = steps.iter().rev().find_map(|step| Some((*step, named(step)?)))?;
     // A file named for one problem is that problem's, whatever folder it was put in.

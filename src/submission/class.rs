@@ -66,7 +66,7 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
     let (platform, (students, trees)) = match download {
         Some(download) => (download.platform, download.stage(&mut stage)?),
         None => {
-            while let Some(inner) = wrapped(course, &folder, &name).filter(|_| is_packed) {
+            while is_packed && let Some(inner) = wrapped(course, &folder, &name) {
                 folder = inner;
             }
             (None, plain(course, &folder, name, &mut stage)?)

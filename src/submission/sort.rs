@@ -233,7 +233,7 @@ fn only_one_named(course: &Course, trees: &[Tree]) -> Option<String> {
         tree.files.iter().filter_map(|file| tree.root.claim(course, &tree.folder, file))
     });
     let mut named: BTreeSet<String> = claims.map(|claim| claim.problem).collect();
-    named.pop_first().filter(|_| named.is_empty())
+    if named.len() == 1 { named.pop_first() } else { None }
 }
 
 /// A tree's files, by student.

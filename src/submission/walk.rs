@@ -29,7 +29,7 @@ pub fn is_generated(folder: &Path) -> bool {
 
 fn is_left_out(entry: &DirEntry) -> bool {
     // The root's own name says nothing of what is in it.
-    let parent = entry.path().parent().filter(|_| entry.depth() > 1);
+    let parent = if entry.depth() > 1 { entry.path().parent() } else { None };
     let parent = parent.map(name_of).unwrap_or_default();
     text::is_litter(entry.file_name())
         || (!entry.file_type().is_file()

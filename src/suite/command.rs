@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Suite;
 use crate::case::{Case, Expected, Given};
+use crate::error::JudgeError;
 use crate::harness::Run;
 use crate::input::Format;
-use crate::language::JudgeError;
-use crate::problem::{MAX_ARGUMENT_BYTES, MAX_FILE_BYTES};
+use crate::problem::{MAX_ARGUMENT_BYTES, MAX_FILE_BYTES, argument_bytes};
 use crate::sandbox::{Blob, End, Files};
 
 impl Suite {
@@ -25,7 +25,7 @@ impl Suite {
             arguments: command.arguments.iter().map(|&word| word.to_owned()).collect(),
             files: Arc::new(files.collect()),
         };
-        if given.arguments.iter().map(|word| word.len() + 1).sum::<usize>() > MAX_ARGUMENT_BYTES
+        if argument_bytes(&given.arguments) > MAX_ARGUMENT_BYTES
             || given.files.bytes() as u64 > MAX_FILE_BYTES
             || self.harness.objection(&given.stdin).is_some()
         {
@@ -34,20 +34,28 @@ impl Suite {
 
         let expected = Expected { files: Some(Arc::default()), ..Expected::default() };
         let mut case = Case { given, expected, group, is_named: false, declared: Some(text) };
-        let (reference, allowance) = (self.require_reference()?, self.reference_allowance());
-        let run = reference
-            .with_executor(|executor| self.harness.run_reference(executor, &case, allowance))?;
-        case.expected.exit = match run.end {
-            End::Exited(0) => None,
-            End::Exited(exit) if !run.has_crashed => Some(exit),
-            _ => {
-                let how = allowance.describe(&run.observation, &reference.source.language);
-                return Err(JudgeError(how).during("the reference failed"));
-            }
-        };
+        let (run, exit) = self.run_as_command(&case)?;
+        let exit =
+            exit.map_err(|how| JudgeError::OwnProgram(how).during("the reference failed"))?;
+        case.expected.exit = if exit == 0 { None } else { Some(exit) };
         case.expected.files = self.written_in(&run, &case.given);
         case.expected.stdout = run.answer;
         Ok(Some(case))
+    }
+
+    /// A run of the reference, with the exit code that it chose, or else how it ended.
+    pub(super) fn run_as_command(
+        &self,
+        case: &Case,
+    ) -> Result<(Run, Result<i32, String>), JudgeError> {
+        let (reference, allowance) = (self.require_reference()?, self.reference_allowance());
+        let run = reference
+            .with_executor(|executor| self.harness.run_reference(executor, case, allowance))?;
+        let exit = match run.end {
+            End::Exited(exit) if !run.has_crashed => Ok(exit),
+            _ => Err(allowance.describe(&run.observation, &reference.source.language)),
+        };
+        Ok((run, exit))
     }
 
     /// The files that a run made or changed, less those that a runtime keeps in its home.

@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::Suite;
 use super::plan::{Origin, Planned};
 use crate::case::{Case, Expected};
+use crate::error::JudgeError;
 use crate::input::{self, Format, Recipe};
-use crate::language::{Allowance, Argument, Invocation, JudgeError};
+use crate::language::{Allowance, Argument, Invocation};
 use crate::problem::{self, FixedTest};
 use crate::referee::ProblemProgram;
 use crate::sandbox::Blob;
@@ -38,7 +39,7 @@ impl Suite {
         match (self.harness.objection(&input), &planned.origin) {
             (None, _) => {}
             (Some(_), Origin::Declared(_)) => return Ok(None),
-            (Some(objection), _) => return Err(JudgeError(objection)),
+            (Some(objection), _) => return Err(objection),
         }
         // A sample that only counts towards a group need not obey that group's limits.
         let is_member = fixed
@@ -47,7 +48,7 @@ impl Suite {
             (None, _) => {}
             (Some(_), Origin::Declared(_)) => return Ok(None),
             (Some(objection), _) => {
-                return Err(JudgeError(format!("the validator rejects the input: {objection}")));
+                return Err(JudgeError::InvalidInput(objection));
             }
         }
         let case = match fixed.filter(|test| test.answer.is_some()) {
@@ -60,10 +61,7 @@ impl Suite {
     fn within_output_limit(&self, case: Case) -> Result<Case, JudgeError> {
         let limit = self.problem.allowance(case.expected.stdout.len()).output;
         if case.expected.stdout.len() as u64 > limit {
-            return Err(JudgeError(format!(
-                "the answer itself is longer than the output limit of {}",
-                text::show_size(limit)
-            )));
+            return Err(JudgeError::LongAnswer(limit));
         }
         Ok(case)
     }
@@ -76,7 +74,10 @@ impl Suite {
         }
         let is_valid = self.harness.objection(&input).is_none()
             && self.objection(&input, Some(group))?.is_none();
-        is_valid.then(|| self.answered(input, group, false)).transpose()
+        if !is_valid {
+            return Ok(None);
+        }
+        self.answered(input, group, false).map(Some)
     }
 
     fn cached(
@@ -126,10 +127,7 @@ impl Suite {
         let Some(input) = format.generate(recipe, self.seed) else { return Ok(None) };
         // Grades rest on a generated input being valid, so that is checked before its first use.
         if let Err(mistake) = format.validate(&input) {
-            return Err(JudgeError(format!(
-                "the layout can be read in two ways: {}",
-                text::escape(mistake.message)
-            )));
+            return Err(JudgeError::AmbiguousLayout(text::escape(mistake.message)));
         }
         self.toolbox.store.put(key, input.as_bytes());
         Ok(Some(input.into_bytes().into()))
@@ -144,11 +142,12 @@ impl Suite {
         let invocation = Invocation::new(&stdin, GENERATOR_ALLOWANCE);
         let observation = executor.execute(Invocation { arguments: &words, ..invocation })?;
         if !observation.succeeded() {
-            return Err(JudgeError(
+            return Err(JudgeError::OwnProgram(
                 GENERATOR_ALLOWANCE.describe(&observation, &generator.source.language),
             ));
         }
-        text::tidy_data(observation.stdout.to_vec()).map_err(|error| JudgeError(error.to_string()))
+        text::tidy_data(observation.stdout.to_vec())
+            .map_err(|error| JudgeError::OwnProgram(error.to_string()))
     }
 
     /// What the first validator to reject the input says. Those that accept it are remembered.
@@ -200,10 +199,7 @@ impl Suite {
             && self.problem.interactor.is_none()
             && self.run_reference(&input).is_ok_and(|run| !run.answer.trim_ascii().is_empty())
         {
-            return Err(JudgeError(format!(
-                "{} is empty, but the reference prints an answer; fill it in or delete it",
-                text::escape_path(path)
-            )));
+            return Err(JudgeError::EmptyAnswer(path.clone()));
         }
         // A reference that cannot run here at all says nothing about the test.
         let crashes = |reference: &ProblemProgram| {
@@ -214,10 +210,7 @@ impl Suite {
             && self.problem.interactor.is_none()
             && self.reference.iter().any(crashes)
         {
-            return Err(JudgeError(format!(
-                "{} is empty, and the reference fails on that; fill it in",
-                text::escape_path(&fixed.input)
-            )));
+            return Err(JudgeError::EmptyInput(fixed.input.clone()));
         }
         // The file may be all that the reference prints, with its prompts.
         if self.problem.ignores_prompts

@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::case::Case;
+use crate::error::JudgeError;
 use crate::harness::{self, Harness, Run};
 use crate::input;
-use crate::language::{Allowance, JudgeError, Toolbox};
+use crate::language::{Allowance, Toolbox};
 use crate::memo::{Memo, lock};
 use crate::problem::Problem;
 use crate::referee::{ProblemProgram, Referee};
@@ -131,7 +132,10 @@ impl Suite {
 
     pub fn shown_name(&self, index: usize) -> &str {
         let planned = self.planned(index);
-        planned.alias.as_ref().filter(|_| self.is_concealed(index)).unwrap_or(&planned.name)
+        match &planned.alias {
+            Some(alias) if self.is_concealed(index) => alias,
+            _ => &planned.name,
+        }
     }
 
     /// A checker's complaint, or a mistake in a test, may quote the test.
@@ -139,10 +143,7 @@ impl Suite {
         if !self.is_concealed(index) {
             return error;
         }
-        JudgeError(format!(
-            "test {} could not be judged; the instructor can see why with `leastcase check --show-hidden`",
-            self.shown_name(index)
-        ))
+        JudgeError::HiddenTest(self.shown_name(index).to_owned())
     }
 
     /// `None` if the rules leave no room for that test.
@@ -187,11 +188,7 @@ impl Suite {
     }
 
     fn require_reference(&self) -> Result<&ProblemProgram, JudgeError> {
-        self.reference.as_ref().ok_or_else(|| {
-            JudgeError(
-                "the problem has no reference, so only its own tests have answers".to_owned(),
-            )
-        })
+        self.reference.as_ref().ok_or(JudgeError::NoReference)
     }
 
     /// A run of the reference that succeeded, on any input and without the cache.
@@ -202,7 +199,7 @@ impl Suite {
         let run = reference
             .with_executor(|executor| self.harness.run_reference(executor, &case, allowance))?;
         if !run.observation.succeeded() {
-            return Err(JudgeError(
+            return Err(JudgeError::OwnProgram(
                 allowance.describe(&run.observation, &reference.source.language),
             )
             .during("the reference failed"));

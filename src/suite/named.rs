@@ -3,15 +3,15 @@
 use super::Suite;
 use crate::case::{Case, Expected};
 use crate::document::{BadFile, Mistake};
-use crate::language::{JudgeError, Turn};
+use crate::error::JudgeError;
+use crate::language::Turn;
 use crate::problem::NamedCase;
 use crate::referee::ProblemProgram;
-use crate::sandbox::End;
 
 impl Suite {
     pub(super) fn make_named(&self, named: &NamedCase) -> Result<Case, JudgeError> {
         if let Some(objection) = self.harness.objection(&named.given.stdin) {
-            return Err(self.fault_in(named, objection));
+            return Err(self.fault_in(named, objection.to_string()));
         }
         let has_pattern = named.patterns.iter().any(|pattern| !pattern.is_for_stderr);
         let expected = Expected {
@@ -43,17 +43,10 @@ impl Suite {
     ) -> Result<(), JudgeError> {
         let allowance = self.reference_allowance();
         case.expected.files.get_or_insert_default();
-        let run = reference
-            .with_executor(|executor| self.harness.run_reference(executor, case, allowance))?;
-        let exit = match run.end {
-            End::Exited(exit) if !run.has_crashed => exit,
-            _ => {
-                let how = allowance.describe(&run.observation, &reference.source.language);
-                return Err(
-                    self.fault_in(named, format!("the reference fails on this case: {how}"))
-                );
-            }
-        };
+        let (run, exit) = self.run_as_command(case)?;
+        let exit = exit.map_err(|how| {
+            self.fault_in(named, format!("the reference fails on this case: {how}"))
+        })?;
         // What is stated may be all that the reference prints, with its prompts.
         let has_prompts = self.problem.ignores_prompts
             && case.expected.accepts_output(&self.problem.comparison, &run.observation.stdout);

@@ -1,10 +1,11 @@
 //! Checks the reference against the brute force, on inputs small enough for that.
 
 use super::{Finding, Status};
+use crate::error::JudgeError;
 use crate::explain;
 use crate::input::Ladder;
 use crate::judge::{self, Verdict};
-use crate::language::{BuildError, BuildKind, JudgeError, Source};
+use crate::language::{BuildError, BuildKind, Source};
 use crate::suite::Suite;
 use crate::text;
 
@@ -20,11 +21,11 @@ const MAX_BYTES: usize = 2000;
 pub fn check(suite: &Suite) -> Option<Finding> {
     let source = suite.problem.brute_force.as_ref()?;
     if let Err(error) = suite.toolbox.key(&source.language) {
-        return Some(Finding::new(SUBJECT, Status::Skipped, error.0));
+        return Some(Finding::new(SUBJECT, Status::Skipped, error.to_string()));
     }
     Some(
         compare(suite, source)
-            .unwrap_or_else(|error| Finding::new(SUBJECT, Status::Fault, error.0)),
+            .unwrap_or_else(|error| Finding::new(SUBJECT, Status::Fault, error.to_string())),
     )
 }
 

@@ -3,16 +3,18 @@
 use std::sync::Mutex;
 
 use super::{Finding, Status};
+use crate::error::JudgeError;
 use crate::input::Reach;
 use crate::memo::lock;
+use crate::session::Session;
 use crate::suite::Suite;
-use crate::{text, threads};
+use crate::text;
 
 /// More faults than this are likely to be one fault.
 const MAX_LISTED: usize = 10;
 
 /// Also says whether all tests could be made.
-pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
+pub fn check(suite: &Suite, session: &Session) -> (Vec<Finding>, bool) {
     let problem = &suite.problem;
     let reach = |format| Mutex::new(Reach::new(format));
     let whole = problem.input.as_ref().map(reach);
@@ -25,7 +27,7 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
         .iter()
         .map(|group| group.input.as_ref().filter(is_narrowed).map(reach))
         .collect();
-    let made = threads::map(0..suite.len(), jobs, |index| {
+    let made = session.for_each(0..suite.len(), |index, _| {
         let Some(test) = suite.case(index)? else { return Ok(false) };
         if test.is_named {
             return Ok(true);
@@ -33,15 +35,17 @@ pub fn check(suite: &Suite, jobs: usize) -> (Vec<Finding>, bool) {
         for reach in whole.iter().chain(&narrowed[test.group]) {
             lock(reach).add(str::from_utf8(test.input()).unwrap_or(""));
         }
-        Ok::<_, crate::language::JudgeError>(true)
+        Ok::<_, JudgeError>(true)
     });
-    let mut errors: Vec<&str> =
-        made.iter().filter_map(|made| Some(made.as_ref().err()?.0.as_str())).collect();
+    let mut errors = Vec::from_iter(made.iter().filter_map(|made| made.as_ref().err()));
     if !errors.is_empty() {
         // Each starts with its test's name.
-        errors.dedup_by_key(|error| error.split_once(": ").map(|(_, cause)| cause));
+        errors.dedup_by_key(|error| error.cause().to_string());
         let faults = errors.into_iter().take(MAX_LISTED);
-        return (faults.map(|error| Finding::new("tests", Status::Fault, error)).collect(), false);
+        return (
+            faults.map(|error| Finding::new("tests", Status::Fault, error.to_string())).collect(),
+            false,
+        );
     }
     let count = made.iter().filter(|made| matches!(made, Ok(true))).count();
     let mut findings = vec![match (text::count(count, "test"), made.len() - count) {

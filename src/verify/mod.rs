@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::explain::Counterexample;
 use crate::language::{Languages, Source};
+use crate::session::Session;
 use crate::suite::Suite;
 
 pub use solutions::{Tried, try_program, try_solution};
@@ -69,18 +70,18 @@ fn stale_statement(suite: &Suite) -> Option<Finding> {
 }
 
 /// `suite` must be of a revealed problem.
-pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
-    let problem = &suite.problem;
+pub fn verify(suite: &Suite, languages: &Languages, session: &Session) -> Proof {
+    let (problem, jobs) = (&suite.problem, session.options.jobs);
     let mut proof =
         Proof { problem: problem.id.clone(), findings: Vec::new(), suggested_time_limit: None };
     let works = |source: &Source| {
         suite.toolbox.key(&source.language).and_then(|_| suite.toolbox.prove(&source.language))
     };
     if let Err(error) = problem.programs().try_for_each(works) {
-        proof.findings.push(Finding::new("toolchains", Status::Unusable, error.0));
+        proof.findings.push(Finding::new("toolchains", Status::Unusable, error.to_string()));
         return proof;
     }
-    let (findings, are_made) = inputs::check(suite, jobs);
+    let (findings, are_made) = inputs::check(suite, session);
     proof.findings = findings;
     let warnings = problem.warnings().into_iter();
     proof.findings.extend(warnings.map(|warning| Finding::new("tests", Status::Warning, warning)));
@@ -91,9 +92,11 @@ pub fn verify(suite: &Suite, languages: &Languages, jobs: usize) -> Proof {
     // A given answer that is wrong would look like a disagreement.
     let is_sound = findings.iter().all(|finding| finding.status < Status::Fault);
     proof.findings.extend(findings);
-    proof.findings.extend(is_sound.then(|| brute::check(suite)).flatten());
+    if is_sound {
+        proof.findings.extend(brute::check(suite));
+    }
     proof.findings.extend(stale_statement(suite));
-    let (findings, mut tried) = solutions::check_labelled(suite, languages, jobs);
+    let (findings, mut tried) = solutions::check_labelled(suite, languages, session);
     proof.findings.extend(findings);
     tried.extend(reference);
     let (findings, suggestion) = timing::check(suite, &tried, jobs);

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Finding, Status, label};
-use crate::judge::{self, Judgement, ResultCache, RunOptions, Verdict};
-use crate::language::{BuildError, BuildKind, JudgeError, Languages, Program, Source};
+use crate::error::JudgeError;
+use crate::judge::{Judgement, Verdict};
+use crate::language::{BuildError, Languages, Program, Source};
 use crate::problem::Solution;
+use crate::session::{self, Session};
 use crate::suite::Suite;
-use crate::{text, threads};
+use crate::text;
 
 /// One of the problem's programs, and how it did.
 pub struct Tried {
@@ -45,19 +47,7 @@ pub fn try_program(
     cores: usize,
     is_thorough: bool,
 ) -> Tried {
-    let (program, judgement) = match suite.toolbox.build(source, BuildKind::Normal) {
-        Ok(program) => {
-            let judged = judge::judge(
-                suite,
-                &program,
-                RunOptions { cores, is_thorough, on_progress: None },
-                &mut ResultCache::default(),
-            );
-            (Some(program), judged.map_or_else(Judgement::from, |(judgement, _)| judgement))
-        }
-        Err(BuildError::Rejected(rejection)) => (None, rejection.into()),
-        Err(BuildError::Judge(error)) => (None, error.into()),
-    };
+    let (program, judgement) = session::judge_anew(suite, source, cores, is_thorough);
     Tried { name: name.to_owned(), label: "AC".to_owned(), program, judgement }
 }
 
@@ -69,9 +59,12 @@ pub fn try_solution(
     cores: usize,
 ) -> Result<Tried, JudgeError> {
     let (name, label) = (shown(suite, &solution.path), solution.label.clone());
-    let unknown =
-        || JudgeError("it is in no known language; leastcase.toml can add one".to_owned());
-    match suite.problem.load_solution(languages, &solution.path).ok_or_else(unknown)? {
+
+    match suite
+        .problem
+        .load_solution(languages, &solution.path)
+        .ok_or(JudgeError::UnknownLanguage)?
+    {
         Ok(source) => {
             suite.toolbox.key(&source.language)?;
             let tried = try_program(suite, &name, &source, cores, false);
@@ -79,7 +72,7 @@ pub fn try_solution(
                 suite.toolbox.prove(&source.language)?;
                 // It was built for another system.
                 if source.language.is_executable() {
-                    return Err(JudgeError(tried.judgement.message));
+                    return Err(JudgeError::NotRun(tried.judgement.message));
                 }
             }
             Ok(Tried { label, ..tried })
@@ -133,19 +126,19 @@ pub fn check_reference(suite: &Suite, jobs: usize) -> (Vec<Finding>, Option<Trie
 pub fn check_labelled(
     suite: &Suite,
     languages: &Languages,
-    jobs: usize,
+    session: &Session,
 ) -> (Vec<Finding>, Vec<Tried>) {
     let problem = &suite.problem;
     let mut solutions = problem.solutions();
     solutions.retain(|solution| !languages.is_companion(&solution.path));
-    let cores = (jobs / solutions.len().max(1)).max(1);
-    let results =
-        threads::map(&solutions, jobs, |solution| try_solution(suite, languages, solution, cores));
+
+    let results = session
+        .for_each(&solutions, |solution, cores| try_solution(suite, languages, solution, cores));
     let judge = |(solution, result): (&Solution, &Result<Tried, JudgeError>)| {
         let (status, message) = match result.as_ref().map(|tried| {
             (tried, label::is_met(&tried.label, &tried.judgement, problem.max_score()))
         }) {
-            Err(error) => (Status::Skipped, error.0.clone()),
+            Err(error) => (Status::Skipped, error.to_string()),
             Ok((tried, None)) => (
                 Status::Fault,
                 format!(

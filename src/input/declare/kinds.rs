@@ -1,6 +1,7 @@
 //! Reads one entry of `[input.values]`.
 
 use super::formula::{self, MAX_MAGNITUDE};
+use super::keys::{BoundKeys, NumberKeys, ORDERS, ValueKeys};
 use super::names::{Names, Sort};
 use crate::document::{Entry, Mistake, Table};
 use crate::input::expr::{Expr, Id, Op};
@@ -9,8 +10,6 @@ use crate::input::format::{Atom, Graph, Kind, Notation, Order, Separator, Sequen
 /// The keys that make a value something other than a number.
 const SHAPES: [&str; 9] =
     ["list", "permutation", "grid", "tree", "graph", "edge_of", "node_of", "one_of", "alphabet"];
-
-const MAX_DECIMALS: u32 = 12;
 
 /// Adds the names that this declaration brings: its own, and one for each counted length.
 pub fn add_names(name: &str, table: Option<&Table>, names: &mut Names) {
@@ -37,8 +36,7 @@ fn length_name(name: &str, key: &str, table: &Table) -> String {
 }
 
 fn decimals(table: &Table) -> u32 {
-    let entry = table.has("decimals").then(|| table.get("decimals")).flatten();
-    entry.and_then(|entry| entry.whole(0..=MAX_DECIMALS)).unwrap_or(0)
+    if table.has("decimals") { NumberKeys(table).decimals().unwrap_or(0) } else { 0 }
 }
 
 pub fn is_graph(table: &Table) -> bool {
@@ -89,13 +87,13 @@ impl Reader<'_> {
         if is_graph(table) {
             return self.graph(table).map(|graph| Kind::Graph(Box::new(graph)));
         }
-        let sequence = if let Some(entry) = table.get("edge_of") {
+        let sequence = if let Some(entry) = ValueKeys(table).edge_of() {
             return self.graph_named(&entry).map(|(id, _)| Kind::EdgeOf(id));
-        } else if let Some(entry) = table.get("list") {
+        } else if let Some(entry) = ValueKeys(table).list() {
             self.list(table, &entry)
-        } else if let Some(entry) = table.get("permutation") {
+        } else if let Some(entry) = ValueKeys(table).permutation() {
             self.permutation(table, &entry)
-        } else if let Some(entry) = table.get("grid") {
+        } else if let Some(entry) = ValueKeys(table).grid() {
             self.grid(table, &entry)
         } else if table.has("alphabet") {
             let once = once(table);
@@ -114,7 +112,7 @@ impl Reader<'_> {
     }
 
     fn atom(&self, table: &Table) -> Option<Atom> {
-        if let Some(entry) = table.get("one_of") {
+        if let Some(entry) = ValueKeys(table).one_of() {
             let words = words(&entry)?;
             return Some(Atom::new(
                 Expr::Const(0),
@@ -122,7 +120,7 @@ impl Reader<'_> {
                 Spelling::Words(words),
             ));
         }
-        if let Some(entry) = table.get("node_of") {
+        if let Some(entry) = ValueKeys(table).node_of() {
             let (id, graph) = self.graph_named(&entry)?;
             let atom =
                 Atom::integer(Expr::Const(graph.first), graph.nodes.clone().plus(graph.first - 1));
@@ -135,9 +133,10 @@ impl Reader<'_> {
         table.know(&["decimals"]);
         let decimals = decimals(table);
         let read = |entry: Entry| bound(&entry, decimals, self.names);
-        let min = table.require("min", "1").and_then(read);
-        let max = table.require("max", "100").and_then(read);
-        let near = table.get("near").iter().flat_map(Entry::items).filter_map(read).collect();
+        let min = BoundKeys(table).min().and_then(read);
+        let max = BoundKeys(table).max().and_then(read);
+        let near =
+            NumberKeys(table).near().iter().flat_map(Entry::items).filter_map(read).collect();
         match (min?, max?) {
             (Expr::Const(min), Expr::Const(max)) if min > max => {
                 table.fail("`min` is more than `max`")
@@ -153,15 +152,15 @@ impl Reader<'_> {
         }
         let id = self.names.find(&length_name(self.name, entry.key, table)).ok()?;
         let bounds = entry.table()?;
-        let min = bounds.require("min", "1").and_then(|entry| self.size(&entry));
-        let max = bounds.require("max", "100").and_then(|entry| self.size(&entry));
+        let min = BoundKeys(&bounds).min().and_then(|entry| self.size(&entry));
+        let max = BoundKeys(&bounds).max().and_then(|entry| self.size(&entry));
         self.kinds[id] = Some(Kind::Atom(Atom::integer(min?, max?)));
         Some((Expr::Var(id), Some(id)))
     }
 
     fn string(&mut self, table: &Table) -> Option<Sequence> {
         let letter = letter(table);
-        let entry = table.require("length", "{ min = 1, max = 100 }")?;
+        let entry = ValueKeys(table).length()?;
         let (length, counted) = self.length(table, &entry)?;
         Some(Sequence { counted, ..Sequence::new(Kind::Atom(letter?), length, Separator::None) })
     }
@@ -172,12 +171,11 @@ impl Reader<'_> {
         } else {
             self.atom(table).map(Kind::Atom)
         };
-        let (separator, distinct) = (separator(table), table.flag("distinct", false));
-        let order = table.get("sorted").and_then(|entry| match entry.as_bool() {
+        let (separator, distinct) =
+            (separator(table), ValueKeys(table).distinct().unwrap_or(false));
+        let order = ValueKeys(table).sorted().and_then(|entry| match entry.as_bool() {
             Some(sorted) => sorted.then_some(Order::Ascending),
-            None => {
-                entry.one_of(&[("ascending", Order::Ascending), ("descending", Order::Descending)])
-            }
+            None => entry.one_of(&ORDERS),
         });
         let (length, counted) = self.length(table, entry)?;
         let list = Sequence { counted, order, distinct, ..Sequence::new(item?, length, separator) };
@@ -218,16 +216,16 @@ impl Reader<'_> {
 
     fn graph(&self, table: &Table) -> Option<Graph> {
         let is_tree = table.has("tree");
-        let nodes =
-            table.get(if is_tree { "tree" } else { "graph" }).and_then(|entry| self.size(&entry));
-        let weight = table.get("weight").and_then(|entry| self.number(&entry.table()?));
-        let (first, directed) = (first(table), table.flag("directed", false));
+        let nodes = if is_tree { ValueKeys(table).tree() } else { ValueKeys(table).graph() };
+        let nodes = nodes.and_then(|entry| self.size(&entry));
+        let weight = ValueKeys(table).weight().and_then(|entry| self.number(&entry.table()?));
+        let (first, directed) = (first(table), ValueKeys(table).directed().unwrap_or(false));
         if !is_tree {
-            let edges = table.require("edges", "\"m\"").and_then(|entry| self.size(&entry));
+            let edges = ValueKeys(table).edges().and_then(|entry| self.size(&entry));
             let (simple, connected, acyclic) = (
-                table.flag("simple", true),
-                table.flag("connected", false),
-                table.flag("acyclic", false),
+                ValueKeys(table).simple().unwrap_or(true),
+                ValueKeys(table).connected().unwrap_or(false),
+                ValueKeys(table).acyclic().unwrap_or(false),
             );
             let notation = Notation::Edges;
             return Some(Graph {
@@ -243,9 +241,8 @@ impl Reader<'_> {
                 acyclic,
             });
         }
-        let as_parents =
-            table.get("as").and_then(|entry| entry.one_of(&[("edges", false), ("parents", true)]));
-        let ordered = table.flag("parents_first", false);
+        let as_parents = ValueKeys(table).r#as();
+        let ordered = ValueKeys(table).parents_first().unwrap_or(false);
         let notation = match as_parents {
             Some(true) if weight.is_some() => {
                 return table.fail(
@@ -286,11 +283,11 @@ impl Reader<'_> {
 }
 
 fn first(table: &Table) -> i128 {
-    table.get("first").and_then(|entry| entry.whole(0..=1)).map_or(1, i128::from)
+    ValueKeys(table).first().map_or(1, i128::from)
 }
 
 fn separator(table: &Table) -> Separator {
-    if table.flag("per_line", false) { Separator::Line } else { Separator::Space }
+    if ValueKeys(table).per_line().unwrap_or(false) { Separator::Line } else { Separator::Space }
 }
 
 fn words(entry: &Entry) -> Option<Vec<String>> {
@@ -311,10 +308,10 @@ fn words(entry: &Entry) -> Option<Vec<String>> {
 
 /// The letters of `alphabet`, and after them those of `once`.
 fn alphabet(table: &Table) -> Option<(Vec<char>, usize)> {
-    let entry = table.get("alphabet")?;
+    let entry = ValueKeys(table).alphabet()?;
     let mut once: Vec<char> = Vec::new();
     if table.has("once") && !table.has("list") {
-        once.extend(table.get("once")?.string()?.chars());
+        once.extend(ValueKeys(table).once()?.string()?.chars());
     }
     let mut letters = Vec::new();
     let mut rest = &entry.string()?.chars().collect::<Vec<_>>()[..];

@@ -1,6 +1,7 @@
 //! Reads an `[input]` section into a [`Format`].
 
 mod formula;
+mod keys;
 mod kinds;
 mod layout;
 mod names;
@@ -9,17 +10,20 @@ use super::expr::{Expr, Op};
 use super::format::{Declared, Format, Kind, MAX_SUMS, Node, Rule, visit};
 use super::generate;
 use crate::document::{Entry, Mistake, Table};
+
 use layout::Place;
 use names::{Names, Sort};
+
+pub use keys::{InputKeys, length};
 
 const MAX_VALUES: usize = 200;
 
 pub fn declare(section: &Table) -> Option<Format> {
-    let document = section.document;
+    let (document, section) = (section.document, InputKeys(section));
     let mistakes_before = document.mistake_count();
     let layout_entries = layout_entries(section);
-    let rule_entries = section.get("rules").map_or(Vec::new(), |entry| entry.items());
-    let values = section.require("values", "{ a = { min = 1, max = 9 } }")?.table()?;
+    let rule_entries = section.rules().map_or(Vec::new(), |entry| entry.items());
+    let values = section.values()?.table()?;
     let entries = values.entries();
     if entries.len() > MAX_VALUES {
         return values.fail(format!("an input may have at most {MAX_VALUES} values"));
@@ -49,7 +53,7 @@ pub fn declare(section: &Table) -> Option<Format> {
 
     let files = layout_entries.iter().filter(|(place, _)| *place == Place::File);
     let format = Format {
-        has_arguments: section.has("args"),
+        has_arguments: section.args().is_some(),
         files: files.map(|(_, entry)| entry.key.to_owned()).collect(),
         ..assemble(&names, kinds.into_iter().collect::<Option<_>>()?, layout.nodes, rules)
     };
@@ -71,16 +75,14 @@ pub fn declare(section: &Table) -> Option<Format> {
 }
 
 /// The layouts of the arguments, of each file and of standard input, in that order.
-fn layout_entries<'a>(section: &Table<'a>) -> Vec<(Place, Entry<'a>)> {
-    let mut entries = Vec::from_iter(section.get("args").map(|entry| (Place::Arguments, entry)));
-    let files = section.get("files").and_then(|entry| entry.table());
+fn layout_entries<'a>(section: InputKeys<'_, 'a>) -> Vec<(Place, Entry<'a>)> {
+    let mut entries = Vec::from_iter(section.args().map(|entry| (Place::Arguments, entry)));
+    let files = section.files().and_then(|entry| entry.table());
     entries.extend(files.iter().flat_map(Table::entries).map(|entry| (Place::File, entry)));
-    let stdin = if entries.is_empty() {
-        section.require("layout", "\"a b\"")
-    } else {
-        section.get("layout")
-    };
-    entries.extend(stdin.map(|entry| (Place::Stdin, entry)));
+    if entries.is_empty() {
+        section.require("layout", "\"a b\"");
+    }
+    entries.extend(section.layout().map(|entry| (Place::Stdin, entry)));
     entries
 }
 

@@ -91,11 +91,19 @@ pub fn edges(
         edges.sort_unstable_by_key(|&(_, child)| child);
     } else if scramble || !rng.one_in(4) {
         rng.shuffle(&mut edges);
-        for edge in edges.iter_mut().filter(|_| !graph.directed && rng.one_in(2)) {
-            *edge = (edge.1, edge.0);
+        if !graph.directed {
+            flip_some(&mut edges, rng);
         }
     }
     edges
+}
+
+fn flip_some(edges: &mut [(u32, u32)], rng: &mut Rng) {
+    for edge in edges {
+        if rng.one_in(2) {
+            *edge = (edge.1, edge.0);
+        }
+    }
 }
 
 fn labels(
@@ -164,9 +172,7 @@ fn grow(graph: &Graph, nodes: usize, count: usize, edges: &mut Vec<(u32, u32)>, 
         edges.truncate(count);
     }
     if any_direction && rng.one_in(3) {
-        for edge in edges.iter_mut().filter(|_| rng.one_in(2)) {
-            *edge = (edge.1, edge.0);
-        }
+        flip_some(edges, rng);
     }
 
     let mut present: HashSet<_> = edges.iter().map(|&(from, to)| graph.key(from, to)).collect();

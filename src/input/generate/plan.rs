@@ -106,7 +106,7 @@ impl<'a> Planner<'a> {
             recipes.push(one(format!("{prefix}low"), size, Fill::Least));
             recipes.push(one(format!("{prefix}high"), size, Fill::Most));
         }
-        for &id in self.values.iter().take(SINGLED_OUT).filter(|_| self.values.len() > 1) {
+        for &id in singled_out(&self.values) {
             for (end, own, others) in
                 [("low", Fill::Least, Fill::Most), ("high", Fill::Most, Fill::Least)]
             {
@@ -156,7 +156,7 @@ impl<'a> Planner<'a> {
                 ..Recipe::new(name, Cases::Fitting(LARGE), others)
             })
         };
-        for &id in self.sizes.iter().take(SINGLED_OUT).filter(|_| self.sizes.len() > 1) {
+        for &id in singled_out(&self.sizes) {
             add(format!("least-{}", self.label(id)), id, Size::Exactly(0), Size::Most);
             add(format!("small-{}", self.label(id)), id, Size::UpTo(12), Size::Most);
         }
@@ -245,8 +245,11 @@ impl<'a> Planner<'a> {
             references: Some(Fill::Uniform),
             ..large(name)
         };
-        let shapes = Shape::ALL.into_iter().filter(|_| !self.graphs.is_empty());
-        shapes
+        if self.graphs.is_empty() {
+            return Vec::new();
+        }
+        Shape::ALL
+            .into_iter()
             .map(|(shape, name)| {
                 (shape, if shape == Shape::Random { "random-shape" } else { name })
             })
@@ -261,14 +264,16 @@ impl<'a> Planner<'a> {
             mix: Some(Mix::Even),
             ..Recipe::new(name, Cases::Fitting(STRESS), Size::Most)
         };
-        let busy = |recipe: Recipe| match self.has_references {
-            true => Recipe {
+        let busy = |recipe: Recipe| {
+            if !self.has_references {
+                return recipe;
+            }
+            Recipe {
                 shape: Some(Shape::Star),
                 trait_shown: describe(Shape::Star),
                 references: Some(Fill::Busy),
                 ..recipe
-            },
-            false => recipe,
+            }
         };
         let mostly = |branch| {
             busy(Recipe {
@@ -318,6 +323,11 @@ impl<'a> Planner<'a> {
         let suffix = if clashes && name.contains(char::is_uppercase) { "-upper" } else { "" };
         name.replace('(', "-").replace(')', "") + suffix
     }
+}
+
+/// A lone value cannot differ from the others.
+fn singled_out(ids: &[Id]) -> &[Id] {
+    if ids.len() > 1 { &ids[..ids.len().min(SINGLED_OUT)] } else { &[] }
 }
 
 fn large(name: &str) -> Recipe {

@@ -135,7 +135,9 @@ impl<'a> Parser<'a> {
                     "a round here is empty, so the rounds cannot be counted",
                 ));
             }
-            rounds.extend(self.keep_rounds.then_some(round));
+            if self.keep_rounds {
+                rounds.push(round);
+            }
             count += 1;
         }
         if let (Some(_), Expr::Var(id)) = (&repeat.until, &repeat.count) {

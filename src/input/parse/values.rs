@@ -124,10 +124,12 @@ impl Parser<'_> {
             unreachable!("only letters stand without a separator")
         };
         let is_empty = string.counted.is_none() && self.size(&string.length)? == 0;
-        let word = match string.has_spaces() {
-            _ if is_empty => "",
-            true => self.cursor.rest_of_line(),
-            false => self.cursor.word(),
+        let word = if is_empty {
+            ""
+        } else if string.has_spaces() {
+            self.cursor.rest_of_line()
+        } else {
+            self.cursor.word()
         };
         let index_of = |letter| match letters.iter().position(|&known| known == letter) {
             Some(index) => Ok(Value::Atom(index as i128)),
@@ -137,7 +139,10 @@ impl Parser<'_> {
         };
         let (mut items, length) = (Vec::new(), word.chars().count());
         for item in word.chars().map(index_of) {
-            items.extend(Some(item?).filter(|_| !self.is_lean));
+            let item = item?;
+            if !self.is_lean {
+                items.push(item);
+            }
         }
         match string.counted {
             Some(id) => self.bind_count(id, length)?,

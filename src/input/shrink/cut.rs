@@ -226,7 +226,9 @@ fn remove_nodes(
     for &node in &forest.order {
         let inherited = forest.parents[node as usize].and_then(|parent| heirs[parent as usize]);
         heirs[node as usize] = if stays(node) { Some(node) } else { inherited };
-        tops.extend((stays(node) && inherited.is_none()).then_some(node));
+        if stays(node) && inherited.is_none() {
+            tops.push(node);
+        }
     }
     // When the first node goes, one of the topmost takes its number.
     let root = tops.into_iter().min().unwrap_or(0);

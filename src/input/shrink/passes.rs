@@ -74,7 +74,10 @@ fn cut_each(shrinker: &mut Shrinker, is_size: impl Fn(usize) -> bool) -> Result<
             if counts_nodes { &[Edges::Delete, Edges::Contract] } else { &[Edges::Contract] };
         let least = format.widest()[id].lo.max(0) as usize;
         in_halving_runs(size, |places| {
-            for &fate in fates.iter().filter(|_| size >= least + places.len()) {
+            if size < least + places.len() {
+                return Ok(None);
+            }
+            for &fate in fates {
                 let edit = |parts: &mut [Part]| {
                     if let Some((block, index)) = nth_value(parts, &mut { nth }, &is_size) {
                         cut::cut(format, block, index, places.clone(), fate);
@@ -187,7 +190,8 @@ impl Shrinker<'_> {
         let sign = if value < 0 && !set(-value)? { -1 } else { 1 };
         let (mut passing, mut failing) = (-1_i128, value.abs());
         // Small and round numbers first, since they read best; then halve the gap.
-        let powers = (1..=30).map(|digits| 10_i128.pow(digits)).filter(|_| is_number);
+        let most_digits = if is_number { 30 } else { 0 };
+        let powers = (1..=most_digits).map(|digits| 10_i128.pow(digits));
         for guess in (0..=3).chain(powers).take_while(|&guess| guess < value.abs()) {
             if set(sign * guess)? {
                 failing = guess;

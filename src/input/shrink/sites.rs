@@ -47,9 +47,10 @@ pub fn for_each_free_atom(
     visitor: &mut impl FnMut(&mut i128, bool),
 ) {
     for_each_value(block, &mut |id, value| {
-        let Some(atom) = format.kind(id).innermost().filter(|_| !format.values[id].is_size) else {
+        if format.values[id].is_size {
             return;
-        };
+        }
+        let Some(atom) = format.kind(id).innermost() else { return };
         let last_free = if matches!(atom.spelling, Spelling::Letters(_)) {
             atom.max.value(&[])
         } else {

@@ -56,7 +56,7 @@ impl Input {
                 [Part::Value(*count, Value::Atom(1)), Part::Repeat(*size, vec![round.clone()])];
             mend::write(format, &mut parts, &mut |_, _, _| {})
         };
-        rounds.iter().filter(|_| rounds.len() > 1).filter_map(alone).collect()
+        if rounds.len() > 1 { rounds.iter().filter_map(alone).collect() } else { Vec::new() }
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::reading::{Reading, Readings};
 use super::{FileId, Project};
+use crate::error::JudgeError;
 use crate::language::source::{OwnFile, common_folder};
 use crate::language::text_file::read;
 use crate::language::{BuildError, Source};
@@ -136,11 +137,11 @@ impl Readings {
                     data.push((id, bytes));
                 }
                 _ if named.contains(&id) => {
-                    return Err(crate::language::JudgeError(format!(
-                        "{} could not come along; a program's data may be at most {MAX_DATA_FILES} readable files and {}",
-                        text::escape(text::name_of(path)),
-                        text::show_size(MAX_DATA_BYTES)
-                    ))
+                    return Err(JudgeError::TooMuchData {
+                        path: path.clone(),
+                        files: MAX_DATA_FILES,
+                        bytes: MAX_DATA_BYTES,
+                    }
                     .into());
                 }
                 _ => {}

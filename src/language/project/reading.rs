@@ -67,7 +67,7 @@ impl Readings {
             project.rename(start, "main");
         }
         let added = project.supply(start, supplied);
-        let driver = added.first().copied().filter(|_| supplied.is_driver);
+        let driver = if supplied.is_driver { added.first().copied() } else { None };
         Self { project, start, supplied: added, driver }
     }
 

@@ -85,9 +85,10 @@ pub fn confine(setup: &Setup, files: File, prepared: &Prepared) -> Result<Confin
         redirects_temp: if namespaces { root::lacks_temp(setup) } else { ruleset.is_some() },
         checks_signals: !signals_are_confined,
     };
-    let (supervisor, supervised) = match can_supervise {
-        true => Supervisor::start(duties, &scratch_folder, ruleset.as_ref())?.unzip(),
-        false => (None, None),
+    let (supervisor, supervised) = if can_supervise {
+        Supervisor::start(duties, &scratch_folder, ruleset.as_ref())?.unzip()
+    } else {
+        (None, None)
     };
     let filter = seccomp::AllowList {
         supervised,

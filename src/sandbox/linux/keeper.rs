@@ -40,7 +40,7 @@ fn keep(channel: &mut Channel) -> Result<(), Error> {
         serde_json::from_slice(&blob::read(&setup, u64::MAX).context("reading its set-up")?)
             .context("reading its set-up")?;
 
-    let cgroup = setup.guards.cgroup.then(|| Cgroup::create(&setup.limits)).flatten();
+    let cgroup = if setup.guards.cgroup { Cgroup::create(&setup.limits) } else { None };
     let own_pid = std::process::id();
     let mut folder = None;
     let has_own_user = if setup.guards.namespaces {

@@ -168,7 +168,7 @@ impl Sandbox {
         if has_files {
             given.push(blob::sealed(&files.to_bytes()).context("copying its files")?.into());
         }
-        let bundle = (command.purpose != Purpose::Run).then(room).transpose()?;
+        let bundle = if command.purpose == Purpose::Run { None } else { Some(room()?) };
         let mut fds: Vec<_> = given.iter().map(AsFd::as_fd).collect();
         fds.splice(1..1, kept.iter().map(AsFd::as_fd));
         fds.extend(bundle.iter().map(AsFd::as_fd));

@@ -2,9 +2,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::Sum;
+
 use crate::judge::Verdict::{self, *};
+use crate::language::Turn;
 use crate::language::fake::printing;
-use crate::language::{JudgeError, Turn};
 use crate::sandbox::{End, Observation, Withheld};
 
 fn verdict_of(observation: Observation) -> Verdict {
@@ -73,7 +74,7 @@ fn what_the_sandbox_withheld_matters_only_to_a_failure() {
 fn the_executor_s_own_failure_has_no_score_and_is_not_cached() {
     let runs = AtomicU64::new(0);
     let student = move |a, b| match runs.fetch_add(1, Relaxed) {
-        0 => Err(JudgeError("the sandbox failed".to_owned())),
+        0 => Err(crate::error::JudgeError::NotRun("the sandbox failed".to_owned())),
         _ => Ok(printing(a + b)),
     };
     let sum = Sum::new("", student).with_tests("", [1]);

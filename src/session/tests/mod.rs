@@ -10,7 +10,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{Graded, Options, Request, Session};
-use crate::language::JudgeError;
+use crate::error::JudgeError;
 use crate::language::fake::{Call, Fake, printing};
 use crate::problem::Course;
 use crate::sandbox::Observation;

@@ -184,9 +184,12 @@ impl Upload {
         let moved = |path: &Path| -> Option<PathBuf> {
             Some(place.iter().chain(path.strip_prefix(&self.path).ok()?).collect())
         };
-        let files = match self.path.is_dir() {
-            true => stage.list(&self.path).files,
-            false => self.path.exists().then(|| self.path.clone()).into_iter().collect(),
+        let files = if self.path.is_dir() {
+            stage.list(&self.path).files
+        } else if self.path.exists() {
+            vec![self.path.clone()]
+        } else {
+            Vec::new()
         };
         let lost =
             stage.losses.iter().filter_map(|(path, reason)| Some((moved(path)?, reason.clone())));

@@ -1,0 +1,108 @@
+//! The keys of `[input]`.
+
+use crate::document::{Entry, Flag, OneOf, Setting, Shape, Whole, settings};
+use crate::input::format::Order;
+
+const MAX_DECIMALS: u32 = 12;
+pub const ORDERS: [(&str, Order); 2] =
+    [("ascending", Order::Ascending), ("descending", Order::Descending)];
+
+/// A stated length, or the bounds on one.
+pub fn length() -> Shape {
+    Shape::formula().or(Shape::Table(BoundKeys::settings))
+}
+
+fn number_settings() -> Vec<Setting> {
+    BoundKeys::settings().into_iter().chain(NumberKeys::settings()).collect()
+}
+
+pub fn value_settings() -> Vec<Setting> {
+    number_settings().into_iter().chain(ValueKeys::settings()).collect()
+}
+
+settings! {
+    InputKeys {
+        /// The input line by line: names, fixed words, `repeat n:`, `repeat t until eof:`, `either` and `or`.
+        /// Required unless there are `args` or `files`.
+        layout: Entry<'a> = Shape::Text;
+        /// The layout of the program's arguments. Each word is one argument.
+        args: Entry<'a> = Shape::Text;
+        /// The layout of each file in its working folder, by name.
+        files: Entry<'a> = Shape::Text.named();
+        /// What each name in the layout may be.
+        values: Entry<'a> = Shape::Table(value_settings).named(), required "{ a = { min = 1, max = 9 } }";
+        /// Further conditions, such as "u != v" or "sum(n) <= 200000".
+        rules: Entry<'a> = Shape::texts();
+        /// With false, the declaration only validates, and no input is made up.
+        generate: bool = Flag;
+    }
+}
+
+settings! {
+    BoundKeys {
+        /// The least value: a number, or a formula over earlier values.
+        min: Entry<'a> = Shape::formula(), wanted "1";
+        /// The greatest value: a number, or a formula over earlier values.
+        max: Entry<'a> = Shape::formula(), wanted "100";
+    }
+}
+
+settings! {
+    NumberKeys {
+        /// How many decimal places the number has.
+        decimals: u32 = Whole(0..=MAX_DECIMALS);
+        /// Where the answer changes. Tests favour these values and their neighbours.
+        near: Entry<'a> = Shape::formula().several();
+    }
+}
+
+settings! {
+    ValueKeys {
+        /// One of these words.
+        one_of: Entry<'a> = Shape::formula().several();
+        /// The letters of a string or a grid, such as "a-z0-9".
+        alphabet: Entry<'a> = Shape::Text;
+        /// A string's length; a table if the input does not state it.
+        length: Entry<'a> = length(), wanted "{ min = 1, max = 100 }";
+        /// Letters that occur exactly once.
+        once: Entry<'a> = Shape::Text;
+        /// A list of this length; a table if the input does not state it.
+        list: Entry<'a> = length();
+        /// The list is in order.
+        sorted: Entry<'a> = Shape::Flag.or(Shape::choice(&ORDERS));
+        /// No item occurs twice.
+        distinct: bool = Flag;
+        /// Each item has a line of its own.
+        per_line: bool = Flag;
+        /// A permutation of this length.
+        permutation: Entry<'a> = Shape::formula();
+        /// A grid of these rows and columns.
+        grid: Entry<'a> = Shape::formula().several();
+        /// A tree with this many nodes.
+        tree: Entry<'a> = Shape::formula();
+        /// An edge on each line, or one line of parents.
+        r#as: bool = OneOf(&[("edges", false), ("parents", true)]);
+        /// Each parent has a smaller number than its child.
+        parents_first: bool = Flag;
+        /// A graph with this many nodes.
+        graph: Entry<'a> = Shape::formula();
+        /// How many edges the graph has.
+        edges: Entry<'a> = Shape::formula(), wanted "\"m\"";
+        /// No loops, and no edge twice. The default is true.
+        simple: bool = Flag;
+        /// A path joins any two nodes, ignoring directions.
+        connected: bool = Flag;
+        /// There is no cycle.
+        acyclic: bool = Flag;
+        /// Edges have a direction; in a tree, away from the root.
+        directed: bool = Flag;
+        /// A number after each edge.
+        weight: Entry<'a> = Shape::Table(number_settings);
+        /// The first number: 0, or by default 1.
+        first: u32 = Whole(0..=1);
+        /// A node of this tree or graph.
+        node_of: Entry<'a> = Shape::Text;
+        /// The two ends of an edge of this tree or graph.
+        edge_of: Entry<'a> = Shape::Text;
+    }
+}

@@ -1,0 +1,313 @@
+//! The keys of `problem.toml` and `leastcase.toml`.
+
+use std::time::Duration;
+
+use super::{CheckerScores, Style};
+use crate::compare::Unit;
+use crate::document::{
+    Entry, FileKeys, Flag, Number, OneOf, Setting, Shape, Size, Text, Time, Whole, Words, settings,
+};
+use crate::input::{self, InputKeys};
+use crate::language::LanguageKeys;
+use crate::text::MIB;
+
+pub const MAX_GENERATED: u32 = 1000;
+pub const PROMPTS: [(&str, bool); 2] = [("compare", false), ("ignore", true)];
+const SCORING: OneOf<bool> = OneOf(&[("all-or-nothing", false), ("per-test", true)]);
+const POINTS: Number = Number(0.0..=1e6);
+const MEMORY: Size = Size(4 * MIB..=65536 * MIB);
+const LONG_TIME: Time = Time(Duration::from_secs(1)..=Duration::from_secs(3600));
+
+pub fn problem_file() -> Setting {
+    let shape =
+        Shape::Table(|| FileKeys::settings().into_iter().chain(ProblemKeys::settings()).collect());
+    Setting { name: "problem.toml", shape, meaning: "A leastcase problem.", is_required: false }
+}
+
+pub fn course_file() -> Setting {
+    let shape =
+        Shape::Table(|| FileKeys::settings().into_iter().chain(CourseKeys::settings()).collect());
+    Setting {
+        name: "leastcase.toml",
+        shape,
+        meaning: "The settings of a leastcase course.",
+        is_required: false,
+    }
+}
+
+fn referee() -> Shape {
+    Shape::Text.or(Shape::Table(RefereeKeys::settings))
+}
+
+fn content() -> Shape {
+    Shape::Text.or(Shape::Table(ContentKeys::settings))
+}
+
+settings! {
+    ProblemKeys {
+        /// The problem's name.
+        title: &'a str = Text, required "\"Sum\"";
+        /// CPU time for each test, such as "1s" or "500ms".
+        time_limit: Duration = Time(Duration::from_millis(10)..=Duration::from_secs(600)), required "\"1s\"";
+        /// Memory for each test, such as "256 MiB".
+        memory_limit: u64 = MEMORY, required "\"256 MiB\"";
+        /// The file of a right solution, which gives the answers that are not given.
+        reference: Entry<'a> = Shape::Text;
+        /// Right solutions in other languages. The first that can run stands in for a reference that cannot.
+        spare_references: Entry<'a> = Shape::texts();
+        /// The file of a slow solution that is plainly right.
+        brute_force: Entry<'a> = Shape::Text;
+        /// A program that judges the output, where many are right.
+        checker: Entry<'a> = referee();
+        /// A program that reads the input and talks with the submission.
+        interactor: Entry<'a> = referee();
+        /// Programs that say whether an input is valid.
+        validator: Entry<'a> = referee().several();
+        /// For each language, files added to a submission. The program starts in the first.
+        drivers: Entry<'a> = Shape::texts().named();
+        /// For each language, files added to a submission, which starts itself.
+        libraries: Entry<'a> = Shape::texts().named();
+        /// A file of tiny inputs with answers, which `leastcase pack` writes.
+        ladder: Entry<'a> = Shape::Text;
+        /// What the groups that `leastcase pack` left out are worth.
+        hidden_points: f64 = Number(0.0..=1e8);
+        /// Whether points need every test to pass, or are shared among the tests.
+        scoring: bool = SCORING;
+        /// What becomes of the scores that the checker gives to tests. The default is "capped".
+        checker_scores: CheckerScores = OneOf(&CheckerScores::NAMES);
+        /// The ids of the languages that it may be solved in. The default is all.
+        languages: Entry<'a> = Shape::texts();
+        /// The largest size of a submission's source, such as "128 KiB".
+        source_limit: u64 = Size(1..=1024 * MIB);
+        /// The most output for a test. The default is 8 MiB, or 4 times the answer.
+        output_limit: u64 = Size(1024..=1024 * MIB);
+        /// What counts in the output. The default is "lines".
+        compare: Unit = OneOf(&[("lines", Unit::Lines), ("tokens", Unit::Tokens), ("exact", Unit::Exact)]);
+        /// Whether what a program prints to ask for input counts. The default is "compare".
+        prompts: Entry<'a> = Shape::choice(&PROMPTS);
+        /// Letters match in either case.
+        ignore_case: bool = Flag;
+        /// Lines may come in any order.
+        any_order: Entry<'a> = Shape::Flag;
+        /// How far a number in the output may be from the answer.
+        tolerance: Entry<'a> = Shape::Number.or(Shape::Table(ToleranceKeys::settings));
+        /// The input's format, from which come the tests, the validator and the shrinker.
+        input: Entry<'a> = Shape::Table(InputKeys::settings);
+        /// Groups of tests, each with its own points.
+        groups: Entry<'a> = Shape::Table(GroupKeys::settings).several();
+        /// Files and folders of the problem that lie in the working folder of every run.
+        data: Entry<'a> = Shape::texts();
+        /// Named cases, with arguments, files and exit codes.
+        cases: Entry<'a> = Shape::Table(CaseKeys::settings).several();
+        /// Programs that make tests which the declaration cannot describe.
+        generators: Entry<'a> = Shape::Table(GeneratorKeys::settings).several();
+    }
+}
+
+settings! {
+    RefereeKeys {
+        /// Its file or folder.
+        program: Entry<'a> = Shape::Text, required "\"check.c\"";
+        /// Its arguments and exit codes. The default is "testlib" if it includes testlib.h.
+        style: Style = OneOf(&[("kattis", Style::Kattis), ("testlib", Style::Testlib)]);
+        /// More arguments.
+        args: Vec<String> = Words;
+        /// The testlib score that earns all the points. The default is 100 for _pc, and 1 for quitp.
+        out_of: f64 = Number(0.001..=1e6);
+        /// Students see only teammessage.txt, never judgemessage.txt or standard error.
+        private_messages: bool = Flag;
+        /// CPU time for each of its runs. The default is 5 times the problem's, and at least 10 s.
+        time_limit: Duration = LONG_TIME;
+        /// Memory for each of its runs. The default is the problem's, and at least 2 GiB.
+        memory_limit: u64 = MEMORY;
+    }
+}
+
+settings! {
+    ToleranceKeys {
+        /// The largest difference from the answer.
+        absolute: f64 = Number(0.0..=1e9);
+        /// The largest difference, as a share of the answer.
+        relative: f64 = Number(0.0..=1e9);
+    }
+}
+
+settings! {
+    GroupKeys {
+        /// The group's name, and that of its folder under tests/.
+        name: Entry<'a> = Shape::Text, required "\"small\"";
+        /// What the group is worth.
+        points: f64 = POINTS, required "50";
+        /// Whether points need every test to pass, or are shared among the tests.
+        scoring: bool = SCORING;
+        /// What becomes of the scores that the checker gives to tests. The default is "capped".
+        checker_scores: CheckerScores = OneOf(&CheckerScores::NAMES);
+        /// Students see no data of its tests.
+        hidden: bool = Flag;
+        /// Earlier groups that must pass for this one to score. What they require does not count.
+        requires: Entry<'a> = Shape::texts();
+        /// The samples count towards this group, not the last.
+        samples: bool = Flag;
+        /// More arguments for the checker or the interactor.
+        checker_args: Vec<String> = Words;
+        /// More arguments for all validators, or for each by its program's name.
+        validator_args: Entry<'a> = Shape::texts().or(Shape::texts().named());
+        /// Tighter bounds: a number lowers a maximum.
+        limits: Entry<'a> = input::length().named();
+        /// Shown to a student whose first failing test is in this group.
+        hint: &'a str = Text;
+    }
+}
+
+settings! {
+    CaseKeys {
+        /// What the case is about, as the checklist shows it.
+        name: Entry<'a> = Shape::Text, required "\"rejects an empty file\"";
+        /// The program's arguments.
+        args: Entry<'a> = Shape::texts();
+        /// Its standard input.
+        stdin: Entry<'a> = content();
+        /// The files in its working folder, by name.
+        files: Entry<'a> = content().named();
+        /// The output that is expected. The default is the reference's.
+        stdout: Entry<'a> = content();
+        /// Text that the output must hold, in place of being the reference's.
+        stdout_contains: Entry<'a> = Shape::texts();
+        /// A regular expression that must be found in the output, in place of its being the reference's.
+        stdout_matches: Entry<'a> = Shape::texts();
+        /// Text that standard error must hold.
+        stderr_contains: Entry<'a> = Shape::texts();
+        /// A regular expression that must be found in standard error.
+        stderr_matches: Entry<'a> = Shape::texts();
+        /// The files that it must leave, by name. The default is those that the reference writes.
+        writes: Entry<'a> = content().named();
+        /// The exit code that is expected. The default is the reference's, or 0.
+        exit: u32 = Whole(0..=255);
+        /// The group whose points it shares. The default is the last.
+        group: Entry<'a> = Shape::Text;
+        /// What it earns by itself, in place of a share of a group's points.
+        points: Entry<'a> = Shape::Number;
+        /// Shown to a student whose first failure is this case.
+        hint: &'a str = Text;
+        /// Students see neither its name nor its data.
+        hidden: bool = Flag;
+    }
+}
+
+settings! {
+    ContentKeys {
+        /// A file in the problem's folder, byte for byte.
+        from: Entry<'a> = Shape::Text, required "\"files/in.txt\"";
+    }
+}
+
+settings! {
+    GeneratorKeys {
+        /// The file of a program that prints one input.
+        program: Entry<'a> = Shape::Text, required "\"generate.py\"";
+        /// The arguments of each test. {seed} becomes a number.
+        args: Entry<'a> = Shape::texts();
+        /// How many tests to make for each entry of `args`.
+        count: u32 = Whole(1..=MAX_GENERATED);
+        /// The group that gets the tests. The default is the last.
+        group: Entry<'a> = Shape::Text;
+    }
+}
+
+settings! {
+    CourseKeys {
+        /// For each problem, other names that students' files may have.
+        aliases: Entry<'a> = Shape::texts().named();
+        /// Limits on building a program.
+        build: Entry<'a> = Shape::Table(BuildKeys::settings);
+        /// Changes to built-in languages, and new ones.
+        languages: Entry<'a> = Shape::Table(LanguageKeys::settings).named();
+    }
+}
+
+settings! {
+    BuildKeys {
+        /// CPU time for a build. The default is "30s".
+        time_limit: Duration = LONG_TIME;
+        /// Memory for a build. The default is "2 GiB".
+        memory_limit: u64 = Size(64 * MIB..=65536 * MIB);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::path::Path;
+
+    use super::*;
+    use crate::problem::Course;
+
+    /// A loader lists the keys that it knows when it meets one that is like none of them.
+    #[test]
+    fn the_loaders_know_exactly_these_keys() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/formats/v1");
+        let (problems, definition) =
+            (root.join("problems"), root.join("problems/sum/problem.toml"));
+        let course = Course::open(&problems).unwrap();
+        let shapes = [
+            "",
+            "list = 1",
+            "list = 1\nalphabet = 'a'",
+            "alphabet = 'a'",
+            "permutation = 1",
+            "grid = [1, 1]",
+            "tree = 1",
+            "graph = 1",
+        ];
+        let (problem, settings) = (problem_file(), course_file());
+        let places: [(&Setting, &str, &[&str]); 12] = [
+            (&problem, "", &[""]),
+            (&problem, "tolerance", &[""]),
+            (&problem, "checker", &[""]),
+            (&problem, "input", &[""]),
+            (&problem, "groups", &[""]),
+            (&problem, "cases", &[""]),
+            (&problem, "generators", &[""]),
+            (&problem, "input.values.x", &shapes),
+            (&problem, "input.values.x.weight", &["[input.values.x]\ntree = 1"]),
+            (&settings, "", &[""]),
+            (&settings, "build", &[""]),
+            (&settings, "languages.c", &[""]),
+        ];
+        for (file, path, fillings) in places {
+            let mut known = BTreeSet::new();
+            for filling in fillings {
+                let header = if path.is_empty() { String::new() } else { format!("[{path}]") };
+                let draft = format!("{header}\nzzzzzzzz = 1\n{filling}");
+                let (bad, file) = match file.name {
+                    "problem.toml" => (
+                        course.load_draft("sum", Some(&draft)).err().unwrap().remove(0),
+                        definition.clone(),
+                    ),
+                    _ => (
+                        Course::open_draft(&problems, Some(&draft)).err().unwrap(),
+                        root.join(file.name),
+                    ),
+                };
+                let unknown = bad
+                    .mistakes_in(&file)
+                    .unwrap()
+                    .iter()
+                    .find(|mistake| mistake.message.contains("zzzzzzzz"));
+                known.extend(
+                    unknown
+                        .unwrap()
+                        .help
+                        .as_ref()
+                        .unwrap()
+                        .split('`')
+                        .skip(1)
+                        .step_by(2)
+                        .map(str::to_owned),
+                );
+            }
+            let keys = file.shape.keys_at(&Vec::from_iter(path.split_terminator('.')));
+            assert_eq!(known, keys.iter().map(|key| key.name.to_owned()).collect(), "{path}");
+        }
+    }
+}
