@@ -11,7 +11,7 @@ settings! {
         name: &'a str = Text;
         /// The extensions of its source files.
         extensions: Entry<'a> = Shape::texts();
-        /// Limits on building a program.
+        /// The command that builds {sources} into {out}.
         build: Entry<'a> = Shape::texts();
         /// The command that runs the program from {folder}.
         run: Entry<'a> = Shape::texts();
