@@ -90,6 +90,12 @@ pub enum JudgeError {
     EmptyAnswer(PathBuf),
     #[error("{} is empty, and the reference fails on that; fill it in", escape_path(.0))]
     EmptyInput(PathBuf),
+    #[error("the reference cannot answer `{call}`: {how}")]
+    UnansweredCall { call: String, how: String },
+    #[error(
+        "`{0}` has no `returns`, and the reference neither prints nor changes an argument, so there is nothing to check"
+    )]
+    NothingToCheck(String),
     /// In place of an error that may quote the test.
     #[error(
         "test {0} could not be judged; the instructor can see why with `leastcase check --show-hidden`"
@@ -97,6 +103,8 @@ pub enum JudgeError {
     HiddenTest(String),
 
     // A program's files.
+    #[error("the program builds by itself, but not with the code that calls its functions: {0}")]
+    DriverClash(String),
     /// Why work that was handed in did not arrive.
     #[error("{0}")]
     Lost(String),

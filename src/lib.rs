@@ -4,11 +4,13 @@
 //! no other public interface; ARCHITECTURE.md describes its modules.
 
 mod archive;
+mod calls;
 mod case;
 mod cli;
 mod compare;
 mod diagnosis;
 mod document;
+mod driver;
 mod error;
 mod explain;
 #[cfg(fuzzing)]
@@ -36,6 +38,7 @@ mod suite;
 mod syntax;
 mod text;
 mod threads;
+mod value;
 mod verify;
 
 /// The whole of the `leastcase` command. It must be the first thing that a process does, since

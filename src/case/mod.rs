@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use regex::bytes::Regex;
 
+use crate::calls::Answered;
 use crate::compare::Comparison;
 use crate::sandbox::{Blob, Files, Observation};
 use crate::store::Key;
@@ -20,6 +21,8 @@ pub struct Case {
     pub is_named: bool,
     /// Where arguments or files are declared: all that is given, as one text of the problem's format.
     pub declared: Option<Blob>,
+    /// Where the problem is one of functions and classes: the calls, each with its answer.
+    pub calls: Option<Arc<Answered>>,
 }
 
 #[derive(Clone, Default)]
@@ -72,11 +75,22 @@ impl Case {
             group,
             is_named: false,
             declared: None,
+            calls: None,
         }
     }
 
     pub fn of_text(stdin: &str, stdout: &str, group: usize) -> Self {
         Self::of_streams(stdin.as_bytes().to_vec().into(), stdout.as_bytes().to_vec().into(), group)
+    }
+
+    pub fn of_calls(calls: Answered) -> Self {
+        let group = calls.script.unit.index;
+        Self { calls: Some(Arc::new(calls)), ..Self::of_text("", "", group) }
+    }
+
+    /// About how many bytes it takes to write what is given.
+    pub fn size(&self) -> usize {
+        self.calls.as_ref().map_or(self.input().len(), |calls| 4 * calls.script.cells())
     }
 
     /// It may have arguments, files and an exit code, and not only the standard streams.
@@ -100,6 +114,10 @@ impl Case {
             patterns,
             exit,
         ));
+        let key = self
+            .calls
+            .iter()
+            .fold(key, |key, calls| key.and_value(&(&calls.script.calls, &calls.answers)));
         files.iter().fold(key, |key, files| key.and(files.to_bytes()))
     }
 
@@ -107,7 +125,9 @@ impl Case {
     pub fn bytes(&self) -> usize {
         let written = self.expected.files.iter().map(|files| files.bytes()).sum::<usize>();
         let declared = self.declared.as_ref().map_or(0, |text| text.len());
-        self.given.stdin.len()
+        let calls = self.calls.as_ref().map_or(0, |calls| 100 * calls.cells());
+        calls
+            + self.given.stdin.len()
             + self.given.files.bytes()
             + declared
             + self.expected.stdout.len()

@@ -48,6 +48,9 @@ pub enum Command {
     New {
         /// The problem's id, which is its folder's name
         id: String,
+        /// Draft [[functions]] and [[classes]] from the typed signatures of this right solution
+        #[arg(long, value_name = "FILE")]
+        reference: Option<PathBuf>,
     },
     /// Prove that problems are sound, and suggest time limits
     #[command(after_help = "Examples:\n  leastcase verify\n  leastcase verify gameia stones")]
@@ -225,6 +228,9 @@ pub struct Check {
     /// Save the failing input to this file
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     pub save_input: Option<PathBuf>,
+    /// Save the failing calls as a small program, to run beside yours in a debugger
+    #[arg(long, value_name = "FILE")]
+    pub save_test: Option<PathBuf>,
     /// Check again whenever the program or its problem is saved
     #[arg(long, conflicts_with = "input")]
     pub watch: bool,

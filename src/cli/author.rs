@@ -44,13 +44,17 @@ fn require_free(course: &Course, id: &str, advice: &str) -> Result<(), Stop> {
     })
 }
 
-pub fn new(id: &str, shared: &Shared) -> Result<Status, Stop> {
+pub fn new(id: &str, reference: Option<&Path>, shared: &Shared) -> Result<Status, Stop> {
     let is_json = shared.is_json()?;
     require_plain(id)?;
     let course = growing_course(shared)?;
     require_free(&course, id, "choose another id")?;
     let folder = course.problems_folder.join(id);
-    write_files(&folder, starter::problem(id))?;
+    let files = match reference {
+        Some(path) => drafted(id, path, &course)?,
+        None => starter::problem(id),
+    };
+    write_files(&folder, files)?;
     print(|out| match text::escape_path(&folder) {
         folder if is_json => report::write_json(out, &json!({"problem": id, "folder": folder})),
         folder => {
@@ -58,6 +62,26 @@ pub fn new(id: &str, shared: &Shared) -> Result<Status, Stop> {
         }
     })?;
     Ok(Status::Success)
+}
+
+/// The files of a problem whose functions and classes are those of this reference.
+fn drafted(id: &str, path: &Path, course: &Course) -> Result<starter::Files, BadFile> {
+    let source = text::read_text(path, text::MIB).map_err(|error| BadFile::whole(path, error))?;
+    let grammar = course.languages.identify(path).and_then(|language| language.grammar());
+    let grammar = grammar.ok_or_else(|| {
+        BadFile::whole(path, "it is not in C, C++, Java, JavaScript, Python or Rust")
+    })?;
+    let name = format!("reference.{}", path.extension().unwrap_or_default().to_string_lossy());
+    let definition = starter::draft(id, &name, grammar, &source)
+        .ok_or_else(|| BadFile::whole(path, "it has no function or class to declare"))?;
+    let statement = format!("# {id}\n\nSay here what each function and class must do.\n");
+    Ok([
+        ("problem.toml".to_owned(), definition),
+        ("statement.md".to_owned(), statement),
+        (name, source),
+    ]
+    .map(|(name, text)| (name, text.into_bytes()))
+    .into())
 }
 
 pub fn verify(ids: &[String], shared: &Shared) -> Result<Status, Stop> {

@@ -14,7 +14,7 @@ use crate::sandbox::Isolation;
 use crate::session::{self, Graded, Session};
 use crate::submission::{Student, Submission};
 use crate::suite::Suite;
-use crate::{report, submission, text};
+use crate::{driver, report, submission, text};
 
 pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
     let (course, submission, mut warnings) = locate(args, shared)?;
@@ -22,6 +22,9 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
     let (graded, suite) = match (course.load(&submission.problem), &args.input) {
         (Ok(problem), Some(path)) => {
             let input = problem::check_input(path, inputs::read(path)?, problem.input.as_ref())?;
+            if let Some(calls) = &problem.calls {
+                calls.parse(path, &String::from_utf8_lossy(&input))?;
+            }
             let suite = Suite::of_input(problem, Arc::clone(&toolbox), input);
             (session::try_input(&suite, &submission), None)
         }
@@ -41,6 +44,9 @@ pub fn run(args: &Check, shared: &Shared) -> Result<Status, Stop> {
     show(args, shared, &course, &graded, toolbox.isolation(), &warnings)?;
     if let Some((path, suite)) = args.save_input.as_ref().zip(suite) {
         save_input(&course, &suite, &graded, path)?;
+    }
+    if let Some(path) = &args.save_test {
+        save_test(&graded, path)?;
     }
     Ok(match graded.judgement.verdict {
         Verdict::Accepted => Status::Success,
@@ -109,6 +115,31 @@ fn problem_id(args: &Check, course: &Course) -> Result<String, Stop> {
             ids.join(", ")
         ))
     })
+}
+
+pub(super) fn save_test(graded: &Graded, path: &Path) -> Result<(), Stop> {
+    let calls = graded.run_summary().and_then(|summary| summary.calls.as_ref());
+    let Some(program) = calls.map(|calls| &calls.program).filter(|program| !program.is_empty())
+    else {
+        say("no call failed that is small enough, and not hidden, so no test was saved");
+        return Ok(());
+    };
+    // A slip must not cost a student their work, but an earlier test may go.
+    let earlier = text::read_text(path, text::MIB).unwrap_or_default();
+    if path.metadata().is_ok_and(|file| file.len() > 0)
+        && !earlier.contains(driver::SAVED_TEST_MARK)
+    {
+        return Err(Stop::Message(format!(
+            "{} exists, so it was not overwritten; save the test under another name",
+            text::escape_path(path)
+        )));
+    }
+    inputs::write(path, program.as_bytes())?;
+    say(&format!(
+        "saved the failing calls to {}; it must lie beside your program",
+        text::escape_path(path)
+    ));
+    Ok(())
 }
 
 pub(super) fn save_input(

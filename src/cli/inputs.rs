@@ -66,6 +66,12 @@ pub fn write_tests(args: &Tests, shared: &Shared) -> Result<Status, Stop> {
         let Some(test) = suite.case(index)? else { continue };
         let (input, answer) =
             (format!("{}.in", planned.file_stem()), format!("{}.ans", planned.file_stem()));
+        if let Some(calls) = &test.calls {
+            output_files.add(&input, calls.script.notation().as_bytes()).map_err(unwritable)?;
+            output_files.add(&answer, calls.notation().as_bytes()).map_err(unwritable)?;
+            written.push(json!({"name": planned.name, "input": input, "answer": answer}));
+            continue;
+        }
         output_files.add(&input, &test.given.stdin).map_err(unwritable)?;
         // Only there would cleaning an answer change a verdict.
         let is_exact = suite.problem.comparison.unit == Unit::Exact;

@@ -111,7 +111,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&args, &shared),
         Command::Tests(args) => inputs::write_tests(&args, &shared),
         Command::Validate(args) => inputs::validate(&args, &shared),
-        Command::New { id } => author::new(&id, &shared),
+        Command::New { id, reference } => author::new(&id, reference.as_deref(), &shared),
         Command::Verify { ids } => author::verify(&ids, &shared),
         Command::Import(args) => author::import(&args, &shared),
         Command::Doctor => doctor::run(&shared),

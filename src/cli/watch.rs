@@ -74,6 +74,9 @@ fn check_once(
         return Ok(());
     }
     check::show(args, shared, &course, &graded, isolation, &warnings)?;
+    if let Some(path) = &args.save_test {
+        check::save_test(&graded, path)?;
+    }
     args.save_input
         .as_ref()
         .zip(suite)

@@ -164,7 +164,7 @@ impl Comparison {
 }
 
 impl Tolerance {
-    fn accepts(self, expected: f64, actual: f64) -> bool {
+    pub fn accepts(self, expected: f64, actual: f64) -> bool {
         let allowed = self.absolute.max(self.relative * expected.abs());
         // An error of exactly the tolerance must pass, though neither number is exact in binary.
         (actual - expected).abs() <= allowed + f64::EPSILON * (expected.abs() + allowed)

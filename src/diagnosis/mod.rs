@@ -45,6 +45,21 @@ pub enum Diagnosis {
     },
     OnlyExitCode,
 
+    // What a call did.
+    PrintedNotReturned,
+    Signature {
+        expected: String,
+        found: String,
+    },
+    /// The last call, or the last object, is right alone.
+    KeepsState {
+        is_class: bool,
+    },
+    /// It was found at work in each of several runs that were stopped.
+    SlowMethod {
+        name: String,
+    },
+
     // What more runs, or the source, have shown.
     /// From a build with sanitizers.
     LikelyCause {

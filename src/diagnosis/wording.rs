@@ -37,6 +37,17 @@ impl Display for Diagnosis {
                 "the answer is there, but so is the line `{line}`: a prompt or a debug line counts as output, so send it to standard error"
             ),
             OnlyExitCode => "the output is right, but a program must also end with exit code 0",
+            PrintedNotReturned => "it printed the answer but did not return it: use `return`",
+            Signature { expected, found } => {
+                &format!("the signature should be like `{expected}`, but it is `{found}`")
+            }
+            KeepsState { is_class: false } => {
+                "the last call is right on its own, so something is kept from an earlier one: look for a global or static variable, or a default argument that is changed"
+            }
+            KeepsState { is_class: true } => {
+                "the last object is right on its own, so objects share something: look for a field that is static or belongs to the class"
+            }
+            SlowMethod { name } => &format!("most of the time goes into `{name}`"),
             LikelyCause { line: Some(line), cause } => {
                 &format!("likely cause: line {line}: {cause}")
             }

@@ -9,13 +9,17 @@ pub struct Setting {
     pub is_required: bool,
 }
 
+type Settings = fn() -> Vec<Setting>;
+
 #[derive(Clone)]
 pub enum Shape {
     Text,
     Flag,
     Number,
     Choice(Vec<&'static str>),
-    Table(fn() -> Vec<Setting>),
+    Table(Settings),
+    /// A table that may hold others like it, with the name that the schema defines it under.
+    Nested(&'static str, Settings),
     /// A table whose keys the author chooses.
     Named(Box<Shape>),
     /// A list, or a lone item.
@@ -28,6 +32,9 @@ impl Setting {
         let mut schema =
             json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": self.name});
         schema.as_object_mut().expect("an object").extend(self.described());
+        if let Some((name, settings)) = self.shape.nested() {
+            schema["definitions"] = json!({name: Shape::Table(settings).json_schema()});
+        }
         schema
     }
 
@@ -66,8 +73,20 @@ impl Shape {
         }
     }
 
+    /// The first table inside it that holds others like it.
+    fn nested(&self) -> Option<(&'static str, Settings)> {
+        match self {
+            Shape::Nested(name, settings) => Some((name, *settings)),
+            Shape::Table(settings) => settings().iter().find_map(|key| key.shape.nested()),
+            Shape::Named(inner) | Shape::Several(inner) => inner.nested(),
+            Shape::AnyOf(shapes) => shapes.iter().find_map(Shape::nested),
+            _ => None,
+        }
+    }
+
     fn json_schema(&self) -> Value {
         match self {
+            Shape::Nested(name, _) => json!({"$ref": format!("#/definitions/{name}")}),
             Shape::Text => json!({"type": "string"}),
             Shape::Flag => json!({"type": "boolean"}),
             Shape::Number => json!({"type": "number"}),
@@ -99,6 +118,7 @@ impl Shape {
     /// The keys of the table that lies under `path`.
     pub fn keys_at(&self, path: &[impl AsRef<str>]) -> Vec<Setting> {
         match (self, path) {
+            (Shape::Nested(_, settings), _) => Shape::Table(*settings).keys_at(path),
             (Shape::Table(settings), []) => settings(),
             (Shape::Table(settings), [first, rest @ ..]) => {
                 let key = settings().into_iter().find(|key| key.name == first.as_ref());

@@ -74,10 +74,18 @@ pub fn explain_memory(
     Ok(explanation)
 }
 
-fn cause_in(suite: &Suite, debug: Arc<Program>, case: &Case) -> Result<Option<Cause>, JudgeError> {
-    let mut allowance = suite.problem.allowance(0);
+pub fn cause_in(
+    suite: &Suite,
+    debug: Arc<Program>,
+    case: &Case,
+) -> Result<Option<Cause>, JudgeError> {
+    let mut allowance = if case.calls.is_some() {
+        suite.problem.allowance_for(case)
+    } else {
+        suite.problem.allowance(0)
+    };
     allowance.time *= SLOWDOWN;
-    if case.input().len() <= SMALL {
+    if case.size() <= SMALL {
         allowance.memory = SMALL_STACK;
     }
     let observation =
@@ -87,14 +95,14 @@ fn cause_in(suite: &Suite, debug: Arc<Program>, case: &Case) -> Result<Option<Ca
     Ok(debug.source.language.errors().cause(&observation.stderr, &debug.source))
 }
 
-fn likely(cause: Cause) -> Diagnosis {
+pub fn likely(cause: Cause) -> Diagnosis {
     Diagnosis::LikelyCause {
         line: cause.location.map(|location| location.line),
         cause: cause.words,
     }
 }
 
-fn with_line(cause: &Cause) -> String {
+pub fn with_line(cause: &Cause) -> String {
     cause.location.as_ref().map_or_else(
         || cause.words.clone(),
         |location| format!("line {}: {}", location.line, cause.words),

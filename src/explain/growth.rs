@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Growth;
 use super::fit::{FEWEST_POINTS, Fit, Point, fit};
-use crate::diagnosis::{Diagnosis, Scale};
+use super::scaling::Scaled;
+use crate::diagnosis::Diagnosis;
 use crate::error::JudgeError;
-use crate::input::{Format, Recipe};
-use crate::language::{Executor, Invocation, Program};
-use crate::sandbox::Blob;
+use crate::language::{Executor, Program};
+
 use crate::suite::Suite;
 
 /// Seconds above the start-up time from which a run can be told from noise.
@@ -23,16 +23,12 @@ const REFINEMENTS: usize = 4;
 /// Exponents closer than this are the same growth, give or take a logarithm and the caches.
 const SAME_GROWTH: f64 = 0.45;
 
-pub struct Stopwatch<'a> {
-    suite: &'a Suite,
-    format: &'a Format,
+pub struct Stopwatch {
     executor: Box<dyn Executor>,
-    variable: &'a str,
-    full_size: f64,
     limit: f64,
 }
 
-/// What timing one recipe showed.
+/// What timing one kind of test showed.
 pub enum Timing {
     /// With the hints that say so.
     Explained(Option<Growth>, Vec<Diagnosis>),
@@ -44,32 +40,18 @@ pub enum Timing {
     Fast,
 }
 
-impl<'a> Stopwatch<'a> {
-    pub fn new(suite: &'a Suite, format: &'a Format, program: &Arc<Program>) -> Option<Self> {
-        let (variable, full_size) = format.main_size()?;
+impl Stopwatch {
+    pub fn new(suite: &Suite, program: &Arc<Program>) -> Self {
         let limit = suite.problem.allowance(0).time_for(&program.source.language).as_secs_f64();
-        Some(Self {
-            suite,
-            format,
-            executor: suite.toolbox.executor(Arc::clone(program)),
-            variable,
-            full_size: full_size as f64,
-            limit,
-        })
-    }
-
-    fn input(&self, recipe: &Recipe, size: f64) -> Result<Option<Blob>, JudgeError> {
-        let text = self.format.generate(&recipe.scaled(size / self.full_size), self.suite.seed);
-        let Some(input) = text.map(|text| Blob::from(text.into_bytes())) else { return Ok(None) };
-        Ok(self.suite.objection(&input, None)?.is_none().then_some(input))
+        Self { executor: suite.toolbox.executor(Arc::clone(program)), limit }
     }
 
     /// Seconds of CPU, or `None` past the time limit. A short run is the best of two.
-    fn time(&mut self, recipe: &Recipe, size: f64) -> Result<Option<f64>, JudgeError> {
-        let Some(input) = self.input(recipe, size)? else { return Ok(Some(0.0)) };
-        let allowance = self.suite.problem.allowance(crate::input::MAX_BYTES as usize / 16);
+    fn time(&mut self, test: &dyn Scaled, size: f64) -> Result<Option<f64>, JudgeError> {
         let mut once = || {
-            let observation = self.executor.execute(Invocation::new(&input, allowance))?;
+            let Some(observation) = test.run(&mut *self.executor, size)? else {
+                return Ok(Some(0.0));
+            };
             Ok::<_, JudgeError>(observation.ended_itself().then_some(observation.cpu.as_secs_f64()))
         };
         match once()? {
@@ -81,22 +63,22 @@ impl<'a> Stopwatch<'a> {
     }
 
     /// A busy moment can spoil a fit, so times that do not fit are taken once more.
-    pub fn explain(&mut self, recipe: &Recipe) -> Result<Timing, JudgeError> {
-        match self.measure(recipe)? {
-            Timing::Irregular => self.measure(recipe),
+    pub fn explain(&mut self, test: &dyn Scaled) -> Result<Timing, JudgeError> {
+        match self.measure(test)? {
+            Timing::Irregular => self.measure(test),
             timing => Ok(timing),
         }
     }
 
-    fn measure(&mut self, recipe: &Recipe) -> Result<Timing, JudgeError> {
+    fn measure(&mut self, test: &dyn Scaled) -> Result<Timing, JudgeError> {
         // A wide range, as of a number up to 10^18, is climbed in larger steps.
-        let step = if self.full_size > 1e7 { 8.0 } else { 2.0 };
-        let mut sizes: Vec<f64> = std::iter::successors(Some(self.full_size), |size| {
+        let step = if test.scale().full_size > 1e7 { 8.0 } else { 2.0 };
+        let mut sizes: Vec<f64> = std::iter::successors(Some(test.scale().full_size), |size| {
             Some((size / step).round()).filter(|&size| size >= 2.0)
         })
         .collect();
         sizes.reverse();
-        let Some(start_up) = self.time(recipe, sizes[0])? else { return Ok(Timing::Abrupt) };
+        let Some(start_up) = self.time(test, sizes[0])? else { return Ok(Timing::Abrupt) };
         let noise = MEASURABLE.max(start_up);
 
         let (mut points, mut finished, mut too_large): (Vec<Point>, _, _) =
@@ -117,7 +99,7 @@ impl<'a> Stopwatch<'a> {
             ) else {
                 break;
             };
-            match self.time(recipe, size)? {
+            match self.time(test, size)? {
                 Some(seconds) if seconds - start_up >= noise => {
                     points.push((size, seconds - start_up));
                     finished = size;
@@ -129,15 +111,15 @@ impl<'a> Stopwatch<'a> {
 
         Ok(match (fit(&points), points.last()) {
             (Fit::Power(exponent), Some(&(size, seconds))) => {
-                let seconds = start_up + seconds * (self.full_size / size).powf(exponent);
+                let seconds = start_up + seconds * (test.scale().full_size / size).powf(exponent);
                 if too_large.is_none() && seconds < self.limit / 2.0 {
                     Timing::Fast
                 } else {
-                    self.describe(recipe, exponent, seconds)?
+                    self.describe(test, exponent, seconds)?
                 }
             }
             (Fit::Explosive, Some(&(size, seconds))) => {
-                let (scale, seconds) = (self.scale(recipe), start_up + seconds);
+                let (scale, seconds) = (test.scale().clone(), start_up + seconds);
                 let hint = Diagnosis::ExplosiveGrowth { scale, size, seconds };
                 Timing::Explained(None, vec![hint])
             }
@@ -151,20 +133,23 @@ impl<'a> Stopwatch<'a> {
         })
     }
 
-    fn scale(&self, recipe: &Recipe) -> Scale {
-        let shape = recipe.trait_shown.map(|shown| shown.to_string());
-        Scale { variable: self.variable.to_owned(), full_size: self.full_size, shape }
-    }
-
-    fn describe(&self, recipe: &Recipe, exponent: f64, seconds: f64) -> Result<Timing, JudgeError> {
-        let (name, size, language) =
-            (self.variable, self.full_size, &self.executor.program().source.language);
-        let reference_exponent = self.reference_exponent(recipe)?;
-        let scale = self.scale(recipe);
+    fn describe(
+        &self,
+        test: &dyn Scaled,
+        exponent: f64,
+        seconds: f64,
+    ) -> Result<Timing, JudgeError> {
+        let (name, size, language) = (
+            &test.scale().variable,
+            test.scale().full_size,
+            &self.executor.program().source.language,
+        );
+        let reference_exponent = reference_exponent(test)?;
+        let scale = test.scale().clone();
         let mut hints =
             vec![Diagnosis::PowerGrowth { scale, exponent, reference_exponent, seconds }];
         if exponent < reference_exponent.unwrap_or(1.0).max(1.0) + SAME_GROWTH
-            && self.format.has_sizes()
+            && test.has_long_input()
         {
             hints.push(Diagnosis::SlowSteps { advice: language.fast_io.clone() });
         }
@@ -178,25 +163,24 @@ impl<'a> Stopwatch<'a> {
         };
         Ok(Timing::Explained(Some(growth), hints))
     }
+}
 
-    /// `None` if the reference is too fast, or too irregular, to tell.
-    fn reference_exponent(&self, recipe: &Recipe) -> Result<Option<f64>, JudgeError> {
-        let time = |size: f64| {
-            let Some(input) = self.input(recipe, size)? else { return Ok(0.0) };
-            (0..3).try_fold(f64::MAX, |best, _| {
-                Ok::<_, JudgeError>(
-                    best.min(self.suite.run_reference(&input)?.observation.cpu.as_secs_f64()),
-                )
-            })
-        };
-        let start_up = time(1.0)?;
-        let mut points = Vec::new();
-        for size in [8.0, 4.0, 2.0, 1.0].map(|part| (self.full_size / part).ceil()) {
-            let seconds = time(size)? - start_up;
-            if seconds > start_up / 2.0 {
-                points.push((size, seconds));
-            }
+/// `None` if the reference is too fast, or too irregular, to tell.
+fn reference_exponent(test: &dyn Scaled) -> Result<Option<f64>, JudgeError> {
+    let time = |size: f64| {
+        (0..3).try_fold(f64::MAX, |best, _| {
+            Ok::<_, JudgeError>(
+                best.min(test.run_reference(size)?.map_or(0.0, |run| run.cpu.as_secs_f64())),
+            )
+        })
+    };
+    let start_up = time(1.0)?;
+    let mut points = Vec::new();
+    for size in [8.0, 4.0, 2.0, 1.0].map(|part| (test.scale().full_size / part).ceil()) {
+        let seconds = time(size)? - start_up;
+        if seconds > start_up / 2.0 {
+            points.push((size, seconds));
         }
-        Ok(if let Fit::Power(exponent) = fit(&points) { Some(exponent) } else { None })
     }
+    Ok(if let Fit::Power(exponent) = fit(&points) { Some(exponent) } else { None })
 }

@@ -1,11 +1,14 @@
 //! Says why a program failed: the smallest failing input, the crashing line, the growth rate.
 //! Nothing here changes a verdict.
 
+mod calls;
 mod crash;
+mod fewest_calls;
 mod fit;
 mod growth;
 mod prompts;
 mod redirection;
+mod scaling;
 mod search;
 mod timeout;
 
@@ -21,6 +24,7 @@ use crate::judge::{Failure, RunSummary, TestResult, Verdict};
 use crate::language::{Location, Program};
 use crate::suite::Suite;
 use crate::text::{self, MIB};
+use fewest_calls::CallSearch;
 use search::{FailingRun, Search};
 
 pub use redirection::redirection_hint;
@@ -48,6 +52,13 @@ pub struct Counterexample {
     pub outline: Outline,
 }
 
+impl Counterexample {
+    /// What a suite takes as an input. For calls, that is their notation, which is the same in every language.
+    pub fn as_input(&self) -> &str {
+        self.run_summary.calls.as_ref().map_or(&self.input, |calls| &calls.notation)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Growth {
     pub variable: String,
@@ -70,6 +81,9 @@ pub fn explain(
 ) -> Result<Explanation, JudgeError> {
     let verdict = failure.result.verdict;
     match verdict {
+        _ if failure.case.calls.is_some() => {
+            return calls::explain(suite, program, failure, shrunk);
+        }
         Verdict::TimeLimit => return timeout::explain(suite, program, failure),
         _ if suite.is_concealed(failure.index) => return Ok(Explanation::default()),
         Verdict::MemoryLimit => return crash::explain_memory(suite, program, &failure.case),
@@ -101,10 +115,14 @@ pub fn explain_given(
     case: Case,
     result: TestResult,
 ) -> Result<Explanation, JudgeError> {
-    let debug = crash::debug_build(suite, program, result.verdict);
     let failing_run = FailingRun { case, result };
     let mut explanation = failing_run.present(suite, program);
-    crash::add_cause(suite, program, debug, &failing_run, &mut explanation)?;
+    if failing_run.case.calls.is_some() {
+        calls::add_cause(suite, program, &failing_run, &mut explanation)?;
+    } else {
+        let debug = crash::debug_build(suite, program, failing_run.result.verdict);
+        crash::add_cause(suite, program, debug, &failing_run, &mut explanation)?;
+    }
     Ok(explanation)
 }
 
@@ -116,14 +134,35 @@ pub fn shrink(
     result: TestResult,
 ) -> Result<Explanation, JudgeError> {
     let first = FailingRun { case, result };
-    Ok(Search::new(suite, program, &first).smallest(first)?.present(suite, program))
+    let smallest = if first.case.calls.is_some() {
+        CallSearch::new(suite, program, &first).smallest(first, None)?
+    } else {
+        Search::new(suite, program, &first).smallest(first)?
+    };
+    Ok(smallest.present(suite, program))
 }
 
 impl FailingRun {
     fn present(&self, suite: &Suite, program: &Program) -> Explanation {
         let FailingRun { case, result } = self;
-        if case.input().len().max(case.expected.stdout.len()) > MAX_COUNTEREXAMPLE_BYTES {
+        if case.size().max(case.expected.stdout.len()) > MAX_COUNTEREXAMPLE_BYTES {
             return Explanation::default();
+        }
+        if let Some(calls) = &case.calls {
+            let (run_summary, [input, expected, actual]) =
+                result.summary_of_calls(&suite.problem.comparison, &program.source, calls);
+            let (message, location) = (
+                Some(run_summary.message.clone()),
+                run_summary.calls.as_ref().and_then(|calls| calls.location.clone()),
+            );
+            let counterexample = Some(Counterexample {
+                input,
+                expected,
+                actual,
+                run_summary,
+                outline: Outline::default(),
+            });
+            return Explanation { counterexample, message, location, ..Explanation::default() };
         }
         let stdout = result.run.transcript.as_deref().unwrap_or(&result.run.observation.stdout);
         let run_summary = result.summary(&suite.problem, &program.source, case);

@@ -31,9 +31,11 @@ const STEADINESS_RUNS: usize = 6;
 
 /// What a program gets on an input that only explains, so that a hang costs little.
 pub fn brief_allowance(suite: &Suite, case: &Case) -> Allowance {
-    let allowance = suite.problem.allowance(case.expected.stdout.len());
-    if case.input().len() <= SMALL && !case.is_named {
-        allowance.with_time(allowance.time.min(BRIEF))
+    let allowance = suite.problem.allowance_for(case);
+    // A driver takes time to start, and has many calls to make.
+    let brief = if case.calls.is_some() { 3 * BRIEF } else { BRIEF };
+    if case.size() <= SMALL && !case.is_named {
+        allowance.with_time(allowance.time.min(brief))
     } else {
         allowance
     }

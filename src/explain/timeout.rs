@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Explanation;
 use super::growth::{Stopwatch, Timing};
+use super::scaling::ScaledInput;
 use super::search::{FailingRun, Search};
 use crate::diagnosis::Diagnosis;
 use crate::error::JudgeError;
@@ -37,9 +38,11 @@ pub fn explain(
         return Ok(Explanation::default());
     }
     let format = suite.problem.source_of_inputs(failure.case.group);
-    if let Some(mut stopwatch) = format.and_then(|format| Stopwatch::new(suite, format, program)) {
+    if let Some(format) = format {
+        let mut stopwatch = Stopwatch::new(suite, program);
         for recipe in recipes(suite, failure.index).take(RECIPES_TIMED) {
-            match stopwatch.explain(recipe)? {
+            let Some(scaled) = ScaledInput::new(suite, format, recipe) else { break };
+            match stopwatch.explain(&scaled)? {
                 Timing::Explained(growth, hints) => {
                     return Ok(Explanation { growth, hints, ..Explanation::default() });
                 }

@@ -201,15 +201,7 @@ fn read_back(
         end = End::IdleLimit;
     }
     let answer = Referee::handed_on(&theirs);
-    Ok(Run {
-        observation,
-        end,
-        answer,
-        ruling,
-        transcript: Some(state.transcript),
-        screen: None,
-        has_crashed: false,
-    })
+    Ok(Run { end, answer, ruling, transcript: Some(state.transcript), ..observation.into() })
 }
 
 /// Copies to the program (side 0) or to the interactor (side 1) until the writer is gone.

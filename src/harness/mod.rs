@@ -1,5 +1,6 @@
 //! Lowers a case to an invocation, and reads the result back. Each kind of exercise has one harness.
 
+mod calls;
 mod command;
 mod dialogue;
 mod interactive;
@@ -7,6 +8,7 @@ mod prompts;
 
 use std::sync::Arc;
 
+use crate::calls::Outcome;
 use crate::case::Case;
 use crate::error::JudgeError;
 use crate::language::{Allowance, Executor, Toolbox, Turn};
@@ -14,6 +16,7 @@ use crate::problem::Problem;
 use crate::referee::Ruling;
 use crate::sandbox::{Blob, End, Observation};
 
+pub use calls::run_script;
 pub use prompts::Prompts;
 
 pub trait Harness: Send + Sync {
@@ -57,6 +60,18 @@ pub struct Run {
     pub transcript: Option<Vec<u8>>,
     /// The output with the input that was typed, as a terminal would show them.
     pub screen: Option<Vec<u8>>,
+    pub calls: CallsMade,
+}
+
+/// What became of a script.
+#[derive(Clone, Default)]
+pub struct CallsMade {
+    /// Of the calls that were finished.
+    pub outcomes: Vec<Outcome>,
+    /// The call that the run's observation ended in, or with.
+    pub last: usize,
+    /// Whether the program got as far as its first call.
+    pub is_loaded: bool,
 }
 
 impl From<Observation> for Run {
@@ -70,6 +85,7 @@ impl From<Observation> for Run {
             ruling: None,
             transcript: None,
             screen: None,
+            calls: CallsMade::default(),
         }
     }
 }
@@ -77,6 +93,9 @@ impl From<Observation> for Run {
 pub fn for_problem(problem: &Problem, toolbox: &Arc<Toolbox>) -> Box<dyn Harness> {
     match &problem.interactor {
         Some(interactor) => Box::new(interactive::Interactive::new(interactor, problem, toolbox)),
+        None if problem.calls.is_some() => {
+            Box::new(calls::Calls { comparison: problem.comparison })
+        }
         None if problem.ignores_prompts => Box::new(Prompts::new(problem)),
         None => Box::new(command::Command),
     }

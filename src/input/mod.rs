@@ -2,7 +2,9 @@
 //! Nothing here touches files or processes.
 
 mod command;
+mod condition;
 mod declare;
+mod domain;
 mod expr;
 mod format;
 mod generate;
@@ -16,9 +18,13 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use declare::{InputKeys, declare, length, narrow};
+pub use condition::{Condition, Question};
+pub use declare::{
+    InputKeys, declare, declare_condition, declare_parameters, is_name, length, narrow, parameter,
+};
+pub use domain::{Draw, Parameter, Parameters, Sizing, without_runs};
 pub use format::Format;
-pub use generate::{Ladder, Recipe, plan};
+pub use generate::{Fill, Ladder, Progress, Recipe, Rng, plan};
 pub use outline::{Figure, GraphEdge, Outline, TreeEdge};
 pub use parse::Reach;
 pub use shrink::{Finding, Input, Oracle, smallest};

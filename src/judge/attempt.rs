@@ -1,6 +1,7 @@
 //! Runs a program on one case, and judges that run.
 
 use super::verdict::{self, Verdict};
+use crate::calls::{Fault, first_fault};
 use crate::case::Case;
 use crate::error::JudgeError;
 use crate::harness::Run;
@@ -18,6 +19,15 @@ pub struct TestResult {
     /// That of the checker, or else of the interactor.
     pub(super) ruling: Option<Ruling>,
     pub(super) allowance: Allowance,
+    /// The first call that went wrong, and how.
+    pub fault: Option<(usize, Fault)>,
+}
+
+impl TestResult {
+    /// The call that went wrong, or else the one that the run ended in.
+    pub fn failing_call(&self) -> usize {
+        self.fault.map_or(self.run.calls.last, |(index, _)| index)
+    }
 }
 
 /// One run, with none of the care that a grade needs.
@@ -41,6 +51,12 @@ pub(super) fn judge_run(
 ) -> Result<TestResult, JudgeError> {
     let time_limit = allowance.time_for(&executor.program().source.language);
     let end = verdict::counted_end(&case.expected, &run, time_limit);
+    if let Some(calls) = &case.calls {
+        let fault = first_fault(calls, &run.calls.outcomes, &suite.problem.comparison);
+        let verdict = verdict::decide_calls(calls, &run, &end, fault.map(|(_, fault)| fault));
+        let end = if fault.is_some() { End::Exited(0) } else { end };
+        return Ok(TestResult { verdict, end, run, ruling: None, allowance, fault });
+    }
     let mut ruling = run.ruling.clone();
     if let Some(checker) = &suite.checker
         && verdict::normal_exit(&case.expected, &run, &end).is_some()
@@ -52,5 +68,5 @@ pub(super) fn judge_run(
     }
     let comparison = &suite.problem.comparison;
     let verdict = verdict::decide(&case.expected, comparison, &run, &end, ruling.as_ref());
-    Ok(TestResult { verdict, end, run, ruling, allowance })
+    Ok(TestResult { verdict, end, run, ruling, allowance, fault: None })
 }

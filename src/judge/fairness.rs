@@ -27,7 +27,7 @@ pub fn judge_case(
     executor: &mut dyn Executor,
     case: &Case,
 ) -> Result<TestResult, JudgeError> {
-    let allowance = suite.problem.allowance(case.expected.stdout.len());
+    let allowance = suite.problem.allowance_for(case);
     let lenient = allowance.with_time(allowance.time.mul_f64(NEAR));
     let time_limit = allowance.time_for(&executor.program().source.language);
 

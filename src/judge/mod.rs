@@ -2,6 +2,8 @@
 
 mod attempt;
 mod cache;
+mod call_summary;
+mod excerpt;
 mod fairness;
 mod judgement;
 mod run_summary;
@@ -21,9 +23,10 @@ use score::Marked;
 
 pub use attempt::{TestResult, attempt};
 pub use cache::{Mark, ResultCache};
+pub use excerpt::Excerpt;
 pub use fairness::{NEAR, fails_reference, judge_case, vouch_for};
 pub use judgement::{GroupResult, Judgement, TestSummary};
-pub use run_summary::{Excerpt, RunSummary, Setup};
+pub use run_summary::{RunSummary, Setup};
 pub use score::rounded;
 pub use verdict::Verdict;
 

@@ -2,16 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{TestResult, Verdict, verdict};
+use super::{Excerpt, TestResult, Verdict, call_summary, verdict};
+use crate::calls::Answered;
 use crate::case::{Case, Mismatch, is_text};
 use crate::compare::{self, Comparison, Row};
 use crate::diagnosis::Diagnosis;
-use crate::language::Source;
+use crate::language::{Location, Source};
 use crate::problem::Problem;
 use crate::sandbox::End;
 use crate::text;
 
 const MAX_FILES_SHOWN: usize = 10;
+const MAX_CALLS_SHOWN: usize = 20;
+const MAX_SAVED_CELLS: usize = 5000;
 
 /// One run, cut down to what a person would look at.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,6 +36,18 @@ pub struct RunSummary {
     /// Where prompts are ignored: the output with the typed input, as a terminal would show them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screen: Option<Excerpt>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calls: Option<FailingCalls>,
+}
+
+/// What a case of calls has besides the text of those.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FailingCalls {
+    /// The line that raised an error, or else that of the function.
+    pub location: Option<Location>,
+    /// In the notation, with their answers, and as a program. Both are empty if they would be long.
+    pub notation: String,
+    pub program: String,
 }
 
 /// What a case that is a command has besides its streams.
@@ -48,40 +63,15 @@ pub struct Setup {
     pub ignores_stdout: bool,
 }
 
-/// The first lines of a text, escaped.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Excerpt {
-    pub lines: Vec<String>,
-    pub lines_left_out: usize,
-}
-
-impl Excerpt {
-    const MAX_LINES: usize = 20;
-
-    pub fn new(bytes: &[u8]) -> Self {
-        let mut lines = bytes
-            .split_inclusive(|&byte| byte == b'\n')
-            .map(|line| line.strip_suffix(b"\n").unwrap_or(line));
-        let shown =
-            lines.by_ref().take(Self::MAX_LINES).map(|line| text::excerpt(line, 0)).collect();
-        Self { lines: shown, lines_left_out: lines.count() }
-    }
-
-    fn of_file(content: &[u8]) -> Self {
-        if is_text(content) {
-            return Self::new(content);
-        }
-        let lines = vec![format!("⟨{} that are not text⟩", text::count(content.len(), "byte"))];
-        Self { lines, lines_left_out: 0 }
-    }
-}
-
 impl TestResult {
     pub(super) fn describe_end(&self, source: &Source) -> String {
         self.allowance.describe_end(&self.end, &self.run.observation.stderr, &source.language)
     }
 
     pub fn summary(&self, problem: &Problem, source: &Source, case: &Case) -> RunSummary {
+        if let Some(calls) = &case.calls {
+            return self.summary_of_calls(&problem.comparison, source, calls).0;
+        }
         let (comparison, run) = (&problem.comparison, &self.run);
         let mut summary = RunSummary {
             message: self.message(source),
@@ -98,6 +88,7 @@ impl TestResult {
             diff: Vec::new(),
             hint: None,
             setup: None,
+            calls: None,
             screen: run.screen.as_deref().map(Excerpt::new),
         };
         let is_compared = problem.checker.is_none() && problem.interactor.is_none();
@@ -148,6 +139,53 @@ impl TestResult {
             });
         }
         summary
+    }
+
+    /// Also gives the whole text of the calls, and of what was expected and what came of the last.
+    pub fn summary_of_calls(
+        &self,
+        comparison: &Comparison,
+        source: &Source,
+        all: &Answered,
+    ) -> (RunSummary, [String; 3]) {
+        let (binding, last) =
+            (source.binding.as_ref().expect("it was built with its driver"), self.failing_call());
+        // A few earlier parts may be what makes this one fail, but many only bury it.
+        let shown = all.only(
+            if all.answers.len() <= MAX_CALLS_SHOWN {
+                0
+            } else {
+                all.script.part_around(last).start
+            }..last + 1,
+        );
+        let calls = binding.spell(&shown.script);
+        let summary =
+            call_summary::summarize(self, all, source, &calls[calls.len() - 1], comparison);
+        let mut failing = FailingCalls {
+            location: summary.location,
+            notation: String::new(),
+            program: String::new(),
+        };
+        if shown.cells() <= MAX_SAVED_CELLS {
+            (failing.notation, failing.program) = (
+                shown.notation(),
+                binding.program(&shown.script, &summary.message.replace('`', "")),
+            );
+        }
+        let run_summary = RunSummary {
+            message: summary.message,
+            input: call_summary::calls_excerpt(&calls),
+            expected: Excerpt::new(summary.expected.as_bytes()),
+            actual: Excerpt::new(summary.actual.as_bytes()),
+            stderr: both_ends(
+                &source.in_own_names(&call_summary::without_driver(&self.run.observation.stderr)),
+            ),
+            diff: summary.diff,
+            hint: summary.hint,
+            calls: Some(failing),
+            ..RunSummary::default()
+        };
+        (run_summary, [calls.join("\n") + "\n", summary.expected, summary.actual])
     }
 
     /// What can be said without comparing anything.

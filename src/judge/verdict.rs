@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::calls::{Answered, Fault};
 use crate::case::{Expected, Mismatch};
 use crate::compare::Comparison;
 use crate::harness::Run;
@@ -94,6 +95,18 @@ pub fn mismatch<'a>(
     expected.mismatch(comparison, &run.observation, exit, is_output_right)
 }
 
+/// A call that went wrong comes before whatever ended the run later.
+pub fn decide_calls(expected: &Answered, run: &Run, end: &End, fault: Option<Fault>) -> Verdict {
+    match (fault, end) {
+        (Some(Fault::Raised), _) => Verdict::RuntimeError,
+        (Some(_), _) => Verdict::WrongAnswer,
+        (None, End::Exited(0)) if run.calls.outcomes.len() == expected.answers.len() => {
+            Verdict::Accepted
+        }
+        (None, _) => of_abnormal_end(end),
+    }
+}
+
 pub fn decide(
     expected: &Expected,
     comparison: &Comparison,
@@ -107,6 +120,10 @@ pub fn decide(
             Some(_) => Verdict::WrongAnswer,
         };
     }
+    of_abnormal_end(end)
+}
+
+fn of_abnormal_end(end: &End) -> Verdict {
     match end {
         End::Exited(_) | End::Signaled(_) | End::TaskLimit => Verdict::RuntimeError,
         End::CpuLimit | End::IdleLimit => Verdict::TimeLimit,

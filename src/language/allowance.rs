@@ -12,6 +12,10 @@ const SCRATCH_ENTRIES: u64 = 512;
 /// Sanitizers need this much besides the program's own memory.
 const DEBUG_MEMORY: u64 = 1024 * MIB;
 
+const DRIVER_TIME_PER_CALL: Duration = Duration::from_micros(10);
+const DRIVER_TIME_PER_CELL: Duration = Duration::from_micros(1);
+const DRIVER_BYTES_PER_CELL: u64 = 160;
+
 /// What a problem allows, before a language's factor and extra memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
@@ -27,6 +31,18 @@ impl Allowance {
 
     pub fn with_time(self, time: Duration) -> Self {
         Self { time, ..self }
+    }
+
+    /// A driver's own work is not the program's. `cells` are the values and letters that it passes on.
+    pub fn with_room_for_driver(self, calls: usize, cells: usize) -> Self {
+        let time = DRIVER_TIME_PER_CALL * calls as u32 + DRIVER_TIME_PER_CELL * cells as u32;
+        // Whole tenths of a second, so that a small case has just the problem's limit.
+        let time = Duration::from_millis(time.as_millis() as u64 / 100 * 100);
+        Self {
+            time: self.time + time,
+            memory: self.memory + DRIVER_BYTES_PER_CELL * cells as u64 / MIB * MIB,
+            ..self
+        }
     }
 
     /// How long the program may sleep or wait.

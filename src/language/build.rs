@@ -11,7 +11,10 @@ impl Toolbox {
         source: &Source,
         build_kind: BuildKind,
     ) -> Result<Arc<Program>, BuildError> {
-        let built = self.build_unproven(source, build_kind, true);
+        let built = match &source.interface {
+            Some(interface) => self.build_driven(source, interface, build_kind),
+            None => self.build_unproven(source, build_kind, true),
+        };
         if let (Err(BuildError::Rejected(_)), BuildKind::Normal) = (&built, build_kind) {
             self.prove(&source.language)?;
         }
@@ -42,7 +45,7 @@ impl Toolbox {
                     .inspect(|built| self.store.put(key, &built.to_bytes()))?,
             });
         }
-        if language.java_names && source.class.is_empty() {
+        if language.java_names && source.class.is_empty() && source.binding.is_none() {
             return Err(BuildError::because(
                 "no class has `public static void main(String[] args)`",
             ));

@@ -95,7 +95,7 @@ impl Language {
         self.id == SCRIPT
     }
 
-    pub(super) fn grammar(&self) -> Option<Grammar> {
+    pub fn grammar(&self) -> Option<Grammar> {
         if self.java_names { Some(Grammar::Java) } else { self.syntax }
     }
 

@@ -5,6 +5,7 @@ mod build;
 mod cold;
 mod compile;
 mod definition;
+mod driven;
 mod environment;
 mod error_patterns;
 mod errors;

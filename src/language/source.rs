@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Language, Location};
+use crate::calls::Interface;
+use crate::driver::Binding;
 use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
 use crate::syntax::Redirection;
@@ -29,6 +31,10 @@ pub struct Source {
     pub(super) own_files: BTreeMap<String, OwnFile>,
     /// Of each of the author's files, as it was saved.
     pub(super) hashes: Vec<Key>,
+    /// The functions and classes that it is to have. Building it adds their driver.
+    pub(super) interface: Option<Arc<Interface>>,
+    /// What it has for those, once it has been built so.
+    pub binding: Option<Arc<Binding>>,
 }
 
 #[derive(Clone)]
@@ -67,11 +73,17 @@ impl Source {
             paths: Vec::new(),
             own_files: BTreeMap::new(),
             hashes: Vec::new(),
+            interface: None,
+            binding: None,
         }
     }
 
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
+    }
+
+    pub fn with_interface(self, interface: Option<Arc<Interface>>) -> Self {
+        Self { interface, ..self }
     }
 
     pub(super) fn add_data(&mut self, name: String, bytes: &[u8]) {
@@ -152,7 +164,7 @@ impl Source {
     }
 
     /// The place that a tool means by `path` and `line`, if it is in one of these files.
-    pub(super) fn locate(&self, path: &str, line: usize) -> Option<Location> {
+    pub fn locate(&self, path: &str, line: usize) -> Option<Location> {
         let slashed = path.replace('\\', "/");
         let (name, content) = [path, &slashed].into_iter().find_map(|path| {
             // The author may have a folder of that name too.

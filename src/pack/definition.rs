@@ -63,14 +63,16 @@ pub fn for_students(mut definition: Table, kept: &Kept) -> Table {
     definition
 }
 
-fn items(value: Value) -> Vec<Value> {
+pub fn items(value: Value) -> Vec<Value> {
     if let Value::Array(items) = value { items } else { vec![value] }
 }
 
 /// Where the answer changes is often the solution itself.
-fn forget_near(value: &mut Value) {
+pub fn forget_near(value: &mut Value) {
+    value.as_array_mut().into_iter().flatten().for_each(forget_near);
     if let Some(table) = value.as_table_mut() {
-        table.remove("near");
+        // A table of that name is a parameter.
+        table.retain(|key, inner| key != "near" || inner.is_table());
         table.iter_mut().for_each(|(_, inner)| forget_near(inner));
     }
 }

@@ -1,6 +1,7 @@
 //! Copies of a course for others: the students' pack, which holds no secret, and the whole of a
 //! problem, for a machine that grades.
 
+mod calls;
 mod cases;
 mod definition;
 mod error;

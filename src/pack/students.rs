@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::PackError;
 use super::definition::{self, Kept, LADDER_FILE};
-use super::{Packer, cases, handouts, ladder};
+use super::{Packer, calls, cases, handouts, ladder};
 use crate::document::BadFile;
 use crate::judge;
 use crate::problem::Problem;
@@ -118,7 +118,11 @@ pub fn write_for_students(
     let hidden_groups = problem.groups.iter().filter(|group| group.hidden).count();
     // With no group left, the default one would generate the hidden tests.
     let generating = with_reference && problem.generates && hidden_groups < problem.groups.len();
-    let Tests { shown, hidden, generated } = add_tests(packer, suite, generating)?;
+    let Tests { mut shown, hidden, generated } = if problem.calls.is_some() {
+        Tests::default()
+    } else {
+        add_tests(packer, suite, generating)?
+    };
 
     let ladder = if generating { None } else { ladder::build(suite, &hidden, session)? };
     if let Some(ladder) = &ladder {
@@ -127,9 +131,13 @@ pub fn write_for_students(
             &serde_json::to_vec(ladder).expect("it is only text"),
         )?;
     }
-    let original: toml::Table = problem.definition.parse().map_err(|error| {
+    let mut original: toml::Table = problem.definition.parse().map_err(|error| {
         BadFile::of_toml(&problem.definition_path(), problem.definition.clone(), &error)
     })?;
+    let mut rungs = ladder.as_ref().map_or(0, |ladder| ladder.rungs.len());
+    if let Some(own) = &problem.calls {
+        (shown, rungs) = calls::for_students(packer, suite, own, &mut original, with_reference)?;
+    }
     let reference = if with_reference { problem.reference.as_ref() } else { None };
     let reference = reference.map(|source| {
         let named = original.get("reference").and_then(|name| name.as_str()).unwrap_or("");
@@ -170,7 +178,7 @@ pub fn write_for_students(
             warnings.push(format!("{} is left out: {reason}", text::escape_path(&file)));
         }
     }
-    let rungs = ladder.map_or(0, |ladder| ladder.rungs.len());
+
     Ok(Packed { tests: shown, rungs, hidden_groups, programs, generated, warnings })
 }
 

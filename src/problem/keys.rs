@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{CheckerScores, Style};
-use crate::compare::Unit;
+use crate::calls::ErrorKind;
+use crate::compare::{Tolerance, Unit};
 use crate::document::{
     Entry, FileKeys, Flag, Number, OneOf, Setting, Shape, Size, Text, Time, Whole, Words, settings,
 };
@@ -19,20 +20,38 @@ const MEMORY: Size = Size(4 * MIB..=65536 * MIB);
 const LONG_TIME: Time = Time(Duration::from_secs(1)..=Duration::from_secs(3600));
 
 pub fn problem_file() -> Setting {
-    let shape =
-        Shape::Table(|| FileKeys::settings().into_iter().chain(ProblemKeys::settings()).collect());
+    let shape = Shape::Table(|| all([FileKeys::settings(), ProblemKeys::settings()]));
     Setting { name: "problem.toml", shape, meaning: "A leastcase problem.", is_required: false }
 }
 
 pub fn course_file() -> Setting {
-    let shape =
-        Shape::Table(|| FileKeys::settings().into_iter().chain(CourseKeys::settings()).collect());
+    let shape = Shape::Table(|| all([FileKeys::settings(), CourseKeys::settings()]));
     Setting {
         name: "leastcase.toml",
         shape,
         meaning: "The settings of a leastcase course.",
         is_required: false,
     }
+}
+
+fn all<const N: usize>(lists: [Vec<Setting>; N]) -> Vec<Setting> {
+    lists.into_iter().flatten().collect()
+}
+
+fn tolerance() -> Shape {
+    Shape::Number.or(Shape::Table(ToleranceKeys::settings))
+}
+
+pub fn read_tolerance(entry: &Entry) -> Option<Tolerance> {
+    if !entry.is_table() {
+        return entry.number(0.0..=1e9).map(|both| Tolerance { absolute: both, relative: both });
+    }
+    let table = entry.table()?;
+    let margins = ToleranceKeys(&table);
+    Some(Tolerance {
+        absolute: margins.absolute().unwrap_or(0.0),
+        relative: margins.relative().unwrap_or(0.0),
+    })
 }
 
 fn referee() -> Shape {
@@ -90,7 +109,7 @@ settings! {
         /// Lines may come in any order.
         any_order: Entry<'a> = Shape::Flag;
         /// How far a number in the output may be from the answer.
-        tolerance: Entry<'a> = Shape::Number.or(Shape::Table(ToleranceKeys::settings));
+        tolerance: Entry<'a> = tolerance();
         /// The input's format, from which come the tests, the validator and the shrinker.
         input: Entry<'a> = Shape::Table(InputKeys::settings);
         /// Groups of tests, each with its own points.
@@ -101,6 +120,14 @@ settings! {
         cases: Entry<'a> = Shape::Table(CaseKeys::settings).several();
         /// Programs that make tests which the declaration cannot describe.
         generators: Entry<'a> = Shape::Table(GeneratorKeys::settings).several();
+        /// The functions that a student writes. Each has its own points.
+        functions: Entry<'a> = Shape::Table(|| all([ConstructorKeys::settings(), FunctionKeys::settings(), UnitKeys::settings()])).several();
+        /// The classes that a student writes. Each has its own points.
+        classes: Entry<'a> = Shape::Table(|| all([ConstructorKeys::settings(), ClassKeys::settings(), UnitKeys::settings()])).several();
+        /// The types of the nodes of linked lists and binary trees.
+        nodes: Entry<'a> = Shape::Table(NodesKeys::settings);
+        /// A file of calls with their answers, which `leastcase pack` writes.
+        answers: Entry<'a> = Shape::Text;
     }
 }
 
@@ -215,6 +242,88 @@ settings! {
 }
 
 settings! {
+    /// What a function, a class's constructor and a method all have.
+    ConstructorKeys {
+        /// Its name. `count_below` and `countBelow` are the same.
+        name: Entry<'a> = Shape::Text, required "\"count_below\"";
+        /// Its parameters in order, each declared as a value of an input is.
+        params: Entry<'a> = input::parameter().named();
+        /// When it may be called, such as "low <= high" or "size() > 0".
+        only_if: Entry<'a> = Shape::texts();
+        /// The kinds of error that it is meant to raise.
+        raises: Entry<'a> = Shape::choice(&ErrorKind::NAMES).several();
+        /// Whether what it prints must be what the reference prints.
+        prints: bool = Flag;
+        /// The parameters that it must change as the reference does.
+        changes: Entry<'a> = Shape::texts();
+        /// The parameters that it may change in any way.
+        may_change: Entry<'a> = Shape::texts();
+    }
+}
+
+settings! {
+    FunctionKeys {
+        /// The type of its result, such as "int" or "list<string>".
+        returns: Entry<'a> = Shape::Text;
+        /// How far a decimal may be from the answer. The default is the problem's, or 1e-6.
+        tolerance: Entry<'a> = tolerance();
+        /// The items of its result may come in any order.
+        any_order: bool = Flag;
+    }
+}
+
+settings! {
+    MethodKeys {
+        /// It may take long on a large object, so no long sequence repeats it.
+        slow: bool = Flag;
+    }
+}
+
+settings! {
+    ClassKeys {
+        /// Its methods.
+        methods: Entry<'a> = Shape::Table(|| all([ConstructorKeys::settings(), FunctionKeys::settings(), MethodKeys::settings()])).several();
+        /// The most calls in one sequence. The default is 300. From 1,000 on, slow methods are looked for.
+        max_calls: u32 = Whole(10..=1_000_000);
+    }
+}
+
+settings! {
+    UnitKeys {
+        /// What it is worth. By default, all have equal shares of 100.
+        points: f64 = POINTS;
+        /// Calls of your own, such as "count_below(5, [1, 9]) == 1".
+        calls: Entry<'a> = Shape::texts();
+        /// With false, only your own calls are made.
+        generate: bool = Flag;
+        /// Students see none of its calls.
+        hidden: bool = Flag;
+        /// Shown to a student whose first failure is here.
+        hint: &'a str = Text;
+    }
+}
+
+settings! {
+    NodesKeys {
+        /// The default is a ListNode with `value` and `next`.
+        linked_list: Entry<'a> = Shape::Table(NodeKeys::settings);
+        /// The default is a TreeNode with `value`, `left` and `right`.
+        binary_tree: Entry<'a> = Shape::Table(NodeKeys::settings);
+    }
+}
+
+settings! {
+    NodeKeys {
+        /// The name of the node's type.
+        name: Entry<'a> = Shape::Text;
+        /// The field that holds its value.
+        value: Entry<'a> = Shape::Text;
+        /// The field of the next node, or those of the left and the right one.
+        links: Entry<'a> = Shape::texts();
+    }
+}
+
+settings! {
     CourseKeys {
         /// For each problem, other names that students' files may have.
         aliases: Entry<'a> = Shape::texts().named();
@@ -260,7 +369,10 @@ mod tests {
             "graph = 1",
         ];
         let (problem, settings) = (problem_file(), course_file());
-        let places: [(&Setting, &str, &[&str]); 12] = [
+        let places: [(&Setting, &str, &[&str]); 15] = [
+            (&problem, "functions", &[""]),
+            (&problem, "classes", &[""]),
+            (&problem, "classes.methods", &[""]),
             (&problem, "", &[""]),
             (&problem, "tolerance", &[""]),
             (&problem, "checker", &[""]),

@@ -1,13 +1,15 @@
 //! Reads `problem.toml`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::keys::{GeneratorKeys, MAX_GENERATED, PROMPTS, ProblemKeys, ToleranceKeys};
+use super::keys::{GeneratorKeys, MAX_GENERATED, PROMPTS, ProblemKeys, read_tolerance};
 use super::programs::Programs;
 use super::{
-    Broken, Generator, Group, NamedCase, Problem, Referee, SavedLadder, Style, cases, fixed, groups,
+    Broken, Generator, Group, NamedCase, Problem, Referee, SavedLadder, Style, cases, fixed,
+    functions, groups,
 };
-use crate::compare::{Comparison, Tolerance, Unit};
+use crate::compare::{Comparison, Unit};
 use crate::document::{self, BadFile, Draft, Entry};
 use crate::input::{self, InputKeys};
 use crate::language::{Languages, Source, Supplied};
@@ -41,6 +43,27 @@ pub fn problem(
 ) -> Result<Problem, Broken> {
     let path = definition_path(folder);
     let mut problem = definition(id, folder, draft, languages).map_err(|bad| vec![bad])?;
+    if let Some(calls) = &problem.calls {
+        if fixed::has_any(folder) {
+            return Err(vec![BadFile::whole(
+                &path,
+                "a problem of functions or classes has no `.in` files; write `calls` in their place",
+            )]);
+        }
+        let saved = calls.saved.iter().flat_map(|saved| &saved.tests).map(|(_, own)| &own.script);
+        let scripts = Vec::from_iter(calls.stated.iter().map(|(own, _)| &own.script).chain(saved));
+        let untested =
+            calls.interface.units.iter().find(|unit| {
+                !unit.generates && scripts.iter().all(|own| own.unit.index != unit.index)
+            });
+        return match untested {
+            Some(unit) => Err(vec![BadFile::whole(
+                &path,
+                format!("`{}` has no tests: add `calls`, or remove `generate`", unit.name),
+            )]),
+            None => Ok(problem),
+        };
+    }
     fixed::add_tests(&mut problem)?;
     if problem.fixed.is_empty()
         && problem.generators.is_empty()
@@ -96,6 +119,10 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         .filter_map(|item| programs.referee(&item))
         .collect();
     let mut groups = groups::read(root, input.as_ref(), &validators);
+    let (calls, of_calls) = functions::read(root, comparison.tolerance, programs).unzip();
+    groups = of_calls.unwrap_or(groups);
+    let interface = calls.as_ref().map(|calls| Arc::clone(&calls.interface));
+    let as_solution = |source: Source| source.with_interface(interface.clone());
     let generators = generators(root, &groups, programs);
     let (cases, data) = (cases::read(root, &groups, programs), cases::read_data(root, programs));
     let has_others = || generates || !generators.is_empty() || fixed::has_any(programs.folder);
@@ -118,7 +145,9 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         .unzip();
 
     let supplied = programs.supplied(root);
-    let needs_answers = (generates || root.has("generators")) && !root.has("interactor");
+    let generates_calls = interface.iter().flat_map(|own| &own.units).any(|unit| unit.generates);
+    let needs_answers =
+        (generates || generates_calls || root.has("generators")) && !root.has("interactor");
     if needs_answers {
         root.require("reference", "\"reference.c\"");
     }
@@ -150,9 +179,9 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         output_limit,
         source_limit,
         languages,
-        reference: reference.map(|source| source.with_data(&data)),
+        reference: reference.map(|source| as_solution(source).with_data(&data)),
         spare_references: spares.iter().filter_map(|entry| programs.find(entry)).collect(),
-        brute_force: brute_force.map(|source| source.with_data(&data)),
+        brute_force: brute_force.map(|source| as_solution(source).with_data(&data)),
         comparison,
         ignores_prompts: ignores_prompts.unwrap_or(false),
         checker,
@@ -165,6 +194,7 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         hidden_points: hidden_points.unwrap_or(0.0),
         groups,
         cases,
+        calls,
         data,
         fixed: Vec::new(),
         generators,
@@ -177,6 +207,7 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         .chain(problem.supplied.values().map(Supplied::key))
         .chain(problem.cases.iter().map(NamedCase::key))
         .chain([Key::of(problem.data.to_bytes())])
+        .chain(problem.calls.iter().flat_map(|calls| &calls.saved).map(|saved| saved.key))
         .chain(ladder_key);
     problem.key = parts.fold(problem.key, Key::and);
     Some(problem)
@@ -217,18 +248,7 @@ fn generators(root: ProblemKeys, groups: &[Group], programs: &Programs) -> Vec<G
 
 fn comparison(root: ProblemKeys) -> Comparison {
     let unit = root.compare().unwrap_or_default();
-    let tolerance = root.tolerance().and_then(|entry| {
-        if entry.is_table() {
-            let table = entry.table()?;
-            let margins = ToleranceKeys(&table);
-            Some(Tolerance {
-                absolute: margins.absolute().unwrap_or(0.0),
-                relative: margins.relative().unwrap_or(0.0),
-            })
-        } else {
-            entry.number(0.0..=1e9).map(|both| Tolerance { absolute: both, relative: both })
-        }
-    });
+    let tolerance = root.tolerance().and_then(|entry| read_tolerance(&entry));
     let any_order = root.any_order().and_then(|entry| entry.boolean()).unwrap_or(false);
     if any_order && (unit != Unit::Lines || tolerance.is_some()) {
         root.any_order().and_then(|entry| {

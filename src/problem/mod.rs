@@ -4,12 +4,14 @@ mod cases;
 mod course;
 mod data;
 mod fixed;
+mod functions;
 mod groups;
 mod keys;
 mod ladder;
 mod load;
 mod programs;
 
+mod saved_calls;
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -18,6 +20,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::case::Case;
 use crate::compare::Comparison;
 use crate::document::BadFile;
 use crate::input::Format;
@@ -29,10 +32,12 @@ use crate::text::{self, MIB};
 pub use cases::{MAX_ARGUMENT_BYTES, MAX_FILE_BYTES, NamedCase, argument_bytes};
 pub use course::Course;
 pub use data::{check_input, read_data, require_stdin_alone};
+pub use functions::Calls;
 pub use groups::MAX_GROUPS;
 pub use keys::{course_file, problem_file};
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
+pub use saved_calls::SavedCalls;
 
 /// Every reason why a problem cannot be used. There is at least one.
 pub type Broken = Vec<BadFile>;
@@ -72,6 +77,8 @@ pub struct Problem {
     /// There is at least one. Tests that name no group count towards the last.
     pub groups: Vec<Group>,
     pub cases: Vec<NamedCase>,
+    /// Where it asks for functions and classes, and has no inputs.
+    pub calls: Option<Calls>,
     /// In the working folder of every run of a solution.
     pub data: Files,
     pub fixed: Vec<FixedTest>,
@@ -188,6 +195,15 @@ impl Problem {
         Allowance { time: self.time_limit, memory: self.memory_limit, output }
     }
 
+    /// What a submission may use on this case.
+    pub fn allowance_for(&self, case: &Case) -> Allowance {
+        let allowance = self.allowance(case.expected.stdout.len());
+        let Some(calls) = &case.calls else { return allowance };
+        // What a call prints is mostly there for debugging, and does no harm.
+        Allowance { output: self.output_limit.unwrap_or(64 * MIB), ..allowance }
+            .with_room_for_driver(calls.script.calls.len(), calls.cells())
+    }
+
     /// For its author, who may see the hidden tests.
     pub fn revealed(self) -> Self {
         Self { is_revealed: true, key: self.key.and("revealed"), ..self }
@@ -216,6 +232,7 @@ impl Problem {
             self.ignores_prompts,
         );
         let key = Key::of("rules").and_value(&(limits, roles));
+        let key = self.calls.iter().fold(key, |key, calls| key.and_value(&calls.interface));
         let key = self.reference.iter().fold(key, |key, reference| key.and(reference.key()));
         self.referees()
             .fold(key, |key, referee| key.and(referee.source.key()).and_value(&referee.rules))

@@ -212,7 +212,12 @@ impl Problem {
                 text::show_size(limit)
             )));
         }
-        Ok(source.with_data(&self.data))
+        let interface = self.calls.as_ref().map(|calls| Arc::clone(&calls.interface));
+        Ok(source.with_interface(interface).with_data(&self.data))
+    }
+
+    pub fn takes(&self, language: &Language) -> bool {
+        self.languages_taken().is_none_or(|ids| ids.contains(&language.id))
     }
 
     /// `None` if it takes them all.

@@ -11,7 +11,13 @@ const INLINE_BYTES: usize = 70;
 
 pub fn inline_input(graded: &Graded) -> Option<String> {
     let example = graded.explanation.counterexample.as_ref()?;
-    if example.run_summary.setup.is_some() { None } else { on_one_line(&example.input) }
+    // The message names a lone call already.
+    let is_lone_call = example.run_summary.calls.is_some() && example.input.lines().count() == 1;
+    if example.run_summary.setup.is_some() || is_lone_call {
+        None
+    } else {
+        on_one_line(&example.input)
+    }
 }
 
 pub fn on_one_line(input: &str) -> Option<String> {

@@ -19,7 +19,12 @@ pub fn note(excerpt: &Excerpt) -> Option<String> {
 }
 
 pub fn input_title(summary: &RunSummary, is_smallest: bool) -> &'static str {
-    if is_smallest && summary.setup.is_none() { "Smallest failing input found" } else { "Input" }
+    match (is_smallest && summary.setup.is_none(), &summary.calls) {
+        (true, None) => "Smallest failing input found",
+        (false, None) => "Input",
+        (true, Some(_)) => "Smallest failing calls found",
+        (false, Some(_)) => "Calls",
+    }
 }
 
 /// What the expected and the actual text are of.

@@ -214,7 +214,7 @@ pub struct Command {
 pub enum Purpose {
     /// It starts in the scratch folder.
     Run,
-    /// As `Run`, and it hands back all the files there, with any exit code.
+    /// As `Run`, and it hands back all the files there, however it ends.
     Write,
     /// As `Run`, and it hands back those in [`OUT_FOLDER`], with any exit code.
     Review,
@@ -226,7 +226,8 @@ impl Purpose {
     /// `None` if the run hands nothing back.
     fn collect(self, scratch: &Path, end: &End, limits: Limits) -> Option<io::Result<Files>> {
         match (self, end) {
-            (Purpose::Write, End::Exited(_)) => Some(Files::collect(scratch, limits.scratch)),
+            (Purpose::Write, End::NotStarted(_) | End::ScratchLimit) => None,
+            (Purpose::Write, _) => Some(Files::collect(scratch, limits.scratch)),
             (Purpose::Review, End::Exited(_)) | (Purpose::Build, End::Exited(0)) => {
                 Some(Files::collect(&scratch.join(OUT_FOLDER), limits.output))
             }

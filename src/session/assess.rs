@@ -175,7 +175,7 @@ fn judge_and_explain(
         hints: vec![Diagnosis::Unexplained { reason: error.to_string() }],
         ..Explanation::default()
     });
-    if judgement.verdict != Verdict::Accepted {
+    if judgement.verdict != Verdict::Accepted && suite.problem.calls.is_none() {
         explanation.hints.splice(..0, explain::redirection_hint(&program.source));
     }
     Ok((Assessment { judgement, explanation }, is_whole))

@@ -118,14 +118,25 @@ impl Graded {
 
     /// The counterexample, or else the whole of the first failing test.
     pub fn failing_input(&self, suite: &Suite) -> Result<Option<Vec<u8>>, JudgeError> {
-        if let Some(example) = &self.explanation.counterexample {
+        if let Some(calls) = self.run_summary().and_then(|summary| summary.calls.as_ref())
+            && !calls.notation.is_empty()
+        {
+            return Ok(Some(calls.notation.clone().into_bytes()));
+        }
+        if let Some(example) = &self.explanation.counterexample
+            && suite.problem.calls.is_none()
+        {
             return Ok(Some(example.input.clone().into_bytes()));
         }
         let is_it = |name, index| !suite.is_concealed(index) && suite.planned(index).name == name;
         let index =
             self.failing_test().and_then(|name| (0..suite.len()).find(|&index| is_it(name, index)));
         let test = index.map(|index| suite.case(index)).transpose()?.flatten();
-        Ok(test.map(|test| test.given.stdin.to_vec()))
+        Ok(test.map(|test| {
+            test.calls
+                .as_ref()
+                .map_or(test.given.stdin.to_vec(), |calls| calls.notation().into_bytes())
+        }))
     }
 
     pub fn hints(&self) -> impl Iterator<Item = &Diagnosis> {

@@ -53,7 +53,8 @@ impl CommonMistake {
 fn small_counterexample(graded: &Graded) -> Option<&Counterexample> {
     let is_wrong = matches!(graded.judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
     let example = graded.explanation.counterexample.as_ref()?;
-    let is_small = example.input.len().max(example.expected.len()) <= MAX_BYTES;
+    let is_small = example.as_input().len().max(example.expected.len()) <= MAX_BYTES
+        && (example.run_summary.calls.is_none() || !example.as_input().is_empty());
     // A named case is more than its input, and the checklist already shows who fails it.
     if is_wrong && is_small && example.run_summary.setup.is_none() { Some(example) } else { None }
 }
@@ -73,8 +74,8 @@ pub fn common_mistakes(
         })
         .collect();
     let size = |example: &Counterexample| {
-        let input = &example.input;
-        (input.split_whitespace().count(), input.len(), input.clone())
+        let input = example.as_input();
+        (input.split_whitespace().count(), input.len(), input.to_owned())
     };
     let mut shared = BTreeMap::new();
     wrong
@@ -102,7 +103,7 @@ pub fn common_mistakes(
         let group = groups.entry(size(example)).or_insert_with(|| CommonMistake {
             problem: graded.problem.clone(),
             students: Vec::new(),
-            input: example.input.clone(),
+            input: example.as_input().to_owned(),
             expected: example.expected.clone(),
             outline: example.outline.clone(),
         });
@@ -127,7 +128,12 @@ fn first_failed<'a>(
             executor =
                 Some(suite.toolbox.executor(toolbox.build(&source, BuildKind::Normal).ok()?));
         }
-        let case = Case::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1);
+        let case = match suite.problem.calls {
+            Some(_) => suite.make_up(example.as_input(), 0).ok()??,
+            None => {
+                Case::of_text(&example.input, &example.expected, suite.problem.groups.len() - 1)
+            }
+        };
         let verdict =
             judge::attempt(suite, executor.as_deref_mut()?, &case, brief_allowance(suite, &case))
                 .ok()?
@@ -135,7 +141,7 @@ fn first_failed<'a>(
         Some(matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError))
     };
     examples.iter().copied().find(|example| {
-        let key = key.and(&example.input);
+        let key = key.and(example.as_input());
         let known = toolbox.store.get_json(key);
         known.or_else(|| run(example).inspect(|fails| toolbox.store.put_json(key, fails)))
             == Some(true)

@@ -1,6 +1,10 @@
 //! The files that `new` and `init` write, built into the binary.
 
+mod draft;
+
 use include_dir::{Dir, DirEntry, include_dir};
+
+pub use draft::draft;
 
 static PROBLEM: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter/problem");
 

@@ -24,14 +24,18 @@ impl<'a> Target<'a> {
         Self { course, id, definition: OnceCell::new() }
     }
 
+    fn problem(&self) -> Option<&Problem> {
+        self.definition.get_or_init(|| self.course.load_definition(self.id).ok()).as_ref()
+    }
+
     fn supplied(&self, language: &Language) -> Option<&Supplied> {
-        let problem = self.definition.get_or_init(|| self.course.load_definition(self.id).ok());
-        problem.as_ref()?.supplied.get(&language.id)
+        self.problem()?.supplied.get(&language.id)
     }
 
     /// The student's file then needs no start of its own.
     fn has_driver(&self, language: &Language) -> bool {
-        self.supplied(language).is_some_and(|supplied| supplied.is_driver)
+        let has_calls = self.problem().is_some_and(|problem| problem.calls.is_some());
+        has_calls || self.supplied(language).is_some_and(|supplied| supplied.is_driver)
     }
 
     /// The file's copy number, if it is named for this problem.

@@ -33,7 +33,8 @@ impl Suite {
         }
 
         let expected = Expected { files: Some(Arc::default()), ..Expected::default() };
-        let mut case = Case { given, expected, group, is_named: false, declared: Some(text) };
+        let mut case =
+            Case { given, expected, group, is_named: false, declared: Some(text), calls: None };
         let (run, exit) = self.run_as_command(&case)?;
         let exit =
             exit.map_err(|how| JudgeError::OwnProgram(how).during("the reference failed"))?;

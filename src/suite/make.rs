@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::Suite;
 use super::plan::{Origin, Planned};
+use crate::calls::Answered;
 use crate::case::{Case, Expected};
 use crate::error::JudgeError;
 use crate::input::{self, Format, Recipe};
 use crate::language::{Allowance, Argument, Invocation};
-use crate::problem::{self, FixedTest};
+use crate::problem::{self, Calls, FixedTest};
 use crate::referee::ProblemProgram;
 use crate::sandbox::Blob;
 use crate::store::Key;
@@ -23,6 +24,9 @@ impl Suite {
     pub(super) fn make(&self, planned: &Planned) -> Result<Option<Case>, JudgeError> {
         if let Some(named) = planned.named_case(&self.problem) {
             return self.make_named(named).map(Some);
+        }
+        if let Some(calls) = &self.problem.calls {
+            return Ok(self.make_calls(calls, planned)?.map(Case::of_calls));
         }
         let Some(input) = self.input(planned)? else { return Ok(None) };
         if let Some(format) = self.problem.command_format() {
@@ -58,6 +62,29 @@ impl Suite {
         self.within_output_limit(case).map(Some)
     }
 
+    fn make_calls(&self, calls: &Calls, planned: &Planned) -> Result<Option<Answered>, JudgeError> {
+        match &planned.origin {
+            Origin::GeneratedCalls(recipe) => {
+                self.answer(&recipe.generate(&calls.interface.units[planned.group], self.seed))
+            }
+            Origin::StatedCalls(index) => {
+                let (stated, span) = &calls.stated[*index];
+                self.answer_stated(stated, Some(span)).map(Some)
+            }
+            Origin::SavedCalls(index) => {
+                Ok(calls.saved.as_ref().map(|saved| saved.tests[*index].1.clone()))
+            }
+            Origin::Given(text) => {
+                self.answer_text(calls, &String::from_utf8_lossy(text)).map(Some)
+            }
+            _ => unreachable!("a problem with calls has no inputs"),
+        }
+    }
+
+    fn answer_text(&self, calls: &Calls, text: &str) -> Result<Answered, JudgeError> {
+        self.answer_stated(&calls.parse(Path::new("the calls"), text)?, None)
+    }
+
     fn within_output_limit(&self, case: Case) -> Result<Case, JudgeError> {
         let limit = self.problem.allowance(case.expected.stdout.len()).output;
         if case.expected.stdout.len() as u64 > limit {
@@ -68,6 +95,9 @@ impl Suite {
 
     /// A test of an input that was made up. `None` if a validator rejects it.
     pub fn make_up(&self, input: &str, group: usize) -> Result<Option<Case>, JudgeError> {
+        if let Some(calls) = &self.problem.calls {
+            return Ok(Some(Case::of_calls(self.answer_text(calls, input)?)));
+        }
         let input = Blob::from(input.as_bytes().to_vec());
         if let Some(format) = self.problem.command_format() {
             return self.make_command(format, input, group);
@@ -95,6 +125,9 @@ impl Suite {
         let format = self.problem.groups[planned.group].input.as_ref();
         Ok(Some(match &planned.origin {
             Origin::Given(input) => input.clone(),
+            Origin::GeneratedCalls(_) | Origin::StatedCalls(_) | Origin::SavedCalls(_) => {
+                return Ok(None);
+            }
             Origin::Named(index) => self.problem.cases[*index].given.stdin.clone(),
             Origin::Declared(recipe) => {
                 return format

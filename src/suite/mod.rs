@@ -1,5 +1,6 @@
 //! A problem's cases and its own programs, each made when first needed and shared by all workers.
 
+mod calls;
 mod command;
 mod make;
 mod named;
@@ -43,6 +44,7 @@ pub struct Suite {
     generators: Vec<ProblemProgram>,
     /// Whether the reference passes each case on which a failure has raised the question.
     pub soundness: Memo<Key, Result<(), JudgeError>>,
+    habits: Memo<Key, Result<calls::Habits, JudgeError>>,
     /// Made when a submission needs judging, which with a warm cache may be never.
     slots: OnceLock<Vec<Slot>>,
     kept_bytes: AtomicUsize,
@@ -80,6 +82,7 @@ impl Suite {
                 .map(|generator| program("the generator", &generator.source))
                 .collect(),
             soundness: Memo::default(),
+            habits: Memo::default(),
             problem,
             toolbox,
             seed,

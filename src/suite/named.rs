@@ -28,6 +28,7 @@ impl Suite {
             group: named.group,
             is_named: true,
             declared: None,
+            calls: None,
         };
         if let Some(reference) = &self.reference {
             self.complete(&mut case, named, reference)?;

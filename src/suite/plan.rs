@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::calls;
 use crate::input::{self, Recipe};
-use crate::problem::{NamedCase, Problem};
+use crate::problem::{Calls, NamedCase, Problem};
 use crate::sandbox::Blob;
 use crate::store::Key;
 
@@ -27,6 +28,10 @@ pub enum Origin {
     Declared(Box<Recipe>),
     /// Which generator, and its arguments.
     Generator(usize, Vec<String>),
+    /// An index into the author's own calls, or into those of a pack.
+    StatedCalls(usize),
+    SavedCalls(usize),
+    GeneratedCalls(calls::Recipe),
     /// An input of the student's own.
     Given(Blob),
 }
@@ -86,6 +91,7 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
             }
         }
     }
+    tests.extend(problem.calls.iter().flat_map(|calls| of_calls(problem, calls, seed)));
     let (mut taken, mut hidden) = (HashSet::new(), vec![0; problem.groups.len()]);
     let mut hidden_cases = 0;
     for test in &mut tests {
@@ -107,6 +113,52 @@ pub fn plan(problem: &Problem, seed: u64) -> Vec<Planned> {
         }
     }
     tests.sort_by_key(|test| test.alias.is_some());
+    tests
+}
+
+/// For each function or class, the author's own calls and then the generated ones.
+fn of_calls(problem: &Problem, calls: &Calls, seed: u64) -> Vec<Planned> {
+    let mut tests = Vec::new();
+    for unit in &calls.interface.units {
+        let mut add = |name: &str, origin, key: Key| {
+            tests.push(Planned::new(
+                problem,
+                format!("{}/{name}", unit.name),
+                unit.index,
+                origin,
+                key.and(&unit.name),
+            ))
+        };
+        let stated = calls
+            .stated
+            .iter()
+            .enumerate()
+            .filter(|(_, (own, _))| own.script.unit.index == unit.index);
+        for (number, (index, (own, _))) in (1..).zip(stated) {
+            add(
+                &format!("call-{number}"),
+                Origin::StatedCalls(index),
+                Key::of("stated").and_value(&(&own.script.calls, &own.results)),
+            );
+        }
+        if let Some(saved) = &calls.saved {
+            for (index, (name, _)) in saved
+                .tests
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, own))| own.script.unit.index == unit.index)
+            {
+                add(name, Origin::SavedCalls(index), saved.key.and_value(&index));
+            }
+        }
+        for recipe in calls::plan(unit) {
+            add(
+                &recipe.name,
+                Origin::GeneratedCalls(recipe.clone()),
+                Key::of("generated").and_value(&(seed, &recipe)),
+            );
+        }
+    }
     tests
 }
 
@@ -144,7 +196,8 @@ impl Planned {
             Origin::Fixed(index) => {
                 problem.fixed[*index].input.metadata().is_ok_and(|file| file.len() > 64 << 10)
             }
-            Origin::Named(_) => false,
+            Origin::Named(_) | Origin::StatedCalls(_) | Origin::SavedCalls(_) => false,
+            Origin::GeneratedCalls(recipe) => recipe.is_large(),
             Origin::Declared(recipe) => recipe.is_full_size(),
             Origin::Generator(..) | Origin::Given(_) => true,
         }

@@ -1,6 +1,7 @@
 //! Reads source code with a parser, so that a comment or a string is never taken for code.
 
 mod c;
+mod declarations;
 mod java;
 mod javascript;
 mod python;
@@ -9,10 +10,13 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod type_name;
 
 use serde::Serialize;
 
+pub use declarations::{Class, Declarations, Signature};
 pub use summary::{Import, ImportKind, Redirection, Summary};
+pub use type_name::TypeName;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Grammar {
@@ -34,17 +38,29 @@ impl Grammar {
         ("rust", Grammar::Rust),
     ];
 
+    fn language(self) -> tree_sitter::Language {
+        match self {
+            Grammar::C => tree_sitter_c::LANGUAGE,
+            Grammar::Cpp => tree_sitter_cpp::LANGUAGE,
+            Grammar::Java => tree_sitter_java::LANGUAGE,
+            Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Grammar::Python => tree_sitter_python::LANGUAGE,
+            Grammar::Rust => tree_sitter_rust::LANGUAGE,
+        }
+        .into()
+    }
+
     /// A source with mistakes is read as far as it can be. Only its compiler may reject it.
     pub fn summarize(self, source: &str) -> Summary {
-        let (language, read): (_, fn(tree_sitter::Node, &str) -> Summary) = match self {
-            Grammar::C => (tree_sitter_c::LANGUAGE, c::read_c),
-            Grammar::Cpp => (tree_sitter_cpp::LANGUAGE, c::read_cpp),
-            Grammar::Java => (tree_sitter_java::LANGUAGE, java::read),
-            Grammar::JavaScript => (tree_sitter_javascript::LANGUAGE, javascript::read),
-            Grammar::Python => (tree_sitter_python::LANGUAGE, python::read),
-            Grammar::Rust => (tree_sitter_rust::LANGUAGE, rust::read),
+        let read = match self {
+            Grammar::C => c::read_c,
+            Grammar::Cpp => c::read_cpp,
+            Grammar::Java => java::read,
+            Grammar::JavaScript => javascript::read,
+            Grammar::Python => python::read,
+            Grammar::Rust => rust::read,
         };
-        match tree::parse(&language.into(), source) {
+        match tree::parse(&self.language(), source) {
             Some(tree) => read(tree.root_node(), source),
             None => Summary::unknown(),
         }

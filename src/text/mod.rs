@@ -12,7 +12,9 @@ pub use names::{
     entries, find_file, folder_of, has_extension, is_litter, is_web_address, name_of, natural_key,
     normal, portable_name, slashed,
 };
-pub use show::{clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest};
+pub use show::{
+    clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest, plain_name,
+};
 pub use units::{
     MIB, json_number, parse_duration, parse_size, show_duration, show_points, show_size,
     whole_if_so,

@@ -81,6 +81,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// What `count_below` and `countBelow` have in common.
+pub fn plain_name(name: &str) -> String {
+    name.replace('_', "").to_lowercase()
+}
+
 /// The known word that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = clip(word, 64).to_lowercase();

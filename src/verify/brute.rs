@@ -49,7 +49,10 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
             .map_err(|error| error.during(format_args!("on `{shown}`")))
     });
     let own = (0..suite.len())
-        .filter(|&index| !suite.planned(index).is_large(problem) || !problem.generates)
+        .filter(|&index| {
+            !suite.planned(index).is_large(problem)
+                || !(problem.generates || problem.calls.is_some())
+        })
         .map(|index| suite.case(index));
 
     let (mut executor, mut agreed) = (suite.toolbox.executor(program.clone()), 0);

@@ -50,7 +50,10 @@ pub fn check(suite: &Suite, session: &Session) -> (Vec<Finding>, bool) {
     let count = made.iter().filter(|made| matches!(made, Ok(true))).count();
     let mut findings = vec![match (text::count(count, "test"), made.len() - count) {
         (tests, _)
-            if whole.is_none() && problem.validators.is_empty() && count > problem.cases.len() =>
+            if whole.is_none()
+                && problem.calls.is_none()
+                && problem.validators.is_empty()
+                && count > problem.cases.len() =>
         {
             Finding::new(
                 "tests",

@@ -11,6 +11,7 @@ mod commands;
 mod example_class;
 mod explaining;
 mod faults;
+mod functions;
 mod games;
 mod gradebooks;
 mod html;

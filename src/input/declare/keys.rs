@@ -59,7 +59,7 @@ settings! {
 settings! {
     ValueKeys {
         /// One of these words.
-        one_of: Entry<'a> = Shape::formula().several();
+        one_of: Entry<'a> = Shape::formula().or(Shape::Flag).several();
         /// The letters of a string or a grid, such as "a-z0-9".
         alphabet: Entry<'a> = Shape::Text;
         /// A string's length; a table if the input does not state it.
@@ -77,7 +77,7 @@ settings! {
         /// A permutation of this length.
         permutation: Entry<'a> = Shape::formula();
         /// A grid of these rows and columns.
-        grid: Entry<'a> = Shape::formula().several();
+        grid: Entry<'a> = length().several();
         /// A tree with this many nodes.
         tree: Entry<'a> = Shape::formula();
         /// An edge on each line, or one line of parents.
@@ -104,5 +104,40 @@ settings! {
         node_of: Entry<'a> = Shape::Text;
         /// The two ends of an edge of this tree or graph.
         edge_of: Entry<'a> = Shape::Text;
+    }
+}
+
+/// How a function's parameter is declared.
+pub fn parameter() -> Shape {
+    Shape::Text.or(Shape::Nested("parameter", || {
+        value_settings().into_iter().chain(ParameterKeys::settings()).collect()
+    }))
+}
+
+settings! {
+    /// What a parameter may have besides the keys of an input's value.
+    ParameterKeys {
+        /// The declaration of each item, where that is a collection too.
+        of: Entry<'a> = parameter();
+        /// The list is a tuple in Python.
+        frozen: bool = Flag;
+        /// A tuple, with the declaration of each part.
+        tuple: Entry<'a> = parameter().several();
+        /// A record, with the declaration of each field.
+        record: Entry<'a> = parameter().named();
+        /// A set of this size.
+        set: Entry<'a> = length();
+        /// A map of this size.
+        map: Entry<'a> = length();
+        /// The declaration of a map's keys.
+        keys: Entry<'a> = parameter(), wanted "{ min = 0, max = 9 }";
+        /// The declaration of a map's values.
+        values: Entry<'a> = parameter(), wanted "{ min = 0, max = 9 }";
+        /// A linked list of this length.
+        linked_list: Entry<'a> = length();
+        /// A binary tree with this many nodes. With `sorted`, it is a search tree.
+        binary_tree: Entry<'a> = length();
+        /// The value may be absent.
+        optional: bool = Flag;
     }
 }

@@ -104,7 +104,7 @@ impl Reader<'_> {
         sequence.map(|sequence| Kind::Sequence(Box::new(sequence)))
     }
 
-    fn size(&self, entry: &Entry) -> Option<Expr> {
+    pub fn size(&self, entry: &Entry) -> Option<Expr> {
         match bound(entry, 0, self.names)? {
             Expr::Const(..0) => entry.fail("a size cannot be negative"),
             size => Some(size),
@@ -129,7 +129,7 @@ impl Reader<'_> {
         self.number(table)
     }
 
-    fn number(&self, table: &Table) -> Option<Atom> {
+    pub fn number(&self, table: &Table) -> Option<Atom> {
         table.know(&["decimals"]);
         let decimals = decimals(table);
         let read = |entry: Entry| bound(&entry, decimals, self.names);
@@ -173,10 +173,7 @@ impl Reader<'_> {
         };
         let (separator, distinct) =
             (separator(table), ValueKeys(table).distinct().unwrap_or(false));
-        let order = ValueKeys(table).sorted().and_then(|entry| match entry.as_bool() {
-            Some(sorted) => sorted.then_some(Order::Ascending),
-            None => entry.one_of(&ORDERS),
-        });
+        let order = order(table);
         let (length, counted) = self.length(table, entry)?;
         let list = Sequence { counted, order, distinct, ..Sequence::new(item?, length, separator) };
         match separator {
@@ -282,7 +279,15 @@ impl Reader<'_> {
     }
 }
 
-fn first(table: &Table) -> i128 {
+pub fn order(table: &Table) -> Option<Order> {
+    let entry = ValueKeys(table).sorted()?;
+    match entry.as_bool() {
+        Some(sorted) => sorted.then_some(Order::Ascending),
+        None => entry.one_of(&ORDERS),
+    }
+}
+
+pub fn first(table: &Table) -> i128 {
     ValueKeys(table).first().map_or(1, i128::from)
 }
 
@@ -306,8 +311,9 @@ fn words(entry: &Entry) -> Option<Vec<String>> {
     }
 }
 
-/// The letters of `alphabet`, and after them those of `once`.
-fn alphabet(table: &Table) -> Option<(Vec<char>, usize)> {
+/// The letters of `alphabet`, and after them those of `once`. A text that is no line of an input
+/// `may_break_lines`, and may have any other character too.
+pub fn alphabet(table: &Table, may_break_lines: bool) -> Option<(Vec<char>, usize)> {
     let entry = ValueKeys(table).alphabet()?;
     let mut once: Vec<char> = Vec::new();
     if table.has("once") && !table.has("list") {
@@ -330,12 +336,11 @@ fn alphabet(table: &Table) -> Option<(Vec<char>, usize)> {
     letters.retain(|&letter| seen.insert(letter));
     let common = letters.len();
     letters.extend(once.into_iter().filter(|&letter| seen.insert(letter)));
-    if letters[..common].iter().all(|&letter| letter == ' ')
-        || letters[common..].contains(&' ')
-        || letters
-            .iter()
-            .any(|&letter| letter.is_control() || (letter.is_whitespace() && letter != ' '))
-    {
+    let is_odd = |&letter: &char| letter.is_control() || (letter.is_whitespace() && letter != ' ');
+    let fits_a_line = letters[..common].iter().any(|&letter| letter != ' ')
+        && !letters[common..].contains(&' ')
+        && !letters.iter().any(is_odd);
+    if common == 0 || letters.contains(&'\0') || !(fits_a_line || may_break_lines) {
         return entry.expected("printable letters and ranges, as in \"a-z0-9\"");
     }
     Some((letters, common))
@@ -345,12 +350,12 @@ const MAX_LETTERS: usize = 1000;
 
 /// Its range leaves out the letters of `once`, which are placed apart.
 fn letter(table: &Table) -> Option<Atom> {
-    let (letters, common) = alphabet(table)?;
+    let (letters, common) = alphabet(table, false)?;
     Some(Atom::new(Expr::Const(0), Expr::Const(common as i128 - 1), Spelling::Letters(letters)))
 }
 
 fn once(table: &Table) -> Vec<i128> {
     table.know(&["once"]);
-    alphabet(table)
+    alphabet(table, false)
         .map_or(Vec::new(), |(letters, common)| (common as i128..letters.len() as i128).collect())
 }

@@ -1,10 +1,12 @@
 //! Reads an `[input]` section into a [`Format`].
 
+mod condition;
 mod formula;
 mod keys;
 mod kinds;
 mod layout;
 mod names;
+mod parameters;
 
 use super::expr::{Expr, Op};
 use super::format::{Declared, Format, Kind, MAX_SUMS, Node, Rule, visit};
@@ -14,7 +16,10 @@ use crate::document::{Entry, Mistake, Table};
 use layout::Place;
 use names::{Names, Sort};
 
-pub use keys::{InputKeys, length};
+pub use condition::declare_condition;
+pub use formula::is_name;
+pub use keys::{InputKeys, length, parameter};
+pub use parameters::declare_parameters;
 
 const MAX_VALUES: usize = 200;
 

@@ -13,15 +13,19 @@ use super::expr::{Expr, Id, Op};
 use super::format::{Atom, Format, Kind, Node, Repeat, Until};
 use super::interval::Interval;
 use super::write::Writer;
-use fill::Progress;
+
 use lookahead::{CELLS, Cost, Totals, search};
 use recipe::{Cases, Size};
-use rng::Rng;
+
 use values::Theme;
 
+pub use fill::{Fill, Progress};
+pub(super) use fill::{Seen, Stream};
+pub(super) use graphs::{Shape, edges as graph_edges};
 pub use ladder::Ladder;
 pub use plan::plan;
 pub use recipe::Recipe;
+pub use rng::Rng;
 
 /// The most numbers and letters in one generated input, and the most items in one list.
 pub const MAX_CELLS: i128 = 10_000_000;
@@ -47,7 +51,7 @@ impl Format {
     /// A small input that shows the layout.
     pub fn sample(&self, seed: u64) -> Option<String> {
         let recipe = Recipe::new("sample", Cases::Sharing(2, 200), Size::Exactly(4));
-        let (fill, references) = (Some(fill::Fill::Small(9)), Some(fill::Fill::Uniform));
+        let (fill, references) = (Some(Fill::Small(9)), Some(Fill::Uniform));
         self.generate(&Recipe { fill, references, mix: Some(recipe::Mix::InTurn), ..recipe }, seed)
     }
 

@@ -17,6 +17,7 @@ use crate::text;
 use cursor::Cursor;
 use values::Subject;
 
+pub(super) use graph::check as check_graph;
 pub use reach::Reach;
 
 type Parsed<T> = Result<T, Mistake>;

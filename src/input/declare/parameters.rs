@@ -1,0 +1,361 @@
+//! Reads the `params` of a function, a constructor or a method.
+
+use super::formula::is_name;
+use super::keys::{BoundKeys, ParameterKeys, ValueKeys};
+use super::kinds::{self, Reader};
+use super::names::{Names, Sort};
+use crate::document::{Entry, Mistake, Table};
+use crate::input::domain::{Domain, Length, Parameter, Parameters};
+use crate::input::expr::Expr;
+use crate::input::format::{Atom, Kind};
+use crate::value::{Collection, Float, Type, Value};
+
+const MAX_PARAMETERS: usize = 20;
+const MAX_NESTING: usize = 8;
+const MAX_LENGTH: i128 = 1_000_000;
+/// Programs may follow a linked list by recursion, and so do some drivers.
+const MAX_LINKED: i128 = 100_000;
+
+fn add_name(names: &mut Names, name: &str, sort: Sort) {
+    names.add(name.to_owned(), sort);
+    names.add(format!("len({name})"), Sort::Number { decimals: 0 });
+}
+
+pub(super) fn names_of(parameters: &[Parameter]) -> Names {
+    let mut names = Names::default();
+    for parameter in parameters {
+        let is_whole = matches!(parameter.declared, Type::Int(_));
+        add_name(
+            &mut names,
+            &parameter.name,
+            if is_whole { Sort::Number { decimals: 0 } } else { Sort::Other },
+        );
+    }
+    names
+}
+
+/// A method's formulas may name the parameters of its `constructor`.
+pub fn declare_parameters(
+    entry: Option<Entry>,
+    constructor: Option<&Parameters>,
+) -> Option<Parameters> {
+    let table = match &entry {
+        Some(entry) => Some(entry.table()?),
+        None => None,
+    };
+    let entries = table.as_ref().map_or(Vec::new(), Table::entries);
+    let mut all = constructor.map_or(Vec::new(), |constructor| constructor.all.clone());
+    if entries.len() > MAX_PARAMETERS {
+        return table?.fail(format!("there may be at most {MAX_PARAMETERS} parameters"));
+    }
+    // Its own parameter hides one of the constructor's with the same name.
+    for inherited in
+        all.iter_mut().filter(|inherited| entries.iter().any(|own| own.key == inherited.name))
+    {
+        inherited.name.insert(0, '.');
+    }
+    let (inherited, mut names) = (all.len(), names_of(&all));
+    for entry in &entries {
+        if !is_name(entry.key) || !entry.key.is_ascii() {
+            entry.document.report(Mistake::new(
+                entry.key_span.clone(),
+                "a parameter's name has only ASCII letters, digits and `_`",
+            ));
+        }
+        add_name(&mut names, entry.key, sort_of(entry));
+    }
+    let domains =
+        Vec::from_iter(entries.iter().map(|entry| Domains { names: &names, depth: 0 }.read(entry)));
+    for (entry, domain) in entries.iter().zip(domains) {
+        all.push(Parameter {
+            name: entry.key.to_owned(),
+            declared: Type::Bool,
+            domain: domain?,
+            is_size: false,
+        });
+    }
+
+    let mut parameters = Parameters { all, inherited, order: Vec::new() };
+    while parameters.order.len() < entries.len() {
+        let is_known = |index: usize| index < inherited || parameters.order.contains(&index);
+        let is_ready = |&index: &usize| {
+            !is_known(index)
+                && parameters.all[index].domain.named(true).iter().all(|id| is_known(id / 2))
+        };
+        match (inherited..parameters.all.len()).find(is_ready) {
+            Some(index) => parameters.order.push(index),
+            None => {
+                return table?.fail("the bounds of these parameters name each other in a circle");
+            }
+        }
+    }
+    let widest = parameters.widest();
+    let sizes =
+        Vec::from_iter(parameters.all.iter().flat_map(|parameter| parameter.domain.named(false)));
+    for (index, parameter) in parameters.all.iter_mut().enumerate() {
+        (parameter.declared, parameter.is_size) =
+            (parameter.domain.value_type(&widest), sizes.contains(&(2 * index)));
+    }
+    for (index, entry) in (inherited..).zip(&entries) {
+        let is_linked = matches!(parameters.all[index].declared, Type::Many(Collection::Linked, _));
+        let most = if is_linked { MAX_LINKED } else { MAX_LENGTH };
+        if widest[2 * index + 1].hi > most {
+            return entry.fail(format!("`{}` may have at most {most} items", entry.key));
+        }
+    }
+    Some(parameters)
+}
+
+/// Known before any declaration is read, so that a formula can name a later parameter.
+fn sort_of(entry: &Entry) -> Sort {
+    let others = [
+        "list",
+        "set",
+        "map",
+        "linked_list",
+        "binary_tree",
+        "permutation",
+        "grid",
+        "tree",
+        "graph",
+        "alphabet",
+        "tuple",
+        "record",
+        "optional",
+        "decimals",
+    ];
+    if !entry.is_table() || others.iter().any(|key| entry.has(key)) {
+        Sort::Other
+    } else {
+        Sort::Number { decimals: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Domains<'a> {
+    names: &'a Names,
+    depth: usize,
+}
+
+impl Domains<'_> {
+    fn read(self, entry: &Entry) -> Option<Domain> {
+        if ["bool", "boolean"].contains(&entry.as_str().unwrap_or_default()) {
+            return Some(Domain::OneOf(vec![Value::Bool(false), Value::Bool(true)]));
+        }
+        if !entry.is_table() {
+            return entry
+                .expected("\"bool\", or a table with its bounds, such as `{ min = 0, max = 9 }`");
+        }
+        if self.depth == MAX_NESTING {
+            return entry.fail(format!("values may nest at most {MAX_NESTING} deep"));
+        }
+        let table = entry.table()?;
+        table.know(&[
+            "list",
+            "set",
+            "map",
+            "tuple",
+            "record",
+            "linked_list",
+            "binary_tree",
+            "grid",
+            "permutation",
+            "tree",
+            "graph",
+            "one_of",
+            "alphabet",
+        ]);
+        let is_optional = ParameterKeys(&table).optional() == Some(true);
+        let domain = Domains { depth: self.depth + 1, ..self }.of_table(&table)?;
+        Some(if is_optional { Domain::Optional(Box::new(domain)) } else { domain })
+    }
+
+    fn of_table(self, table: &Table) -> Option<Domain> {
+        let (keys, more) = (ValueKeys(table), ParameterKeys(table));
+        let many = |collection, entry: &Entry, distinct, order| {
+            let (item, length) = (self.item(table), self.length(entry));
+            Some(Domain::Many {
+                collection,
+                item: Box::new(item?),
+                length: length?,
+                order,
+                distinct,
+            })
+        };
+        if let Some(entry) = keys.list().or_else(|| more.linked_list()) {
+            let collection = match entry.key {
+                "linked_list" => Collection::Linked,
+                _ if more.frozen() == Some(true) => Collection::Tuple,
+                _ => Collection::List,
+            };
+            // A call has no lines, so it changes nothing.
+            keys.per_line();
+            many(collection, &entry, keys.distinct() == Some(true), kinds::order(table))
+        } else if let Some(entry) = more.set() {
+            self.require_key(&entry, many(Collection::Set, &entry, true, None)?)
+        } else if let Some(entry) = more.map() {
+            let [key, value] =
+                [more.keys(), more.values()].map(|entry| self.read(&entry?).map(Box::new));
+            self.require_key(
+                &entry,
+                Domain::Map { length: self.length(&entry)?, key: key?, value: value? },
+            )
+        } else if let Some(entry) = more.binary_tree() {
+            let (item, is_sorted) = (self.item(table), kinds::order(table).is_some());
+            Some(Domain::Tree { length: self.length(&entry)?, item: Box::new(item?), is_sorted })
+        } else if let Some(entry) = keys.permutation() {
+            let (first, length) = (kinds::first(table), self.length(&entry)?);
+            let item = Domain::Number(Atom::integer(
+                Expr::Const(first),
+                length.max.clone().plus(first - 1),
+            ));
+            if length.min != length.max {
+                return entry.expected("a number, or a formula over other parameters");
+            }
+            Some(Domain::Many {
+                collection: Collection::List,
+                item: Box::new(item),
+                length,
+                order: None,
+                distinct: true,
+            })
+        } else if let Some(entry) = keys.grid() {
+            self.grid(table, &entry)
+        } else if kinds::is_graph(table) {
+            match self.reader(&mut []).kind(table)? {
+                Kind::Graph(graph) => Some(Domain::Graph(graph)),
+                _ => unreachable!("it was declared as one"),
+            }
+        } else {
+            self.single(table)
+        }
+    }
+
+    fn reader<'r>(&'r self, kinds: &'r mut [Option<Kind>]) -> Reader<'r> {
+        Reader { name: "", names: self.names, kinds }
+    }
+
+    /// What every language can keep in a set, or use as a key.
+    fn require_key(self, entry: &Entry, domain: Domain) -> Option<Domain> {
+        let declared = domain.value_type(&vec![Default::default(); self.names.len()]);
+        let is_unfit = |part: &Type| {
+            !matches!(part, Type::Int(_) | Type::Bool | Type::Char | Type::Text | Type::Tuple(_))
+        };
+        if declared.parts()[0].has(&is_unfit) {
+            return entry.fail("a key, or an item of a set, is a whole number, a truth value, a character, a string, or a tuple of those");
+        }
+        Some(domain)
+    }
+
+    fn item(self, table: &Table) -> Option<Domain> {
+        match ParameterKeys(table).of() {
+            Some(entry) => self.read(&entry),
+            None => self.single(table),
+        }
+    }
+
+    /// A value that is no collection.
+    fn single(self, table: &Table) -> Option<Domain> {
+        let (keys, more) = (ValueKeys(table), ParameterKeys(table));
+        if let Some(entry) = more.tuple() {
+            let items = Vec::from_iter(entry.items().iter().map(|item| self.read(item)));
+            if !(2..=6).contains(&items.len()) {
+                return entry.expected("a list of two to six declarations");
+            }
+            items.into_iter().collect::<Option<_>>().map(Domain::Tuple)
+        } else if let Some(entry) = more.record() {
+            let entries = entry.table()?.entries();
+            if !(2..=6).contains(&entries.len())
+                || !entries.iter().all(|field| is_name(field.key) && field.key.is_ascii())
+            {
+                return entry.expected("a table of two to six fields, each with a plain name");
+            }
+            let fields = Vec::from_iter(
+                entries.iter().map(|field| Some((field.key.to_owned(), self.read(field)?))),
+            );
+            fields.into_iter().collect::<Option<_>>().map(Domain::Record)
+        } else if let Some(entry) = keys.one_of() {
+            choices(&entry)
+        } else if table.has("alphabet") && table.has("length") {
+            let length = self.length(&keys.length()?);
+            with_alphabet(table, length, |text| text)
+        } else if table.has("alphabet") {
+            table.know(&["length"]);
+            Some(Domain::OneOf(
+                kinds::alphabet(table, true)?.0.into_iter().map(Value::Char).collect(),
+            ))
+        } else {
+            self.reader(&mut []).number(table).map(Domain::Number)
+        }
+    }
+
+    fn length(self, entry: &Entry) -> Option<Length> {
+        let size = |entry: Option<Entry>| self.reader(&mut []).size(&entry?);
+        if !entry.is_table() {
+            return size(Some(entry.clone())).map(Length::exactly);
+        }
+        let table = entry.table()?;
+        match (size(BoundKeys(&table).min()), size(BoundKeys(&table).max())) {
+            (Some(Expr::Const(min)), Some(Expr::Const(max))) if min > max => {
+                table.fail("`min` is more than `max`")
+            }
+            (min, max) => Some(Length { min: min?, max: max? }),
+        }
+    }
+
+    fn grid(self, table: &Table, entry: &Entry) -> Option<Domain> {
+        let [rows, columns] = &entry.items()[..] else {
+            return entry.expected("the rows and the columns, as in [3, { min = 1, max = 9 }]");
+        };
+        let (rows, columns) = (self.length(rows), self.length(columns));
+        if table.has("alphabet") {
+            let rows = rows?;
+            return with_alphabet(table, columns, |row| Domain::Grid { rows, row: Box::new(row) });
+        }
+        let row = Domain::Many {
+            collection: Collection::List,
+            item: Box::new(self.item(table)?),
+            length: columns?,
+            order: None,
+            distinct: false,
+        };
+        Some(Domain::Grid { rows: rows?, row: Box::new(row) })
+    }
+}
+
+/// `whole` makes the value in which the letters of `once` occur once.
+fn with_alphabet(
+    table: &Table,
+    length: Option<Length>,
+    whole: impl FnOnce(Domain) -> Domain,
+) -> Option<Domain> {
+    let (letters, common) = kinds::alphabet(table, true)?;
+    let once = letters[common..].to_vec();
+    let domain = whole(Domain::Text { letters, common, length: length? });
+    Some(if once.is_empty() { domain } else { Domain::Once(Box::new(domain), once) })
+}
+
+fn choices(entry: &Entry) -> Option<Domain> {
+    let choice = |item: &Entry| {
+        let number = |numeral: String| {
+            numeral
+                .parse()
+                .map(Value::Int)
+                .or(numeral.parse().map(|number| Value::Float(Float(number))))
+                .ok()
+        };
+        item.as_bool()
+            .map(Value::Bool)
+            .or(item.as_numeral().and_then(number))
+            .or(item.as_str().map(Value::text))
+    };
+    let choices: Vec<Value> =
+        entry.items().iter().map(choice).collect::<Option<_>>().unwrap_or_default();
+    let is_alike =
+        |choice: &Value| std::mem::discriminant(choice) == std::mem::discriminant(&choices[0]);
+    if choices.is_empty() || !choices.iter().all(is_alike) {
+        return entry
+            .expected("a list of strings, of whole numbers, of decimals or of truth values");
+    }
+    Some(Domain::OneOf(choices))
+}

@@ -1,0 +1,316 @@
+//! Draws the arguments of a call.
+
+use std::collections::BTreeSet;
+
+use super::{Domain, Length, Parameters, number, with_items};
+use crate::input::expr::{Env, Expr};
+use crate::input::format::{Atom, Graph, Notation};
+use crate::input::generate::{Fill, Progress, Rng, Seen, Shape, Stream, graph_edges};
+use crate::input::interval::Interval;
+use crate::value::Value;
+
+/// The most values and letters in one call's arguments, unless its least lengths make more.
+const MAX_CELLS: i128 = 1_000_000;
+const ATTEMPTS: usize = 20;
+/// A plain recursion must get to the bottom of any tree, in Python too.
+const MAX_TREE_DEPTH: usize = 200;
+
+#[derive(Clone, Copy)]
+pub enum Sizing {
+    UpTo(i128),
+    /// Every length is this share of its maximum. With no lengths, every whole number is.
+    Share(f64),
+}
+
+/// The style in which arguments are drawn.
+pub struct Draw {
+    rng: Rng,
+    sizing: Sizing,
+    /// `None` chooses anew for each parameter.
+    stream: Option<Stream>,
+    /// Of the call in its sequence.
+    pub progress: Progress,
+    seen: Seen,
+}
+
+/// Where a value is drawn.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    env: &'a Env,
+    stream: Stream,
+    progress: Progress,
+    cells: i128,
+}
+
+impl Parameters {
+    /// `outer` are the constructor's arguments. `None` if the bounds seem to allow no call.
+    pub fn draw(&self, outer: &[Value], draw: &mut Draw) -> Option<Vec<Value>> {
+        (0..ATTEMPTS).find_map(|attempt| self.draw_once(outer, draw, attempt))
+    }
+
+    fn draw_once(&self, outer: &[Value], draw: &mut Draw, attempt: usize) -> Option<Vec<Value>> {
+        let (mut env, mut arguments) = (self.env(outer, &[]), vec![Value::None; self.own().len()]);
+        // A length of zero may leave a later parameter no value.
+        let own_sizing = draw.sizing;
+        if let Sizing::UpTo(most) = &mut draw.sizing {
+            *most += attempt as i128 / 2;
+        }
+        let mut draw_each = || {
+            for &index in &self.order {
+                let parameter = &self.all[index];
+                let stream = draw
+                    .stream
+                    .unwrap_or_else(|| Stream::new(Fill::any(&mut draw.rng), &mut draw.rng));
+                let is_scaled = parameter.is_size
+                    || (matches!(draw.sizing, Sizing::Share(_)) && !self.has_sizes());
+                let value = match &parameter.domain {
+                    Domain::Number(atom) if is_scaled => number(atom, draw.size(atom.range(&env))?),
+                    domain => draw.value(
+                        domain,
+                        Spot { env: &env, stream, progress: draw.progress, cells: MAX_CELLS },
+                    )?,
+                };
+                self.bind(index, &value, &mut env);
+                arguments[index - self.inherited] = value;
+            }
+            Some(())
+        };
+        let is_drawn = draw_each().is_some();
+        draw.sizing = own_sizing;
+        if is_drawn { self.mend(outer, arguments) } else { None }
+    }
+}
+
+impl Draw {
+    pub fn new(rng: &mut Rng, sizing: Sizing, fill: Option<Fill>) -> Self {
+        let stream = fill.map(|fill| Stream::new(fill, rng));
+        Self {
+            rng: rng.split(),
+            sizing,
+            stream,
+            progress: Progress { index: 0, total: 1 },
+            seen: Seen::default(),
+        }
+    }
+
+    fn size(&mut self, range: Interval) -> Option<i128> {
+        if range.is_empty() {
+            return None;
+        }
+        Some(match self.sizing {
+            Sizing::Share(share) => range.clamp((range.hi as f64 * share).round() as i128),
+            Sizing::UpTo(most) => {
+                let small = Interval::new(range.lo, range.clamp(most.max(range.lo + most.min(2))));
+                // There are few different values of the smallest sizes, so lean to the larger.
+                self.rng.within(small).max(self.rng.within(small))
+            }
+        })
+    }
+
+    /// A length, and the spot of each item.
+    fn length<'e>(&mut self, length: &Length, spot: Spot<'e>) -> Option<Vec<Spot<'e>>> {
+        let range = length.range(spot.env);
+        let total = self.size(range)?.min(range.clamp(spot.cells));
+        if total > MAX_CELLS || spot.cells < 0 {
+            return None;
+        }
+        self.seen.note_size(total);
+        // What is inside has no room left once this length had to exceed its own.
+        let cells = if total > 10 * spot.cells.max(100) { -1 } else { spot.cells / total.max(1) };
+        let at =
+            |index| Spot { progress: Progress { index, total: total as usize }, cells, ..spot };
+        Some((0..total as usize).map(at).collect())
+    }
+
+    fn index(&mut self, count: usize, spot: Spot) -> usize {
+        spot.stream.next(
+            Interval::new(0, count as i128 - 1),
+            spot.progress,
+            &self.seen,
+            &mut self.rng,
+        ) as usize
+    }
+
+    fn number(&mut self, atom: &Atom, spot: Spot) -> Option<Value> {
+        let range = Some(atom.range(spot.env)).filter(|range| !range.is_empty())?;
+        let units = if !atom.near.is_empty() && self.rng.one_in(2) {
+            let target = atom.near[self.rng.below(atom.near.len())].value(spot.env);
+            range.clamp(target + self.rng.between(-1, 1))
+        } else {
+            spot.stream.next(range, spot.progress, &self.seen, &mut self.rng)
+        };
+        self.seen.note(units, &mut self.rng);
+        Some(number(atom, units))
+    }
+
+    fn value(&mut self, domain: &Domain, spot: Spot) -> Option<Value> {
+        Some(match domain {
+            Domain::Number(atom) => self.number(atom, spot)?,
+            Domain::OneOf(choices) => choices[self.index(choices.len(), spot)].clone(),
+            Domain::Text { letters, common, length } => {
+                self.text(&letters[..*common], length, spot)?
+            }
+            Domain::Once(inner, letters) => {
+                let value = self.value(inner, spot)?;
+                self.place_once(value, letters)?
+            }
+            Domain::Many { collection, item, length, distinct, .. } => {
+                let spots = self.length(length, spot)?;
+                let mut items = self.items(item, spots, *distinct)?;
+                if !distinct {
+                    mirror(&mut items, spot.stream, &mut self.rng);
+                }
+                Value::Many(*collection, items)
+            }
+            Domain::Grid { rows, row } => {
+                let spots = self.length(rows, spot)?;
+                let columns =
+                    self.length(&row.length()?, spots.first().copied().unwrap_or(spot))?.len();
+                let mut row = (**row).clone();
+                if let Domain::Text { length, .. } | Domain::Many { length, .. } = &mut row {
+                    *length = Length::exactly(Expr::Const(columns as i128));
+                }
+                Value::list(self.items(&row, spots, false)?)
+            }
+            Domain::Tuple(_) | Domain::Record(_) => {
+                let parts = domain.parts();
+                let spot = Spot { cells: spot.cells / parts.len() as i128, ..spot };
+                Value::tuple(
+                    parts.into_iter().map(|part| self.value(part, spot)).collect::<Option<_>>()?,
+                )
+            }
+            Domain::Map { key, value, length } => {
+                let spots = self.length(length, spot)?;
+                let keys = self.items(key, spots.clone(), true)?;
+                Value::Map(keys.into_iter().zip(self.items(value, spots, false)?).collect())
+            }
+            Domain::Optional(_) if self.rng.one_in(4) => Value::None,
+            Domain::Optional(inner) => self.value(inner, spot)?,
+            Domain::Tree { item, length, is_sorted } => {
+                let spots = self.length(length, spot)?;
+                let (items, lean) = (self.items(item, spots, *is_sorted)?, self.rng.below(6));
+                self.tree(&items, lean, MAX_TREE_DEPTH)
+            }
+            Domain::Graph(graph) => self.graph(graph, spot)?,
+        })
+    }
+
+    /// With `distinct` there may be fewer than there are spots, where the domain has too few values.
+    fn items(&mut self, item: &Domain, spots: Vec<Spot>, distinct: bool) -> Option<Vec<Value>> {
+        if !distinct {
+            return spots.into_iter().map(|spot| self.value(item, spot)).collect();
+        }
+        if let (Domain::Number(atom), Some(spot)) = (item, spots.first()) {
+            let range = atom.range(spot.env);
+            let units = spot.stream.distinct(
+                range,
+                range.count().min(spots.len() as i128) as usize,
+                &mut self.rng,
+            );
+            return Some(units.into_iter().map(|units| number(atom, units)).collect());
+        }
+        let (mut items, mut seen) = (Vec::new(), BTreeSet::new());
+        for mut spot in spots {
+            for _ in 0..ATTEMPTS {
+                let value = self.value(item, spot)?;
+                if seen.insert(value.clone()) {
+                    items.push(value);
+                    break;
+                }
+                spot.stream.fill = Fill::Uniform;
+            }
+        }
+        Some(items)
+    }
+
+    fn text(&mut self, letters: &[char], length: &Length, spot: Spot) -> Option<Value> {
+        let spots = self.length(length, spot)?;
+        let kind =
+            |letter: &char| (letter.is_uppercase(), letter.is_lowercase(), letter.is_numeric());
+        let kinds = Vec::from_iter(letters.chunk_by(|a, b| kind(a) == kind(b)));
+        let mut text = Vec::new();
+        // Rules on strings are mostly about runs of letters, of digits and of signs.
+        if kinds.len() > 1 && self.stream.is_none() && self.rng.one_in(2) {
+            let mut run = self.rng.pick(&kinds);
+            for _ in &spots {
+                let any = self.rng.pick(run);
+                text.push(Value::Char(self.rng.pick(&[run[0], run[run.len() - 1], any, any])));
+                if self.rng.one_in(3) {
+                    run = self.rng.pick(&kinds);
+                }
+            }
+        } else {
+            text.extend(
+                spots.into_iter().map(|spot| Value::Char(letters[self.index(letters.len(), spot)])),
+            );
+            mirror(&mut text, spot.stream, &mut self.rng);
+        }
+        Some(with_items(&Value::text(""), text))
+    }
+
+    /// `value` is a string, or the rows of a grid.
+    fn place_once(&mut self, value: Value, once: &[char]) -> Option<Value> {
+        let is_grid = matches!(value, Value::Many(..));
+        let rows = if is_grid { value.items() } else { vec![value] };
+        let mut cells = Vec::from_iter(rows.iter().map(Value::items));
+        let mut places = Vec::from_iter(cells.iter_mut().flatten());
+        self.rng.shuffle(&mut places);
+        for (place, letter) in places.get_mut(..once.len())?.iter_mut().zip(once) {
+            **place = Value::Char(*letter);
+        }
+        let mut rows = cells.into_iter().map(|row| with_items(&Value::text(""), row));
+        if is_grid { Some(Value::list(rows.collect())) } else { rows.next() }
+    }
+
+    /// `items` are its values from left to right. `lean` says which way it leans.
+    fn tree(&mut self, items: &[Value], lean: usize, depth: usize) -> Value {
+        let Some(last) = items.len().checked_sub(1) else { return Value::None };
+        let root = match lean {
+            _ if depth <= 20 => last / 2,
+            0 => 0,
+            1 => last,
+            2 => last / 2,
+            _ => self.rng.below(items.len()),
+        };
+        let [left, right] =
+            [&items[..root], &items[root + 1..]].map(|side| self.tree(side, lean, depth - 1));
+        Value::Node(Box::new([items[root].clone(), left, right]))
+    }
+
+    fn graph(&mut self, graph: &Graph, spot: Spot) -> Option<Value> {
+        let (nodes, count) = (graph.nodes.value(spot.env), graph.edges.value(spot.env));
+        if !(0..=MAX_CELLS).contains(&nodes)
+            || count > MAX_CELLS
+            || !graph.edge_range(Interval::exactly(nodes)).contains(count)
+        {
+            return None;
+        }
+        let edges = graph_edges(
+            graph,
+            nodes as usize,
+            count as usize,
+            Shape::any(&mut self.rng),
+            false,
+            &mut self.rng,
+        );
+        let node = |node: u32| Value::Int(graph.first + i128::from(node));
+        let edge = |(from, to)| match &graph.weight {
+            _ if graph.notation != Notation::Edges => Some(node(from)),
+            Some(weight) => {
+                Some(Value::tuple(vec![node(from), node(to), self.number(weight, spot)?]))
+            }
+            None => Some(Value::tuple(vec![node(from), node(to)])),
+        };
+        edges.into_iter().map(edge).collect::<Option<_>>().map(Value::list)
+    }
+}
+
+/// Makes a palindrome, or nearly one, if the stream asks for that.
+fn mirror(items: &mut [Value], stream: Stream, rng: &mut Rng) {
+    if stream.fill == Fill::Mirrored {
+        let (total, flaw) = (items.len(), rng.below(items.len().max(2)));
+        for index in (0..total / 2).filter(|&index| index != flaw) {
+            items[total - 1 - index] = items[index].clone();
+        }
+    }
+}
