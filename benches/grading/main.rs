@@ -1,6 +1,7 @@
 //! The figures of docs/performance.md: `cargo bench --bench grading [-- [--smoke] PART…]`.
 //! `steady` runs only when it is named. `--smoke` shrinks every part, to see that it works.
 
+mod calls;
 mod class;
 mod contenders;
 mod editing;
@@ -25,9 +26,10 @@ use measure::Size;
 /// Prints its raw figures, and returns the goals that they bear on.
 type Part = fn(Size) -> Vec<Goal>;
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 12] = [
     ("spawn", latency::cost_per_test),
     ("first", latency::first_verdict),
+    ("calls", calls::many_calls),
     ("header", header::cpp_build),
     ("jobs", scaling::two_jobs),
     ("class", class::grade_and_regrade),

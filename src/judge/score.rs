@@ -20,7 +20,11 @@ pub struct Marked {
 pub fn total(groups: &[GroupResult], tests: &[Marked]) -> f64 {
     let passed = tests.iter().filter(|test| test.mark.verdict == Verdict::Accepted);
     let of_cases = passed.filter_map(|test| test.own_points);
-    rounded(groups.iter().map(|group| group.score).chain(of_cases).sum())
+    // Three thirds that were each rounded would fall short of the whole.
+    let exact = |group: &GroupResult| {
+        if group.score == rounded(group.points) { group.points } else { group.score }
+    };
+    rounded(groups.iter().map(exact).chain(of_cases).sum())
 }
 
 /// `tests` are in order.

@@ -118,7 +118,7 @@ pub fn read(
         let unit = &units[units.len() - 1];
         if calls::plan(unit).first().is_some_and(|recipe| recipe.generate(unit, 0).calls.is_empty())
         {
-            table.fail::<()>("no call was found that obeys all these bounds and conditions, in at most 1,000,000 values");
+            table.fail::<()>("no call was found that obeys all these bounds and conditions");
         }
     }
     let interface = Arc::new(Interface { units, nodes: read_nodes(nodes) });

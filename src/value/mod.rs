@@ -123,7 +123,7 @@ impl Value {
     pub fn size(&self) -> (usize, u128) {
         // Twice the distance from zero, so that a positive number beats its negative.
         let of_number =
-            |number: i128| number.unsigned_abs().saturating_mul(2) + u128::from(number < 0);
+            |number: i128| number.unsigned_abs().saturating_mul(2) | u128::from(number < 0);
         let of_letter = |letter: char| match letter {
             'a'..='z' => letter as u128 - 'a' as u128,
             _ if letter.is_ascii_alphanumeric() => letter as u128,

@@ -11,6 +11,7 @@
 //! | `[2`, `(2`, `{2` | a list, a tuple or a set, and then its items |
 //! | `:2`, `o2` | a map, and then each key and its value; `o` asks for a plain object |
 //! | `>` | a node of a linked list: its value, and then the rest, which ends with `z` |
+//! | `<` | an empty linked list where no type is declared, as in the cache; a driver gets `z` |
 //! | `^` | a node of a tree: its value, and then both subtrees |
 //! | `?6869` | anything else, described as a string is written |
 
@@ -53,6 +54,7 @@ impl Value {
             (Value::Char(letter), _) => write!(out, " c{}", u32::from(*letter)),
             (Value::Text(text), _) => write_text('s', text, out),
             (Value::Other(words), _) => write_text('?', words, out),
+            (Value::Many(Collection::Linked, items), None) if items.is_empty() => write!(out, " <"),
             (Value::Many(Collection::Linked, items), _) => {
                 for item in items {
                     out.push_str(" >");
@@ -155,6 +157,7 @@ impl<'a> Tokens<'a> {
 fn scalar(tag: &str, rest: &str) -> Option<Value> {
     Some(match tag {
         "z" => Value::None,
+        "<" => Value::Many(Collection::Linked, Vec::new()),
         "b" => Value::Bool(rest == "1"),
         "i" | "n" => whole_number(rest)?,
         "f" => Value::Float(Float(rest.parse().ok()?)),

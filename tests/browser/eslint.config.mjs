@@ -26,6 +26,10 @@ export default [
     languageOptions: { sourceType: "commonjs", globals: { console: "readonly", __dirname: "readonly" } },
   },
   {
+    files: ["src/driver/javascript/*.cjs"],
+    languageOptions: { globals: { Buffer: "readonly", process: "readonly", __dirname: "readonly" } },
+  },
+  {
     files: ["tests/browser/*.mjs"],
     languageOptions: {
       globals: Object.fromEntries(testGlobals.map((name) => [name, "readonly"])),

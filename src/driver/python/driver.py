@@ -3,6 +3,9 @@
 It imports only what Python has loaded when it starts, since it runs once for each case.
 """
 
+# Its job is to run a program's code, and to outlive whatever that raises.
+# ruff: noqa: S102, S110, BLE001
+
 import _ast
 import _thread
 import builtins
@@ -79,7 +82,7 @@ class Codec:
         if tag == "s":
             return bytes.fromhex(rest).decode()
         if tag in ":o":
-            return dict([(self.read(), self.read()) for _ in range(int(rest))])
+            return {self.read(): self.read() for _ in range(int(rest))}
         if tag == "^":
             return self.tree.make(self.read(), self.read(), self.read())
         if tag == ">":
@@ -122,7 +125,7 @@ class Codec:
         """Writes the words around a collection's parts, and yields those."""
         for kind, tag in (list, "["), (tuple, "("), (set, "{"), (frozenset, "{"):
             if issubclass(type(value), kind):
-                items = list(kind.__iter__(value))  # type: ignore[arg-type]
+                items = list(kind.__iter__(value))
                 out.append(f"{tag}{len(items)}")
                 yield from items
                 return
@@ -252,11 +255,14 @@ class Driver:
     def find_function(self, names: "list[str]") -> "Callable[..., object] | None":
         """It may also be a method of one of the program's classes."""
         owners = [own for own in vars(self.module).values() if isinstance(own, type)]
-        for owner in self.module, *(own for own in owners if own.__module__ == self.module.__name__):
+        for owner in [self.module, *(own for own in owners if own.__module__ == self.module.__name__)]:
             name = find(owner, names)
             if name and callable(function := getattr(owner, name)):
                 is_method = isinstance(owner, type) and type(vars(owner).get(name)) is type(plain)
-                return getattr(owner(), name) if isinstance(owner, type) and is_method else function
+                if isinstance(owner, type) and is_method:
+                    function = getattr(owner(), name)
+                found: Callable[..., object] = function
+                return found
         return None
 
     def invoke(self, member: int, slot: int, arguments: "list[object]") -> object:

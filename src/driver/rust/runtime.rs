@@ -107,7 +107,9 @@ impl Line {
 
     fn string(&mut self, text: &str) -> Done {
         self.text.push_str(" s");
-        text.bytes().try_for_each(|byte| write!(self.text, "{:02x}", byte)).map_err(|_| Stop::Misfit)
+        text.bytes()
+            .try_for_each(|byte| write!(self.text, "{:02x}", byte))
+            .map_err(|_| Stop::Misfit)
     }
 
     pub fn put<T: Give + ?Sized>(&mut self, value: &T) -> Done {
@@ -167,7 +169,8 @@ simple! {
 fn from_hex(value: &Value) -> Done<String> {
     value.fields("s", 0)?;
     let byte = |at: usize| u8::from_str_radix(&value.text[at..at + 2], 16).expect("hexadecimal");
-    String::from_utf8((0..value.text.len()).step_by(2).map(byte).collect()).map_err(|_| Stop::Misfit)
+    String::from_utf8((0..value.text.len()).step_by(2).map(byte).collect())
+        .map_err(|_| Stop::Misfit)
 }
 
 impl Take for char {
@@ -241,7 +244,11 @@ impl<T: Give> Give for RefCell<T> {
 
 impl<T: Take> Take for Option<T> {
     fn take(value: &Value) -> Done<Self> {
-        if value.tag == b'z' { Ok(None) } else { value.get().map(Some) }
+        if value.tag == b'z' {
+            Ok(None)
+        } else {
+            value.get().map(Some)
+        }
     }
 }
 
@@ -356,15 +363,20 @@ fn try_call(call: Call, member: usize, object: &mut Object, given: &[Value]) -> 
 pub fn main(call: Call) {
     panic::set_hook(Box::new(|info| {
         let payload = info.payload();
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let message = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(payload.downcast_ref::<&str>().copied());
         let place = info.location().map(|place| format!("{}:{}", place.file(), place.line()));
-        *PANIC.lock().expect("only this locks it") = (message.unwrap_or("").chars().take(500).collect(), place.unwrap_or_default());
+        *PANIC.lock().expect("only this locks it") =
+            (message.unwrap_or("").chars().take(500).collect(), place.unwrap_or_default());
     }));
     let mut results = std::fs::File::create(".leastcase-results").expect("the results' file");
     let calls = std::fs::read_to_string(".leastcase-calls").expect("the calls' file");
     let words = &mut Box::leak(calls.into_boxed_str()).split_ascii_whitespace();
     let header = read(words).items;
-    let (unit, has_marks) = (header[0].text.parse::<usize>().expect("an index"), header[1].text == "1");
+    let (unit, has_marks) =
+        (header[0].text.parse::<usize>().expect("an index"), header[1].text == "1");
     let mut report = |line: &str| {
         if has_marks {
             print!("\x1e\x1f");
@@ -373,21 +385,34 @@ pub fn main(call: Call) {
         results.write_all(format!("{}\n", line).as_bytes()).expect("the results can be written");
     };
     report("l");
-    let (mut objects, mut may_call, mut total, mut line) = (<[Object; 8]>::default(), true, 0_i64, String::new());
+    let (mut objects, mut may_call, mut total, mut line) =
+        (<[Object; 8]>::default(), true, 0_i64, String::new());
     while let Some(word) = words.next() {
         match word {
             "call" => {
-                let (member, slot, given): (usize, usize, _) = (number(words), number(words), read(words));
+                let (member, slot, given): (usize, usize, _) =
+                    (number(words), number(words), read(words));
                 // Dropping a long list may overflow the stack, and is no part of any call.
                 if member == 0 {
                     std::mem::forget(objects[slot].take());
                 }
                 let is_made = may_call && (member == 0 || objects[slot].is_some());
-                line = if is_made { try_call(call, unit * MAX_UNIT_MEMBERS + member, &mut objects[slot], &given.items) } else { "-".to_owned() };
+                line = if is_made {
+                    try_call(
+                        call,
+                        unit * MAX_UNIT_MEMBERS + member,
+                        &mut objects[slot],
+                        &given.items,
+                    )
+                } else {
+                    "-".to_owned()
+                };
                 report(&line);
             }
             "weigh" => {
-                let result = line.strip_prefix("r ").and_then(|rest| rest.split(' ').next()?[1..].parse::<i64>().ok());
+                let result = line
+                    .strip_prefix("r ")
+                    .and_then(|rest| rest.split(' ').next()?[1..].parse::<i64>().ok());
                 may_call &= result.is_some();
                 total += number::<i64>(words) * result.unwrap_or(0);
             }

@@ -13,6 +13,10 @@ use crate::value::{Collection, Float, Type, Value};
 const MAX_PARAMETERS: usize = 20;
 const MAX_NESTING: usize = 8;
 const MAX_LENGTH: i128 = 1_000_000;
+/// Hundreds of calls are made with the smallest arguments.
+const MAX_SMALLEST: i128 = 10_000;
+/// With room for the parts of a pair or a triple.
+const MAX_FORCED: i128 = 3 * MAX_LENGTH;
 /// Programs may follow a linked list by recursion, and so do some drivers.
 const MAX_LINKED: i128 = 100_000;
 
@@ -101,6 +105,17 @@ pub fn declare_parameters(
         let most = if is_linked { MAX_LINKED } else { MAX_LENGTH };
         if widest[2 * index + 1].hi > most {
             return entry.fail(format!("`{}` may have at most {most} items", entry.key));
+        }
+        let least = parameters.all[index].domain.least_cells(&widest);
+        if least.lo > MAX_SMALLEST {
+            return entry.fail(format!(
+                "the smallest `{}` may hold at most {MAX_SMALLEST} values",
+                entry.key
+            ));
+        }
+        if least.hi > MAX_FORCED {
+            return entry
+                .fail(format!("`{}` may hold at most {MAX_FORCED} values in all", entry.key));
         }
     }
     Some(parameters)

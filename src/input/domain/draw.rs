@@ -11,6 +11,7 @@ use crate::value::Value;
 
 /// The most values and letters in one call's arguments, unless its least lengths make more.
 const MAX_CELLS: i128 = 1_000_000;
+
 const ATTEMPTS: usize = 20;
 /// A plain recursion must get to the bottom of any tree, in Python too.
 const MAX_TREE_DEPTH: usize = 200;
@@ -58,6 +59,7 @@ impl Parameters {
         let mut draw_each = || {
             for &index in &self.order {
                 let parameter = &self.all[index];
+
                 let stream = draw
                     .stream
                     .unwrap_or_else(|| Stream::new(Fill::any(&mut draw.rng), &mut draw.rng));
@@ -111,12 +113,9 @@ impl Draw {
     fn length<'e>(&mut self, length: &Length, spot: Spot<'e>) -> Option<Vec<Spot<'e>>> {
         let range = length.range(spot.env);
         let total = self.size(range)?.min(range.clamp(spot.cells));
-        if total > MAX_CELLS || spot.cells < 0 {
-            return None;
-        }
+
         self.seen.note_size(total);
-        // What is inside has no room left once this length had to exceed its own.
-        let cells = if total > 10 * spot.cells.max(100) { -1 } else { spot.cells / total.max(1) };
+        let cells = spot.cells / total.max(1);
         let at =
             |index| Spot { progress: Progress { index, total: total as usize }, cells, ..spot };
         Some((0..total as usize).map(at).collect())

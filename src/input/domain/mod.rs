@@ -156,6 +156,22 @@ impl Length {
 }
 
 impl Domain {
+    /// How many values it has when each length is its `min`: the fewest, and the most that other
+    /// parameters can force.
+    pub(super) fn least_cells(&self, env: &Env) -> Interval {
+        let mut inside = Interval::exactly(0);
+        for part in self.parts().into_iter().map(|part| part.least_cells(env)) {
+            inside =
+                Interval::new(inside.lo.saturating_add(part.lo), inside.hi.saturating_add(part.hi));
+        }
+        let length = match (self, self.length()) {
+            (Domain::Once(..) | Domain::Optional(_), _) | (_, None) => Interval::exactly(1),
+            (_, Some(length)) => length.min.range(env),
+        };
+        let times = |length: i128, inside: i128| length.max(0).saturating_mul(inside.max(1));
+        Interval::new(times(length.lo, inside.lo), times(length.hi, inside.hi))
+    }
+
     fn length(&self) -> Option<Length> {
         match self {
             Domain::Text { length, .. }

@@ -19,7 +19,11 @@ fn a_wrong_declaration_is_an_error_with_its_place() {
         ),
         (
             "[[functions]]\nname = 'f'\nparams.x = { list = 900000, of = { list = 900000, of = 'bool' } }",
-            "no call was found",
+            "the smallest `x` may hold at most 10000 values",
+        ),
+        (
+            "[[functions]]\nname = 'f'\nparams = { n = { min = 0, max = 9999 }, x = { grid = ['n', 'n'], of = 'bool' } }",
+            "at most 3000000 values in all",
         ),
         (
             "[[functions]]\nname = 'f'\nparams.x = { set = 3, min = 0, max = 1 }",
@@ -110,7 +114,7 @@ fn a_pack_shrinks_without_the_reference_and_keeps_hidden_functions_out() {
     course.write("pack/task.py", COUNT_BELOW_PY.replace('<', "<="));
     let result =
         course.json(&["check", "pack/task.py", "--save-input=failing.in"])["results"][0].take();
-    assert_eq!((calls(&result), &result["max_score"]), ("count_below(0, [0])", &Value::from(50)));
+    assert_eq!((calls(&result), &result["max_score"]), ("count_below(0, [0])", &Value::from(100)));
     assert_eq!(course.read("failing.in"), "count_below(0, [0]) == 0\n");
     assert_eq!(course.run(&["check", "pack/task.py", "--input=failing.in"]).code, 1);
     course.write("pack/task.py", COUNT_BELOW_PY);
@@ -169,4 +173,13 @@ fn a_class_s_common_mistakes_are_grouped_across_languages() {
         "{}",
         report["mistakes"]
     );
+}
+
+#[test]
+fn equal_shares_add_up_to_the_whole() {
+    need!("python3");
+    let declaration =
+        ["a", "b", "c"].map(|name| format!("[[functions]]\nname = '{name}'\nreturns = 'int'\n"));
+    let source = "a = b = c = lambda: 1\n";
+    assert_eq!(judge(&task(&declaration.concat(), source), "py", source)["score"], 100);
 }

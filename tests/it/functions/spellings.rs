@@ -157,3 +157,14 @@ fn c_may_give_its_result_in_several_ways() {
                   int corner(int rows, int columns, int grid[rows][columns]) { return grid[rows - 1][0]; }\n";
     assert_result(&judge(&task(declaration, reference), "c", source), "AC", "");
 }
+
+#[test]
+fn a_c_header_may_define_a_variable() {
+    need!("gcc", "python3");
+    let course = count_below();
+    course.write("own/count.h", "int count;\nvoid note(void);\n");
+    course.write("own/count.c", "#include \"count.h\"\nvoid note(void) { count++; }\n");
+    let source = "#include \"count.h\"\nint count_below(int limit, int *items, int n) {\n\
+                  for (count = 0; n--;) if (items[n] < limit) note();\nreturn count;\n}\n";
+    assert_result(&course.judge("own/task.c", source), "AC", "");
+}

@@ -254,3 +254,15 @@ fn a_failing_case_is_shown_with_its_checklist_and_its_command() {
     let diagnostics = editor.diagnostics(&file, "✓ explains its use");
     insta::assert_snapshot!("failing_case", text(&diagnostics[0]["message"]));
 }
+
+#[test]
+fn a_wrong_call_sits_on_its_function() {
+    need!("python3");
+    let course = Course::empty();
+    course.copy_in("problems/marks", "problems/marks");
+    let file = course.write("marks.py", course.read("problems/marks/solutions/WA/new_list.py"));
+    let mut editor = editor(&course, json!({}));
+    editor.open(&file);
+    let diagnostic = editor.diagnostics(&file, "add_bonus([0], 1)")[0].take();
+    assert_eq!(diagnostic["range"]["start"]["line"], 8);
+}
