@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::outcome::ErrorKind;
 use crate::compare::Tolerance;
 use crate::input::{Condition, Parameter, Parameters};
 use crate::text::plain_name;
@@ -129,4 +128,29 @@ impl Member {
             Change::Unstated => !declared.is_scalar() && !gives_up_nodes,
         }
     }
+}
+
+/// What errors of different languages have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ErrorKind {
+    Value,
+    Type,
+    Index,
+    Key,
+    Arithmetic,
+    State,
+    Any,
+}
+
+impl ErrorKind {
+    pub const NAMES: [(&str, Self); 7] = [
+        ("value", Self::Value),
+        ("type", Self::Type),
+        ("index", Self::Index),
+        ("key", Self::Key),
+        ("arithmetic", Self::Arithmetic),
+        ("state", Self::State),
+        ("any", Self::Any),
+    ];
 }

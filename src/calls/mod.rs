@@ -9,8 +9,8 @@ mod script;
 mod sequences;
 mod shrink;
 
-pub use interface::{Change, Interface, Member, NodeNames, Nodes, Unit};
+pub use interface::{Change, ErrorKind, Interface, Member, NodeNames, Nodes, Unit};
 pub use notation::StatedCalls;
-pub use outcome::{Answer, Answered, ErrorKind, Expectation, Fault, Outcome, Raised, first_fault};
+pub use outcome::{Answer, Answered, Expectation, Fault, Outcome, Raised, first_fault};
 pub use plan::{Recipe, plan};
 pub use script::{Call, Script};

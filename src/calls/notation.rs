@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::interface::{Member, Unit};
-use super::outcome::{Answered, ErrorKind, Expectation};
+use super::interface::{ErrorKind, Member, Unit};
+use super::outcome::{Answered, Expectation};
 use super::script::{Call, MAX_OBJECTS, Script};
 use crate::document::Mistake;
 use crate::text::{self, plain_name};

@@ -4,35 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::interface::Member;
+use super::interface::{ErrorKind, Member};
 use super::script::Script;
 use crate::compare::Comparison;
 use crate::value::{Collection, Float, Value};
-
-/// What errors of different languages have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ErrorKind {
-    Value,
-    Type,
-    Index,
-    Key,
-    Arithmetic,
-    State,
-    Any,
-}
-
-impl ErrorKind {
-    pub const NAMES: [(&str, Self); 7] = [
-        ("value", Self::Value),
-        ("type", Self::Type),
-        ("index", Self::Index),
-        ("key", Self::Key),
-        ("arithmetic", Self::Arithmetic),
-        ("state", Self::State),
-        ("any", Self::Any),
-    ];
-}
 
 /// What one call should do.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::site::Site;
-use super::{Attachment, Dialect, LeftOut, SAVED_TEST_MARK, dialect};
-use crate::calls::{ErrorKind, Interface, Script, Unit};
+use super::{Attachment, Dialect, LeftOut, dialect};
+use crate::calls::{ErrorKind, Interface, Unit};
 use crate::syntax::{Class, Declarations, Grammar, Signature, TypeName};
 use crate::text::{self, plain_name};
 use crate::value::{Collection, Type, Width, Words};
@@ -125,34 +124,6 @@ impl Binding {
             })
         };
         self.found.throws.iter().any(|(file, lines)| is_there(file, lines))
-    }
-
-    /// Each call as the program's author would write it.
-    pub fn spell(&self, script: &Script) -> Vec<String> {
-        self.spell_for(script, false)
-    }
-
-    fn spell_for(&self, script: &Script, is_program: bool) -> Vec<String> {
-        let spell = |(call, object)| {
-            self.dialect.call(&Site { binding: self, unit: &script.unit, call, object, is_program })
-        };
-        script.calls.iter().zip(script.object_names()).map(spell).collect()
-    }
-
-    /// A program that makes these calls, to lie beside the student's own. `remark` is about the last.
-    pub fn program(&self, script: &Script, remark: &str) -> String {
-        let mut lines = self.spell_for(script, true);
-        let (last, has_result) = (
-            lines.pop().unwrap_or_default(),
-            script.member(script.calls.len() - 1).returns.is_some(),
-        );
-        // A backslash can end a comment early in Java, and carry it on to the next line in C.
-        self.dialect.program(
-            self,
-            &lines,
-            (&last, has_result),
-            &format!("{SAVED_TEST_MARK}: {}", text::clip(&remark.replace('\\', "＼"), 200)),
-        )
     }
 
     pub(super) fn class(&self, unit: &Unit) -> Option<&Class> {

@@ -1,8 +1,9 @@
 //! What the dialects share in writing a call, a signature or a stub.
 
-use super::Binding;
-use crate::calls::{Call, Interface, Member, NodeNames, Unit};
+use super::{Binding, SAVED_TEST_MARK};
+use crate::calls::{Call, Interface, Member, NodeNames, Script, Unit};
 use crate::syntax::{Signature, TypeName};
+use crate::text;
 use crate::value::{Collection, Type, Value};
 
 /// One call that is being written.
@@ -13,6 +14,36 @@ pub struct Site<'a> {
     pub object: String,
     /// It must compile and run. Otherwise it is only read, and may be shorter.
     pub is_program: bool,
+}
+
+impl Binding {
+    /// Each call as the program's author would write it.
+    pub fn spell(&self, script: &Script) -> Vec<String> {
+        self.spell_for(script, false)
+    }
+
+    fn spell_for(&self, script: &Script, is_program: bool) -> Vec<String> {
+        let spell = |(call, object)| {
+            self.dialect.call(&Site { binding: self, unit: &script.unit, call, object, is_program })
+        };
+        script.calls.iter().zip(script.object_names()).map(spell).collect()
+    }
+
+    /// A program that makes these calls, to lie beside the student's own. `remark` is about the last.
+    pub fn program(&self, script: &Script, remark: &str) -> String {
+        let mut lines = self.spell_for(script, true);
+        let (last, has_result) = (
+            lines.pop().unwrap_or_default(),
+            script.member(script.calls.len() - 1).returns.is_some(),
+        );
+        // A backslash can end a comment early in Java, and carry it on to the next line in C.
+        self.dialect.program(
+            self,
+            &lines,
+            (&last, has_result),
+            &format!("{SAVED_TEST_MARK}: {}", text::clip(&remark.replace('\\', "＼"), 200)),
+        )
+    }
 }
 
 impl Site<'_> {

@@ -111,10 +111,11 @@ fn a_pack_shrinks_without_the_reference_and_keeps_hidden_functions_out() {
     let packed = format!("{:?}", course.read_all("pack"));
     assert!(!packed.contains("424242") && !packed.contains("item < limit"));
     assert_eq!(course.read_all("pack/stubs").len(), 6);
+    std::fs::remove_dir_all(course.path("problems")).unwrap();
     course.write("pack/task.py", COUNT_BELOW_PY.replace('<', "<="));
     let result =
         course.json(&["check", "pack/task.py", "--save-input=failing.in"])["results"][0].take();
-    assert_eq!((calls(&result), &result["max_score"]), ("count_below(0, [0])", &Value::from(100)));
+    assert_eq!((calls(&result), &result["max_score"]), ("count_below(0, [0])", &Value::from(50)));
     assert_eq!(course.read("failing.in"), "count_below(0, [0]) == 0\n");
     assert_eq!(course.run(&["check", "pack/task.py", "--input=failing.in"]).code, 1);
     course.write("pack/task.py", COUNT_BELOW_PY);
