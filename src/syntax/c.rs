@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
         if declarator.name == "main" && declarator.scope.is_none() {
             self.summary.has_start |= !context.is_disabled;
         } else if !context.is_private && !self.has_specifier(node, &["static", "inline"]) {
-            self.define(&declarator);
+            self.define(&declarator, false);
         }
         Some(declarator.name)
     }
@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
                 && !is_static
                 && (is_extern || !is_constant || declarator.scope.is_some())
             {
-                self.define(&declarator);
+                self.define(&declarator, !self.is_cpp && !has_value);
             }
         }
     }
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
         let name = text(function.child_by_field_name("name").unwrap_or(function), self.source);
         // So the grammar reads a definition with no type.
         if !self.is_cpp && self.has_mistakes && !context.is_in_body && name != "main" {
-            self.define(&Declarator { name, scope: None, parameters: None });
+            self.define(&Declarator { name, scope: None, parameters: None }, false);
         }
         if name == "freopen"
             && !context.is_disabled
@@ -230,7 +230,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn define(&mut self, declarator: &Declarator) {
+    fn define(&mut self, declarator: &Declarator, is_tentative: bool) {
         let name = declarator.name.to_owned();
         let scoped = declarator.scope.map(|scope| format!("{scope}::{name}"));
         let mut signature = scoped.clone().unwrap_or(name.clone());
@@ -244,7 +244,11 @@ impl<'a> Reader<'a> {
         }
         // The scope may be a class or a namespace.
         for name in [name].into_iter().chain(scoped) {
-            self.summary.definitions.push(Definition { name, signature: signature.clone() });
+            self.summary.definitions.push(Definition {
+                name,
+                signature: signature.clone(),
+                is_tentative,
+            });
         }
     }
 

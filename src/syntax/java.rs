@@ -162,7 +162,11 @@ impl<'a> Reader<'a> {
             self.names.remove(name);
             if outer.is_none() {
                 let name = format!("{package}{name}");
-                self.summary.definitions.push(Definition { signature: name.clone(), name });
+                self.summary.definitions.push(Definition {
+                    signature: name.clone(),
+                    name,
+                    is_tentative: false,
+                });
             }
         }
         for name in self.names.iter().filter(|name| !self.imported.contains_key(*name)) {

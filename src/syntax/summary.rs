@@ -61,6 +61,8 @@ pub struct Definition {
     pub name: String,
     /// Two files that have the same one cannot be in one program.
     pub signature: String,
+    /// A C variable with no value, which a source may define again.
+    pub is_tentative: bool,
 }
 
 /// A place where a file takes the place of standard input or output, on every run.

@@ -92,7 +92,10 @@ impl<'a> Search<'a> {
             return;
         }
         let summary = self.project.summary(id);
-        self.signatures.extend(summary.definitions.iter().map(|own| own.signature.as_str()));
+        // `int count;` in a header does not rule out the source that gives it a value.
+        let is_source = self.project.is_source(id);
+        let firm = summary.definitions.iter().filter(|own| is_source || !own.is_tentative);
+        self.signatures.extend(firm.map(|own| own.signature.as_str()));
         let is_generous = self.reach == Reach::Generous;
         for name in summary.declared.iter().map(String::as_str) {
             if self.declared.insert(name) && self.used.contains(name) {

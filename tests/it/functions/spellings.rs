@@ -163,7 +163,10 @@ fn a_c_header_may_define_a_variable() {
     need!("gcc", "python3");
     let course = count_below();
     course.write("own/count.h", "int count;\nvoid note(void);\n");
-    course.write("own/count.c", "#include \"count.h\"\nvoid note(void) { count++; }\n");
+    course.write(
+        "own/count.c",
+        "#include \"count.h\"\nint count = 0;\nvoid note(void) { count++; }\n",
+    );
     let source = "#include \"count.h\"\nint count_below(int limit, int *items, int n) {\n\
                   for (count = 0; n--;) if (items[n] < limit) note();\nreturn count;\n}\n";
     assert_result(&course.judge("own/task.c", source), "AC", "");
