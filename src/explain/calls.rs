@@ -68,8 +68,10 @@ pub fn explain(
             Diagnosis::EndlessLoop
         });
     }
-    explanation.hints.extend(shared_state(&mut search, &failing)?);
-    add_cause(suite, program, &failing, &mut explanation)?;
+    // Misused memory also makes a call depend on earlier ones, with nothing shared.
+    if !add_cause(suite, program, &failing, &mut explanation)? {
+        explanation.hints.extend(shared_state(&mut search, &failing)?);
+    }
     Ok(explanation)
 }
 
@@ -156,15 +158,15 @@ fn shared_state(
     Ok(search.passes(alone)?.then_some(Diagnosis::KeepsState { is_class }))
 }
 
-/// What a build with sanitizers finds in the program's own lines.
+/// What a build with sanitizers finds in the program's own lines. Returns whether it found anything.
 pub fn add_cause(
     suite: &Suite,
     program: &Program,
     failing: &FailingRun,
     explanation: &mut Explanation,
-) -> Result<(), JudgeError> {
+) -> Result<bool, JudgeError> {
     if matches!(failing.result.fault, Some((_, Fault::Raised | Fault::Missing | Fault::Misfit))) {
-        return Ok(());
+        return Ok(false);
     }
     // The stack may take all the memory, so an endless recursion ends at the memory limit.
     let verdict = if failing.result.verdict == Verdict::MemoryLimit {
@@ -172,11 +174,11 @@ pub fn add_cause(
     } else {
         failing.result.verdict
     };
-    let Some(debug) = crash::debug_build(suite, program, verdict) else { return Ok(()) };
+    let Some(debug) = crash::debug_build(suite, program, verdict) else { return Ok(false) };
     let Some(cause) =
         crash::cause_in(suite, debug, &failing.case)?.filter(|cause| cause.location.is_some())
     else {
-        return Ok(());
+        return Ok(false);
     };
     if failing.result.verdict == Verdict::RuntimeError {
         (explanation.message, explanation.location) =
@@ -184,5 +186,5 @@ pub fn add_cause(
     } else {
         explanation.hints.push(crash::likely(cause));
     }
-    Ok(())
+    Ok(true)
 }
