@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::gradebook::Shard;
+use crate::gradebook::{self, Shard};
+use crate::submission::Deadline;
 
 /// Checks programming exercises, and shows the smallest input that breaks a program.
 #[derive(Parser)]
@@ -132,7 +133,7 @@ pub enum SettingsFile {
 
 #[derive(Args)]
 pub struct Grade {
-    /// A folder or a zip: our own layout, or from Canvas, Moodle, Blackboard or Gradescope [default: submissions]
+    /// A folder or a zip: our own layout, clones, or from Canvas, Moodle, Blackboard or Gradescope [default: submissions]
     pub path: Option<PathBuf>,
     /// Grade only this problem; may be repeated
     #[arg(long, value_name = "ID")]
@@ -140,6 +141,9 @@ pub struct Grade {
     /// All of PATH is the work of this one student
     #[arg(long, value_name = "NAME")]
     pub student: Option<String>,
+    /// Grade each clone's last commit by this time, as in 2026-10-05T23:59-07:00; with no offset, by this machine's clock
+    #[arg(long, value_name = "TIME", value_parser = gradebook::deadline)]
+    pub as_of: Option<Deadline>,
     /// Grade only part K of N of the students; `report` merges the parts
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -171,7 +175,7 @@ pub struct Delivery {
     /// Write to this file, in the format that its extension names; may be repeated
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
-    /// Weights, the late penalty and overrides [default: grades.toml beside `problems/`]
+    /// Weights, the late penalty, overrides and marks [default: grades.toml beside `problems/`]
     #[arg(long, value_name = "FILE")]
     pub grades: Option<PathBuf>,
     /// The class list, to show who handed nothing in

@@ -73,21 +73,7 @@ impl<'a> Outputs<'a> {
         let given =
             [&args.roster, &args.fill, &args.grades].into_iter().flatten().map(PathBuf::as_path);
         given.clone().try_for_each(super::setup::require_file)?;
-        let read: Vec<PathBuf> = given
-            .chain(inputs.iter().copied())
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
-        for path in args.out.iter().chain(&args.feedback).chain(&args.sources) {
-            if text::has_extension(path, "toml")
-                || path.canonicalize().is_ok_and(|path| read.contains(&path))
-            {
-                return Err(BadFile::whole(
-                    path,
-                    "it is read, so it is not overwritten; choose another name",
-                )
-                .into());
-            }
-        }
+        refuse_to_overwrite(args, given.chain(inputs.iter().copied()))?;
         if let Some(path) = args.out.iter().find(|path| path.is_dir() || !folder_of(path).is_dir())
         {
             return Err(
@@ -122,7 +108,21 @@ impl<'a> Outputs<'a> {
         {
             warn(&format!("{} is not read; move it beside that folder", text::escape_path(&path)));
         }
-        Ok(self.grades_file.as_ref().map(|path| GradeRules::read(path, ids)).transpose()?)
+        let Some(path) = &self.grades_file else { return Ok(None) };
+        let rules = GradeRules::read(path, ids)?;
+        let sources = rules.marks.iter().flat_map(|column| &column.source);
+        refuse_to_overwrite(self.args, sources.map(|source| source.file.as_path()))?;
+        Ok(Some(rules))
+    }
+
+    /// Takes a roster that came with the submissions, unless one was named.
+    pub fn use_roster(&mut self, path: &Path) -> Result<(), Stop> {
+        if self.roster.is_none() {
+            refuse_to_overwrite(self.args, [path])?;
+            self.roster = Some(Roster::read(path)?);
+            say(&format!("the roster is {}", text::escape_path(path)));
+        }
+        Ok(())
     }
 
     pub fn rules_name(&self) -> String {
@@ -193,6 +193,22 @@ impl<'a> Outputs<'a> {
         }
         Ok(if ungraded > 0 { Status::Incomplete } else { Status::Success })
     }
+}
+
+fn refuse_to_overwrite<'a>(
+    args: &Delivery,
+    read: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), BadFile> {
+    let read: Vec<PathBuf> = read.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    for path in args.out.iter().chain(&args.feedback).chain(&args.sources) {
+        if text::has_extension(path, "toml")
+            || path.canonicalize().is_ok_and(|path| read.contains(&path))
+        {
+            let reason = "it is read, so it is not overwritten; choose another name";
+            return Err(BadFile::whole(path, reason));
+        }
+    }
+    Ok(())
 }
 
 fn say_written(files: usize, what: &str, path: &Path) {

@@ -15,20 +15,27 @@ use crate::judge::Verdict;
 use crate::language::Toolbox;
 use crate::problem::{Broken, Course};
 use crate::session::{self, Batch, CommonMistake, Event, Graded, Session};
-use crate::submission::{self, Class, Intake};
+use crate::submission::{self, Class, Intake, Platform};
 use crate::{archive, text};
 
 pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     let (course, path) = locate(args, shared)?;
     let mut outputs = Outputs::prepare(&args.delivery, shared, &[&path])?;
     let ids: Vec<&str> = course.names.keys().map(String::as_str).collect();
-    let rules = outputs.read_rules(Some(&course), &ids)?.unwrap_or_default();
+    let mut rules = outputs.read_rules(Some(&course), &ids)?.unwrap_or_default();
     let assigned =
         Some(args.problem.clone()).filter(|ids| !ids.is_empty()).or(rules.assigned.clone());
     let in_play = assigned.clone().unwrap_or_else(|| course.names.keys().cloned().collect());
     let student = args.student.as_deref();
-    let intake = Intake { path: &path, student, problems: &in_play, pins: &rules.programs };
+    let (pins, as_of) = (&rules.programs, args.as_of);
+    let intake = Intake { path: &path, student, problems: &in_play, pins, as_of };
     let mut class = submission::find_class(&course, &intake)?;
+    if let Some(deadline) = as_of {
+        say(&format!("grading the last commits by {}", deadline.to_rfc3339()));
+    }
+    if let Some(path) = class.roster() {
+        outputs.use_roster(path)?;
+    }
     let mut warnings = [course.warnings.clone(), std::mem::take(&mut class.warnings)].concat();
     if class.students.is_empty() {
         warnings.push(format!(
@@ -39,7 +46,8 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     let is_all_strays = class.platform.is_some()
         && class.students.len() > 1
         && in_play.len() > 1
-        && class.attempted().is_empty();
+        && class.attempted().is_empty()
+        && (class.platform != Some(Platform::Git) || class.has_strays());
     let problems = exercises(&course, &class, assigned, args.problem.is_empty(), &mut warnings);
     let (doubts, received) = received(args, &class);
     let mut enrolment = Default::default();
@@ -47,7 +55,9 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
         enrolment = roster.enrol(&mut class.students, &received);
         warnings.append(&mut enrolment.warnings);
     }
+    rules.load_marks(&problems, &class.students, student.is_none())?;
     let shard = args.shard.as_ref().map(|shard| shard.keep(&mut class.students));
+    rules.marks.iter_mut().for_each(|column| column.keep(&class.students));
     let is_packed = |problem: &&Exercise| {
         course.load_definition(&problem.id).is_ok_and(|problem| problem.hidden_points > 0.0)
     };
@@ -84,10 +94,30 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
     };
     let gathered = gather(args, shared, &batch, &mut results)?;
     say_choices(&batch, &class, &mut results);
+    add_origins(&class, &mut results);
     results.score_absences(&enrolment, &received);
     doubt_unnamed_programs(&batch, &mut results);
     warn_of_cache(&toolbox, &mut results.warnings);
     Ok(outputs.deliver(results)?.max(gathered))
+}
+
+/// Names each result's commit, and says why an untouched starter or a clone holds no work.
+fn add_origins(class: &Class, results: &mut Results) {
+    for index in 0..results.graded.len() {
+        let Graded { student, problem, judgement, receipt, .. } = &mut results.graded[index];
+        receipt.commit = class.commit(student).map(str::to_owned);
+        if judgement.verdict != Verdict::Missing {
+            continue;
+        }
+        let (no_work, doubt) = (class.no_work(student, problem), class.doubt(student));
+        if let Some(reason) = no_work {
+            results.explain_absence(index, reason);
+        }
+        if let Some(doubt) = doubt {
+            let reason = no_work.map_or(doubt.to_owned(), |reason| format!("{reason}; {doubt}"));
+            results.withhold_zero(index, &reason);
+        }
+    }
 }
 
 /// Says what trying the programs has shown of which files count.

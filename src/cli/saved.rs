@@ -70,6 +70,8 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
         let (is_json, mut earlier) = (shared.is_json()?, Results::read(path)?);
         narrow(&mut earlier);
         earlier.use_names_of(&results);
+        // Only what was judged is compared.
+        results.rules.marks.clear();
         let (book, earlier) = (outputs.book(&results)?, Gradebook::new(&earlier));
         let earlier = earlier.map_err(|reason| BadFile::whole(path, reason))?;
         let changes = book.changes_since(&earlier);
@@ -91,5 +93,6 @@ pub fn run(args: &Report, shared: &Shared) -> Result<Status, Stop> {
         warnings.iter().for_each(|warning| warn(warning));
         results.warnings.extend(warnings);
     }
+    results.rules.load_marks(&results.problems, &results.students, absent.is_empty())?;
     Ok(outputs.deliver(results)?.max(whole))
 }

@@ -40,9 +40,17 @@ impl Results {
         self.graded[index].judgement = judgement(Some(doubt));
     }
 
+    /// Says why what was handed in is no work, by its index among the results.
+    pub fn explain_absence(&mut self, index: usize, reason: &str) {
+        self.graded[index].judgement.message = reason.to_owned();
+        self.graded[index].receipt.no_work = Some(reason.to_owned());
+    }
+
     pub(super) fn received(&self) -> Received {
-        let with_work = self.graded.iter().filter(|graded| shows_work(graded));
-        let named = self.students.iter().filter(|student| student.feedback_name.is_some());
+        let is_received = |own: &&Graded| shows_work(own) || own.receipt.no_work.is_some();
+        let with_work = self.graded.iter().filter(is_received);
+        let is_named = |own: &&Student| own.feedback_name.is_some() || own.repository.is_some();
+        let named = self.students.iter().filter(is_named);
         let keys = with_work.map(|graded| &graded.student).chain(named.map(|student| &student.key));
         let (uploaders, doubts) = (keys.cloned().collect(), self.doubts.clone());
         Received { platform: self.platform, uploaders, doubts }
@@ -97,6 +105,11 @@ impl Roster {
             if shared.is_none() && says_handed_in && !has_work {
                 let path = text::escape_path(&self.sheet.path);
                 return Some(format!("{path} shows a submission that is not in the download"));
+            }
+            let has_account = received.platform == Some(Platform::Git) && person.login.is_some();
+            if shared.is_none() && has_account && !has_work {
+                let reason = "there is no clone for this login, and cloning may have failed";
+                return Some(reason.to_owned());
             }
             shared.clone()
         };

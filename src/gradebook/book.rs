@@ -1,10 +1,10 @@
 //! Results with the weights, the late penalty and the overrides applied.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::moment::Moment;
 use super::rules::Override;
-use super::{Alarm, Exercise, GradeRules, Results};
+use super::{Alarm, Exercise, GradeRules, Mark, Results};
 use crate::judge::{Verdict, rounded};
 use crate::session::Graded;
 use crate::submission::Student;
@@ -26,6 +26,8 @@ pub struct Row<'a> {
     pub student: &'a Student,
     /// One for each problem.
     pub cells: Vec<Cell<'a>>,
+    /// One for each column that is marked by hand.
+    pub marks: Vec<Mark<'a>>,
 }
 
 pub struct Cell<'a> {
@@ -75,15 +77,23 @@ impl<'a> Row<'a> {
     pub fn total(&self) -> Option<f64> {
         // What counts for nothing cannot hold a total up.
         let counted = |cell: &Cell| cell.points.or(cell.max_points.filter(|&most| most == 0.0));
-        self.cells.iter().map(counted).sum::<Option<f64>>().map(rounded)
+        let marks = self.marks.iter().map(|mark| mark.points);
+        self.cells.iter().map(counted).chain(marks).sum::<Option<f64>>().map(rounded)
+    }
+
+    /// Why there is no total, for each column in which this student has no mark.
+    pub(super) fn unmarked(&self) -> impl Iterator<Item = String> {
+        let unmarked = self.marks.iter().filter(|mark| mark.points.is_none());
+        unmarked.map(|mark| format!("`{}` has no mark yet", text::escape(&mark.column.name)))
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.cells.iter().flat_map(|cell| {
+        let of_cells = self.cells.iter().flat_map(|cell| {
             let doubt = cell.doubt.iter().map(|doubt| format!("no score, since {doubt}"));
             let notes = cell.notes.iter().cloned().chain(doubt);
             notes.map(|note| format!("{}: {note}", cell.graded.problem))
-        })
+        });
+        of_cells.chain(self.unmarked())
     }
 }
 
@@ -123,8 +133,9 @@ impl<'a> Gradebook<'a> {
                 .iter()
                 .zip(problems)
                 .map(|(graded, problem)| rules.apply(graded, problem, &overrides));
-            rows.push(Row { student, cells: cells.collect::<Result<_, _>>()? });
+            rows.push(Row { student, cells: cells.collect::<Result<_, _>>()?, marks: Vec::new() });
         }
+        warnings.extend(add_marks(results, &mut rows));
         let late = rows.iter().filter(|row| row.cells.iter().any(|cell| cell.is_late)).count();
         if late > 0 && rules.late_percent.is_none() {
             warnings.push(format!(
@@ -135,6 +146,7 @@ impl<'a> Gradebook<'a> {
         let max_total = problems
             .iter()
             .map(|problem| rules.weigh(problem, problem.max_score))
+            .chain(results.mark_columns().map(|column| Some(column.points)))
             .sum::<Option<f64>>();
         let max_total = max_total.map(rounded);
         let has_no_program = rows.iter().all(|row| row.counted().all(Cell::is_missing));
@@ -175,6 +187,33 @@ impl<'a> Gradebook<'a> {
     pub fn cells(&self) -> impl Iterator<Item = &Cell<'a>> {
         self.rows.iter().flat_map(|row| &row.cells)
     }
+}
+
+/// Returns a warning for each column in which some students have no mark.
+fn add_marks<'a>(results: &'a Results, rows: &mut [Row<'a>]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for column in results.mark_columns() {
+        let given: HashMap<_, _> = column.given.iter().map(|mark| (&mark.student, mark)).collect();
+        let mut unmarked = Vec::new();
+        for row in rows.iter_mut() {
+            let mark = given.get(&row.student.key);
+            let points = mark.and_then(|mark| mark.points);
+            if points.is_none() {
+                unmarked.push(row.student.key.as_str());
+            }
+            let comment = mark.and_then(|mark| mark.comment.as_deref());
+            row.marks.push(Mark { column, points, comment });
+        }
+        if !unmarked.is_empty() {
+            warnings.push(format!(
+                "no total for {} ({}), since `{}` has no mark yet",
+                text::count(unmarked.len(), "student"),
+                text::clip(&text::escape(unmarked.join("; ")), 200),
+                text::escape(&column.name)
+            ));
+        }
+    }
+    warnings
 }
 
 impl Override {

@@ -57,6 +57,7 @@ impl Roster {
             }
             let label = match (&id, received.platform) {
                 (Some(id), None | Some(Platform::Blackboard)) => id.clone(),
+                (Some(id), Some(Platform::Git)) => person.login.as_ref().unwrap_or(id).clone(),
                 _ => person.label().cloned().unwrap_or_default(),
             };
             let mut key = label.clone();
@@ -117,6 +118,8 @@ impl Results {
             let Some(doubt) = enrolment.doubts.get(&graded.student) else { continue };
             // What the download itself shows of a student stands.
             let is_settled = shows_work(graded)
+                || graded.receipt.commit.is_some()
+                || graded.receipt.no_work.is_some()
                 || (graded.judgement.score.is_some()
                     && received.uploaders.contains(&graded.student));
             if !is_settled {

@@ -212,6 +212,7 @@ impl Upload {
         }
         let Some((total, most)) = row.total().zip(book.max_total) else {
             let doubt = row.cells.iter().find_map(|cell| cell.doubt.clone());
+            let doubt = doubt.or_else(|| row.unmarked().next());
             return Err(doubt.unwrap_or_else(|| "the work could not be graded".to_owned()));
         };
         Ok(self.scale.map_or(total, |scale| total * scale.points / most))

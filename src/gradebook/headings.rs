@@ -9,6 +9,9 @@ pub enum Role {
     /// Moodle's `Participant 501`.
     Participant,
     Id,
+    /// GitHub Classroom's, as is the team.
+    Login,
+    Team,
     Email,
     Name,
     FirstName,
@@ -23,6 +26,8 @@ impl Role {
             "id" | "sid" | "studentid" | "studentnumber" | "studentno" | "idnumber" | "userid"
             | "sisuserid" | "sisloginid" | "username" | "user" | "login" | "loginid" | "netid"
             | "identifier" => Role::Id,
+            "githubusername" => Role::Login,
+            "groupname" => Role::Team,
             "email" | "emailaddress" | "mail" => Role::Email,
             "student" | "name" | "fullname" | "studentname" => Role::Name,
             "firstname" | "givenname" | "first" | "forename" => Role::FirstName,

@@ -30,7 +30,7 @@ impl Matches {
 }
 
 /// Spreadsheets drop leading zeros, and letter case differs between systems.
-fn plain_id(id: &str) -> String {
+pub fn plain_id(id: &str) -> String {
     let id = id.trim().trim_start_matches('\'').trim_start_matches('0');
     id.nfc().flat_map(char::to_lowercase).collect()
 }
@@ -46,7 +46,7 @@ pub fn plain_words(name: &str) -> Vec<String> {
 }
 
 /// The same for `Last, First`, `First Last` and Canvas's `lastfirst`.
-fn plain_names(name: &str) -> Vec<String> {
+pub fn plain_names(name: &str) -> Vec<String> {
     let words = plain_words(name);
     (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat()).collect()
 }
@@ -101,7 +101,10 @@ fn pair_off(students: &[Vec<String>], rows: &[Vec<String>], found: &mut [Option<
 
 impl Roster {
     /// By team, then by id, then by email or login, and by name only where no id contradicts it.
-    pub(super) fn find(&self, students: &[Student], platform: Option<Platform>) -> Matches {
+    pub(super) fn find<'a>(&self, students: &'a [Student], platform: Option<Platform>) -> Matches {
+        if platform == Some(Platform::Git) && self.sheet.roles.contains(&Role::Login.into()) {
+            return self.find_clones(students);
+        }
         let is_moodle = platform == Some(Platform::Moodle);
         let team_column = if is_moodle { self.team_column(students) } else { None };
         let mut found = match team_column {
@@ -123,8 +126,14 @@ impl Roster {
         let goes_by_id = |student: &Student| student.id.is_some() && has_our_ids;
         let may_be_team = if is_moodle { self.may_be_teams(students) } else { HashSet::new() };
 
+        // Students choose their own login and name on GitHub, so those may be another's here.
+        let roster_id = |student: &'a Student| match platform {
+            Some(Platform::Git) => student.id.as_ref(),
+            _ => None,
+        };
+
         let firsts = self.first_rows();
-        let mut pass = |of_student: &dyn Fn(&Student) -> Vec<String>,
+        let mut pass = |of_student: &dyn Fn(&'a Student) -> Vec<String>,
                         of_person: &dyn Fn(&Person) -> Vec<String>| {
             let of_student = |(index, student)| {
                 let is_nobody_s = is_anonymous(student) || may_be_team.contains(&index);
@@ -141,11 +150,13 @@ impl Roster {
         pass(
             &|student| {
                 let key = if goes_by_id(student) { None } else { Some(&student.key) };
+                let key = roster_id(student).or(key);
                 student.email.iter().chain(key).map(|id| plain_id(id)).collect()
             },
             &|person| {
                 let mailbox = person.email.iter().filter_map(|email| email.split('@').next());
                 let ids = person.ids.iter().chain(&person.email).chain(&person.participant);
+                let ids = ids.chain(&person.login);
                 ids.map(String::as_str).chain(mailbox).map(plain_id).collect()
             },
         );
@@ -154,13 +165,28 @@ impl Roster {
                 if goes_by_id(student) {
                     Vec::new()
                 } else {
-                    plain_names(student.name.as_ref().unwrap_or(&student.key))
+                    plain_names(
+                        roster_id(student).or(student.name.as_ref()).unwrap_or(&student.key),
+                    )
                 }
             },
             &|person| person.label().map_or(Vec::new(), |name| plain_names(name)),
         );
         let students = firsts.iter().map(|&first| found[first]).collect();
         Matches { students, id_column, team_column, teams }
+    }
+
+    /// By login or team. A row that has no clone may be that of a student whom a roster added.
+    fn find_clones(&self, students: &[Student]) -> Matches {
+        let (mut found, teams) = self.by_login(students);
+        let id_of = |student: &Student| match student.repository {
+            Some(_) => Vec::new(),
+            None => Vec::from_iter(student.id.as_deref().map(plain_id)),
+        };
+        let ids = |person: &Person| person.ids.iter().map(|id| plain_id(id)).collect();
+        let rows: Vec<_> = self.people.iter().map(ids).collect();
+        pair_off(&students.iter().map(id_of).collect::<Vec<_>>(), &rows, &mut found);
+        Matches { students: found, id_column: None, team_column: None, teams }
     }
 
     /// For each row, the first that is the same person's. A name alone may be a namesake's.

@@ -53,6 +53,8 @@ impl Names {
         let names: HashMap<String, String> = run.students.iter().filter_map(new_key).collect();
         let keys = run.students.iter_mut().map(|student| &mut student.key);
         let keys = keys.chain(run.graded.iter_mut().map(|graded| &mut graded.student));
+        let marks = run.rules.marks.iter_mut().flat_map(|column| &mut column.given);
+        let keys = keys.chain(marks.map(|mark| &mut mark.student));
         for key in keys.chain(run.mistakes.iter_mut().flat_map(|mistake| &mut mistake.students)) {
             if let Some(name) = names.get(key) {
                 key.clone_from(name);
@@ -155,6 +157,7 @@ impl Results {
             merged.isolation = merged.isolation.min(run.isolation);
             merged.seed = run.seed;
             merged.platform = run.platform.or(merged.platform);
+            run.rules.marks.iter_mut().for_each(|column| column.inherit(&mut merged.rules.marks));
             merged.rules = run.rules;
             merged.warnings.append(&mut run.warnings);
             merged.doubts.append(&mut run.doubts);

@@ -6,9 +6,12 @@ mod alarm;
 mod book;
 mod cells;
 mod changes;
+mod classroom;
 mod enrolment;
 mod fill;
 mod headings;
+mod mark_sheet;
+mod marks;
 mod matching;
 mod maximum;
 mod merge;
@@ -36,6 +39,8 @@ pub use alarm::Alarm;
 pub use book::{Cell, Gradebook, Row};
 pub use changes::Change;
 pub use fill::{Filled, Upload};
+pub use marks::{Mark, MarkColumn};
+pub use moment::deadline;
 pub use roster::Roster;
 pub use rules::GradeRules;
 pub use shard::Shard;
@@ -132,6 +137,11 @@ impl Results {
         self.problems.iter_mut().for_each(|problem| problem.assigned = true);
         self.graded.retain(|graded| ids.contains(&graded.problem));
         self.mistakes.retain(|mistake| ids.contains(&mistake.problem));
+    }
+
+    /// The columns marked by hand that count towards the total.
+    pub fn mark_columns(&self) -> impl Iterator<Item = &MarkColumn> {
+        self.rules.marks.iter().filter(|column| column.counts_with(&self.problems))
     }
 
     /// The mistakes that several students share, the commonest first.

@@ -1,6 +1,8 @@
 //! Dates and times as instructors and platforms write them.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
+use chrono::{DateTime, FixedOffset, Local, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
+
+use crate::submission::Deadline;
 
 pub struct Moment {
     /// As the clock on the wall showed it.
@@ -39,9 +41,41 @@ impl Moment {
     }
 }
 
+/// The last second of the day, the minute or the second that `text` names. With no zone, it is on
+/// this machine's clock.
+pub fn deadline(text: &str) -> Result<Deadline, &'static str> {
+    let Moment { mut reading, offset } = Moment::parse(text).ok_or(
+        "write a date and time, as in 2026-10-05T23:59-07:00, `2026-10-05 23:59` or 2026-10-05",
+    )?;
+    let clock = text.split_once(':').map_or("", |(_, after_hour)| after_hour);
+    let has_seconds = clock.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    if !has_seconds.starts_with(':') {
+        reading = reading.with_second(59).unwrap_or(reading);
+    }
+    let deadline = match offset.and_then(FixedOffset::east_opt) {
+        Some(zone) => reading.and_local_timezone(zone).single(),
+        None => reading.and_local_timezone(Local).single().map(|time| time.fixed_offset()),
+    };
+    deadline.ok_or("this machine's clock skips or repeats that time; add its offset, as in -07:00")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_deadline_is_the_last_second_of_what_is_written() {
+        let cases = [
+            ("2026-10-05T23:59-07:00", "2026-10-05T23:59:59-07:00"),
+            ("2026-10-05 12:00:00 +0200", "2026-10-05T12:00:00+02:00"),
+            ("2026-10-05T12:00Z", "2026-10-05T12:00:59+00:00"),
+            ("2026-10-05", "2026-10-05T23:59:59"),
+        ];
+        for (text, last) in cases {
+            assert!(deadline(text).unwrap().to_rfc3339().starts_with(last), "{text}");
+        }
+        assert!(deadline("yesterday").is_err());
+    }
 
     #[test]
     fn lateness_begins_when_the_minute_ends() {

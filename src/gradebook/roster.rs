@@ -18,6 +18,8 @@ pub(super) struct Person {
     /// Moodle's `Participant 501`, in full.
     pub participant: Option<String>,
     pub ids: Vec<String>,
+    /// On GitHub.
+    pub login: Option<String>,
     pub email: Option<String>,
     pub name: Option<String>,
 }
@@ -29,6 +31,7 @@ impl Person {
             row,
             participant: first(Role::Participant),
             ids: sheet.cells(row, Role::Id).collect(),
+            login: first(Role::Login),
             email: first(Role::Email),
             name: first(Role::Name),
         };
@@ -36,6 +39,10 @@ impl Person {
             [Role::FirstName, Role::LastName].into_iter().filter_map(first).collect();
         if !parts.is_empty() && (person.name.is_none() || parts.len() == 2) {
             person.ids.extend(person.name.replace(parts.join(" ")));
+        }
+        // GitHub Classroom's identifier is whatever the instructor typed.
+        if person.email.is_none() && sheet.roles.contains(&Role::Login.into()) {
+            person.email = person.ids.iter().find(|id| id.contains('@')).cloned();
         }
         if sheet.header.is_none() {
             person.ids.extend(tidy(sheet.cell(row, 0)));
@@ -56,6 +63,7 @@ impl Person {
             .or(self.ids.first())
             .or(self.email.as_ref())
             .or(self.participant.as_ref())
+            .or(self.login.as_ref())
     }
 
     /// Moodle's, which is for one assignment only.

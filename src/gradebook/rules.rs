@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Results;
+use super::marks::MarkColumn;
 use super::moment::Moment;
+use super::{Exercise, Results};
 use crate::document::{self, BadFile, Entry, Mistake, Table};
 use crate::submission::{Pin, Student};
 
@@ -22,6 +23,8 @@ pub struct GradeRules {
     pub(super) late_per_day: bool,
     pub(super) overrides: Vec<Override>,
     pub programs: Vec<Pin>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<MarkColumn>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -97,8 +100,23 @@ impl GradeRules {
                     .flat_map(Entry::tables)
                     .filter_map(|table| read_pin(&table, problem))
                     .collect(),
+                marks: root.get("marks").map_or(Vec::new(), |entry| {
+                    MarkColumn::read_all(&entry, &path.with_file_name(""), problems)
+                }),
             })
         })
+    }
+
+    /// Reads the files of the columns that count with these problems. Unless `students` are the
+    /// `whole` class, a row may be for someone else.
+    pub fn load_marks(
+        &mut self,
+        problems: &[Exercise],
+        students: &[Student],
+        whole: bool,
+    ) -> Result<(), Vec<BadFile>> {
+        let mut counted = self.marks.iter_mut().filter(|column| column.counts_with(problems));
+        counted.try_for_each(|column| column.load(students, whole))
     }
 }
 
@@ -134,13 +152,19 @@ impl Results {
             && (kept.is_empty() || !ungraded.is_empty());
         if has_moved_on {
             let warning = format!(
-                "`assigned` is now {}, so these results keep the problems, weights and deadline that they were graded with; only overrides that name one of their problems are added",
+                "`assigned` is now {}, so these results keep the problems, weights and deadline that they were graded with; only overrides and marks that name one of their problems are added",
                 assigned.join(", ")
             );
             let is_ours = |rule: &Override| rule.problem.as_ref().is_some_and(is_graded);
             let is_new = |rule: &Override| is_ours(rule) && !self.rules.overrides.contains(rule);
             let new: Vec<Override> = rules.overrides.into_iter().filter(is_new).collect();
             self.rules.overrides.extend(new);
+            for column in rules.marks {
+                if column.problem.as_ref().is_some_and(is_graded) {
+                    self.rules.marks.retain(|saved| saved.name != column.name);
+                    self.rules.marks.push(column);
+                }
+            }
             return Some(warning);
         }
         let mut warning = None;

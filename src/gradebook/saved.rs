@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Alarm, Cell, Exercise, GradeRules, Gradebook, Results, Shard};
+use super::{Alarm, Cell, Exercise, GradeRules, Gradebook, Mark, Results, Shard};
 use crate::diagnosis::Diagnosis;
 use crate::document::BadFile;
 use crate::explain::{Counterexample, Explanation, Growth};
@@ -55,6 +55,30 @@ struct Standing {
     total: Option<f64>,
     #[serde(serialize_with = "text::whole_if_so")]
     max_total: Option<f64>,
+    /// Worked out anew from `grades`.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<ShownMark>,
+}
+
+#[derive(Serialize)]
+struct ShownMark {
+    name: String,
+    #[serde(serialize_with = "text::whole_if_so")]
+    points: Option<f64>,
+    #[serde(serialize_with = "text::whole_if_so")]
+    max_points: f64,
+    comment: Option<String>,
+}
+
+impl From<&Mark<'_>> for ShownMark {
+    fn from(mark: &Mark) -> Self {
+        Self {
+            name: mark.column.name.clone(),
+            points: mark.points,
+            max_points: mark.column.points,
+            comment: mark.comment.map(str::to_owned),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +87,8 @@ struct Record {
     problem: String,
     file: Option<String>,
     language: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<String>,
     verdict: Verdict,
     #[serde(serialize_with = "text::whole_if_so")]
     score: Option<f64>,
@@ -147,6 +173,7 @@ impl From<&Cell<'_>> for Record {
             problem,
             file,
             language,
+            commit: receipt.commit.clone(),
             verdict: judgement.verdict,
             score: judgement.score,
             max_score,
@@ -176,6 +203,8 @@ impl From<&Cell<'_>> for Record {
 impl From<Record> for Graded {
     fn from(mut record: Record) -> Self {
         let Detail { run_summary, outline, log, line } = record.detail;
+        record.receipt.commit = record.commit.map(text::escape);
+        record.receipt.no_work = record.receipt.no_work.map(text::escape);
         let mut message = text::escape_lines(record.message);
         if let Some(hint) = run_summary.as_ref().and_then(|run_summary| run_summary.hint.as_ref()) {
             message = message.strip_suffix(&format!("; {hint}")).unwrap_or(&message).to_owned();
@@ -249,6 +278,7 @@ impl Serialize for Gradebook<'_> {
             student: row.student.clone(),
             total: row.total(),
             max_total: self.max_total,
+            marks: row.marks.iter().map(ShownMark::from).collect(),
         });
         let document = Document {
             version: VERSION,

@@ -75,7 +75,7 @@ impl Sheet {
         let holds_rows = |row: &[String], column: usize| {
             let Some((_, rest)) = cell_of(row, column).split_once('\n') else { return false };
             match (self.header, self.roles.get(column).copied().flatten()) {
-                (_, Some(Role::Id | Role::Email)) => true,
+                (_, Some(Role::Id | Role::Login | Role::Email)) => true,
                 (None, _) => row.len() == 1 || rest.contains(char::from(self.delimiter)),
                 (_, role) => role.is_some() && rest.contains(char::from(self.delimiter)),
             }
@@ -93,6 +93,14 @@ impl Sheet {
 
     pub fn fault(&self, row: usize, reason: impl std::fmt::Display) -> BadFile {
         BadFile::whole(&self.path, format!("line {}: {reason}", self.lines[row]))
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        self.lines[row]
+    }
+
+    pub fn has_commas(&self) -> bool {
+        self.delimiter == b','
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {

@@ -1,4 +1,5 @@
-//! What students are meant to read: the statement, the files that it refers to, and the attachments.
+//! What students are meant to read: the statement, the files that it refers to, the attachments and
+//! the starter files.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -59,7 +60,7 @@ pub fn list(problem: &Problem) -> Result<Handouts, BadFile> {
             wanted.extend(addresses(&file)?.into_iter().filter_map(found));
         }
     }
-    for file in under("attachments")? {
+    for file in [under("attachments")?, under("starter")?].concat() {
         handouts.admit(&file, &secrets);
     }
     let unused = beside.into_iter().filter(|file| !handouts.files.contains(file));
@@ -87,11 +88,11 @@ fn secrets(problem: &Problem) -> Vec<PathBuf> {
     let mut secrets: Vec<PathBuf> =
         named.iter().filter_map(|name| text::find_file(&problem.folder, name)).collect();
     secrets.extend(problem.spare_references.iter().cloned());
-    let attachments = text::find_file(&problem.folder, "attachments");
+    let given = ["attachments", "starter"].map(|name| text::find_file(&problem.folder, name));
     for source in problem.programs().chain(&problem.brute_force) {
         // A program may use a library that students are given too.
         let is_given =
-            |file: &&PathBuf| attachments.as_ref().is_some_and(|folder| file.starts_with(folder));
+            |file: &&PathBuf| given.iter().flatten().any(|folder| file.starts_with(folder));
         secrets.push(source.paths[0].clone());
         secrets.extend(source.paths.iter().filter(|file| !is_given(file)).cloned());
     }

@@ -7,7 +7,7 @@ use super::brief::inline_input;
 use super::captions;
 use super::check::input_text;
 use super::style::{self, BOLD, Cell, DIM, WARNING, plain, verdict_cell};
-use crate::gradebook::{self, Alarm, Gradebook, Row};
+use crate::gradebook::{self, Alarm, Gradebook, Mark, Row};
 use crate::judge::Verdict;
 use crate::session::Graded;
 use crate::text::{self, show_points};
@@ -32,8 +32,9 @@ pub fn doubt_lines(book: &Gradebook) -> Vec<String> {
 pub fn write_class(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     book.alarms.iter().try_for_each(|alarm| writeln!(out, "{}\n", alarm_line(alarm)))?;
     let problems = || book.results.problems.iter().map(|problem| problem.id.as_str());
-    let header = ["student"].into_iter().chain(problems()).chain(["score"]);
-    let header = header.map(|title| (BOLD, title.to_owned())).collect();
+    let marks = book.results.mark_columns().map(|column| column.name.as_str());
+    let header = ["student"].into_iter().chain(problems()).chain(marks).chain(["score"]);
+    let header = header.map(|title| (BOLD, text::escape(title))).collect();
     let rows: Vec<Vec<Cell>> =
         [header].into_iter().chain(book.rows.iter().map(student_row)).collect();
     write!(out, "{}", style::table(&rows, ""))?;
@@ -88,9 +89,19 @@ pub fn outcome(cell: &gradebook::Cell) -> String {
     )
 }
 
-/// What could not be graded counts on neither side.
+pub fn mark_outcome(mark: &Mark) -> String {
+    match mark.points {
+        Some(points) => format!("{}/{}", show_points(points), show_points(mark.column.points)),
+        None => "no mark yet".to_owned(),
+    }
+}
+
+/// What could not be graded, or has no mark yet, counts on neither side.
 pub fn total(row: &Row) -> String {
-    let graded = || row.cells.iter().filter_map(|cell| cell.points.zip(cell.max_points));
+    let graded = || {
+        let marks = row.marks.iter().filter_map(|mark| Some((mark.points?, mark.column.points)));
+        row.cells.iter().filter_map(|cell| cell.points.zip(cell.max_points)).chain(marks)
+    };
     let (points, most) =
         (graded().map(|(points, _)| points).sum(), graded().map(|(_, most)| most).sum());
     match row.total() {
@@ -112,6 +123,7 @@ fn student_row(row: &Row) -> Vec<Cell> {
     [plain(text::escape(&row.student.key))]
         .into_iter()
         .chain(cells)
+        .chain(row.marks.iter().map(|mark| plain(mark_outcome(mark))))
         .chain([plain(total(row))])
         .collect()
 }
@@ -126,6 +138,9 @@ pub fn reasons(cell: &gradebook::Cell) -> Vec<String> {
     ) {
         reasons.push(graded.message().to_owned());
         reasons.extend(inline_input(graded).map(|input| format!("input: {input}")));
+    }
+    if cell.doubt.is_none() {
+        reasons.extend(graded.receipt.no_work.clone());
     }
     if graded.judgement.checklist().any(|test| test.verdict != Verdict::Accepted) {
         reasons.extend(graded.judgement.checklist().map(captions::checked));

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::class::total;
+use super::class::{mark_outcome, total};
 use super::{headline, unstyled};
-use crate::gradebook::{Cell, Gradebook, Row};
+use crate::gradebook::{Cell, Gradebook, Mark, Row};
 use crate::judge::Verdict;
 use crate::session::Graded;
 use crate::text;
@@ -31,11 +31,23 @@ pub fn account(cell: &Cell) -> String {
                 ),
                 None => format!("{}\n", headline(graded)),
             };
+            let reason = graded.receipt.no_work.iter();
+            let first = reason.fold(first, |all, reason| format!("{all}{reason}\n"));
             graded.hints().fold(first, |all, hint| format!("{all}{hint}\n"))
         }
         _ => unstyled(graded),
     };
+    let commit = graded.receipt.commit.iter();
+    let result = commit.fold(result, |account, commit| format!("{account}commit: {commit}\n"));
     cell.notes.iter().fold(result, |account, note| format!("{account}note: {note}\n"))
+}
+
+/// All that a student is told of a column that is marked by hand.
+fn account_of_mark(mark: &Mark) -> String {
+    let first = format!("{}: {}\n", text::escape(&mark.column.name), mark_outcome(mark));
+    mark.comment
+        .iter()
+        .fold(first, |all, comment| format!("{all}{}\n", text::escape_lines(comment)))
 }
 
 /// A name for each student that is safe as a part of a path, and theirs alone on any system.
@@ -68,8 +80,8 @@ pub fn feedback_files<'a>(book: &'a Gradebook) -> impl Iterator<Item = (String, 
             text::escape(student.name.as_ref().unwrap_or(&student.key)),
             total(row)
         );
-        let parts: Vec<String> =
-            [heading].into_iter().chain(row.cells.iter().map(account)).collect();
+        let parts = [heading].into_iter().chain(row.cells.iter().map(account));
+        let parts: Vec<String> = parts.chain(row.marks.iter().map(account_of_mark)).collect();
         Some((name, parts.join(&format!("\n{}\n\n", "-".repeat(72))).into_bytes()))
     })
 }

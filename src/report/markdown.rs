@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::class::{doubt_lines, outcome, reasons, tally, total};
+use super::class::{doubt_lines, mark_outcome, outcome, reasons, tally, total};
 use crate::gradebook::Gradebook;
 use crate::judge::Verdict;
 use crate::text;
@@ -12,14 +12,16 @@ pub fn write_markdown(out: &mut impl Write, book: &Gradebook) -> io::Result<()> 
         writeln!(out, "> **Alarm:** {}\n", literal(&alarm.message))?;
     }
     let problems = || book.results.problems.iter().map(|problem| problem.id.clone());
-    let header: Vec<String> =
-        ["student".to_owned()].into_iter().chain(problems()).chain(["score".to_owned()]).collect();
+    let marks = || book.results.mark_columns().map(|column| column.name.clone());
+    let header = ["student".to_owned()].into_iter().chain(problems()).chain(marks());
+    let header: Vec<String> = header.chain(["score".to_owned()]).collect();
     let line = |cells: Vec<String>| {
         format!("| {} |", cells.iter().map(|cell| literal(cell)).collect::<Vec<_>>().join(" | "))
     };
     writeln!(out, "{}\n|{}", line(header.clone()), "---|".repeat(header.len()))?;
     for row in &book.rows {
         let cells = [row.student.key.clone()].into_iter().chain(row.cells.iter().map(outcome));
+        let cells = cells.chain(row.marks.iter().map(mark_outcome));
         writeln!(out, "{}", line(cells.chain([total(row)]).collect()))?;
     }
     doubt_lines(book).iter().try_for_each(|line| writeln!(out, "\nThere is {}.", literal(line)))?;
@@ -57,6 +59,22 @@ pub fn write_markdown(out: &mut impl Write, book: &Gradebook) -> io::Result<()> 
             )?;
             mistake.excerpts()[0].lines.iter().try_for_each(|line| writeln!(out, "    {line}"))?;
         }
+    }
+    marks().enumerate().try_for_each(|(column, name)| write_comments(out, book, column, &name))
+}
+
+fn write_comments(
+    out: &mut impl Write,
+    book: &Gradebook,
+    column: usize,
+    name: &str,
+) -> io::Result<()> {
+    let mut heading = Some(format!("\n## {}\n\n", literal(name)));
+    for row in &book.rows {
+        let mark = &row.marks[column];
+        let Some(comment) = mark.comment_line() else { continue };
+        let (student, heading) = (literal(&row.student.key), heading.take().unwrap_or_default());
+        writeln!(out, "{heading}- {student}, {}: {}", mark_outcome(mark), literal(&comment))?;
     }
     Ok(())
 }

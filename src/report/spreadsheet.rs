@@ -19,20 +19,33 @@ enum Value {
 fn rows<'a>(book: &'a Gradebook) -> impl Iterator<Item = Vec<Value>> + 'a {
     let ids = || book.results.problems.iter().map(|problem| &problem.id);
     let fixed = |titles: &'static [&str]| titles.iter().map(|&title| title.to_owned());
+    let marks = || book.results.mark_columns().map(|column| text::escape(&column.name));
+    let has_commits = book.cells().any(|cell| cell.graded.receipt.commit.is_some());
     let header = fixed(&["student", "name", "id"])
         .chain(ids().cloned())
+        .chain(marks())
         .chain(fixed(&["total", "max_total"]))
         .chain(ids().map(|id| format!("{id} verdict")))
-        .chain(fixed(&["late", "notes"]));
+        .chain(marks().map(|name| format!("{name} comment")))
+        .chain(fixed(&["late", "notes"]))
+        .chain(fixed(if has_commits { &["commit"] } else { &[] }));
     let words = |words: &str| Value::Text(text::escape(words));
     let line = move |row: &Row| {
         let names = [Some(&row.student.key), row.student.name.as_ref(), row.student.id.as_ref()];
         let points = row.cells.iter().map(|cell| cell.points);
+        let points = points.chain(row.marks.iter().map(|mark| mark.points));
+        let comments = row.marks.iter().map(|mark| mark.comment_line().unwrap_or_default());
+        let mut commits: Vec<&str> =
+            row.cells.iter().filter_map(|cell| cell.graded.receipt.commit.as_deref()).collect();
+        commits.dedup();
+        let commits = if has_commits { Some(words(&commits.join(" "))) } else { None };
         let late = if row.cells.iter().any(|cell| cell.is_late) { "late" } else { "" };
         (names.into_iter().map(|name| words(name.map_or("", String::as_str))))
             .chain(points.chain([row.total(), book.max_total]).map(Value::Number))
             .chain(row.cells.iter().map(|cell| words(cell.graded.judgement.verdict.names().0)))
+            .chain(comments.map(Value::Text))
             .chain([words(late), words(&row.notes().collect::<Vec<_>>().join("; "))])
+            .chain(commits)
             .collect()
     };
     [header.map(Value::Text).collect()].into_iter().chain(book.rows.iter().map(line))

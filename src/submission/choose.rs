@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::handed_out::Starter;
 use super::stage::Stage;
 use super::student_files::{Start, StudentFiles, Target, is_empty};
 use super::{Candidate, SubmittedPrograms};
@@ -49,10 +50,32 @@ impl<'a> StartOption<'a> {
         starts.into_iter().map(|start| StartOption { student_files, unit, start }).collect()
     }
 
+    fn own_files(&self) -> &[PathBuf] {
+        if self.unit.is_file() { std::slice::from_ref(&self.start.file) } else { &self.unit.files }
+    }
+
+    /// Its start, and then the files that it may use.
+    pub fn files(&self, target: &Target) -> Vec<PathBuf> {
+        self.student_files.files_for(target.course, &self.start, self.own_files())
+    }
+
+    /// Whether the student has done nothing that could change how this program does.
+    pub fn is_untouched(&self, target: &Target, starter: &Starter) -> bool {
+        let StartOption { student_files, start, .. } = self;
+        if !starter.has(&start.file) {
+            return false;
+        }
+        let (files, needed) = (self.files(target), student_files.needed_by(start));
+        let is_part = |file: &&PathBuf| start.language.takes(file) || needed.contains(file);
+        // An edited Makefile or module may be work, though no source names it.
+        let mut others = files.iter().chain(&student_files.spare);
+        files.iter().filter(is_part).all(|file| starter.has(file))
+            && !others.any(|file| !student_files.litter.contains(file) && starter.was_edited(file))
+    }
+
     fn candidate(&self, target: &Target, stage: &Stage) -> Candidate {
         let StartOption { student_files, unit, start } = self;
-        let own = if unit.is_file() { std::slice::from_ref(&start.file) } else { &unit.files };
-        let files = student_files.files_for(target.course, start, own);
+        let (own, files) = (self.own_files(), self.files(target));
         let is_whole = if unit.is_file() {
             files.contains(&unit.path)
         } else {
@@ -146,7 +169,12 @@ pub fn hand_in(target: &Target, options: &[&StartOption], stage: &Stage) -> Subm
 }
 
 /// Warns of the files in a folder that none of `options` has a use for.
-pub fn warn_of_others(target: &Target, options: &[StartOption], stage: &mut Stage) {
+pub fn warn_of_others(
+    target: &Target,
+    options: &[StartOption],
+    starter: &Starter,
+    stage: &mut Stage,
+) {
     let Some(StartOption { student_files, unit, start: first }) = options.first() else { return };
     let starts: HashSet<&PathBuf> = options.iter().map(|option| &option.start.file).collect();
     let is_other =
@@ -158,7 +186,7 @@ pub fn warn_of_others(target: &Target, options: &[StartOption], stage: &mut Stag
     let tried = || options.iter().take(MAX_CANDIDATES).map(|option| &option.start);
     let needed: HashSet<PathBuf> =
         tried().flat_map(|start| student_files.needed_by(start)).collect();
-    others.retain(|other| !needed.contains(other));
+    others.retain(|other| !needed.contains(other) && !starter.has(other));
     let (code, rest): (Vec<PathBuf>, Vec<PathBuf>) =
         others.into_iter().partition(|file| tried().any(|start| start.language.takes(file)));
     for file in rest {

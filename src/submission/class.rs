@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::claim::Root;
+use super::handed_out::HandedOut;
 use super::intake::{Intake, Tree};
 use super::names::problem_named;
-use super::platform::{self, Platform};
+use super::platform::clones::{self, Clones};
+use super::platform::{self, Download, Platform};
 use super::sort::{Sorted, sort_out};
 use super::stage::Stage;
 use super::{Candidate, Receipt, Student, Submission, SubmittedPrograms, Work};
@@ -21,6 +23,7 @@ pub struct Class {
     pub warnings: Vec<String>,
     /// The names of what may be a student's work, but is under no student's name.
     pub unclaimed: Vec<String>,
+    clones: Clones,
     sorted: Sorted,
     losses: Vec<Loss>,
     /// The programs' files may be in it.
@@ -58,12 +61,9 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
         let unpacked = stage.unpack(intake.path, &folder, &mut budget);
         unpacked.map_err(|error| BadFile::whole(intake.path, error))?;
     }
-    let download = match intake.student {
-        Some(student) => Some(platform::of_one_student(student, &folder)),
-        None => platform::recognise(course, &folder, &mut stage),
-    };
+    let (download, clones) = recognise(course, intake, &folder, &mut stage)?;
     let mut unclaimed = download.as_ref().map_or(Vec::new(), |download| download.unclaimed.clone());
-    let (platform, (students, trees)) = match download {
+    let (platform, (students, mut trees)) = match download {
         Some(download) => (download.platform, download.stage(&mut stage)?),
         None => {
             while is_packed && let Some(inner) = wrapped(course, &folder, &name) {
@@ -72,9 +72,13 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
             (None, plain(course, &folder, name, &mut stage)?)
         }
     };
-    let sorted = sort_out(course, &trees, intake, &students, &mut stage);
+    if platform == Some(Platform::Git) || intake.as_of.is_some() {
+        trees.iter_mut().for_each(pass_over_readme);
+    }
+    let handed_out = HandedOut::new(course, &clones.templates, &mut stage);
+    let sorted = sort_out(course, &trees, intake, &students, &handed_out, &mut stage);
     let losses = losses(course, &trees, &stage);
-    let named = sorted.programs.keys().map(|(student, _)| student);
+    let named = sorted.programs.keys().chain(&sorted.untouched).map(|(student, _)| student);
     let named = named.chain(losses.iter().filter_map(|loss| loss.student.as_ref()));
     let all = named.map(|key| Student::named(key)).chain(students);
     let by_key: BTreeMap<_, _> =
@@ -90,7 +94,49 @@ pub fn find_class(course: &Course, intake: &Intake) -> Result<Class, BadFile> {
     }
     unclaimed.sort();
     let students = by_key.into_values().collect();
-    Ok(Class { platform, students, warnings, unclaimed, sorted, losses, _stage: stage })
+    Ok(Class { platform, students, warnings, unclaimed, clones, sorted, losses, _stage: stage })
+}
+
+/// There is no download if `folder` is in one of our own layouts.
+fn recognise(
+    course: &Course,
+    intake: &Intake,
+    folder: &Path,
+    stage: &mut Stage,
+) -> Result<(Option<Download>, Clones), BadFile> {
+    let found = match (intake.student, intake.as_of) {
+        (Some(student), Some(deadline)) => {
+            clones::of_one_student(student, folder, deadline, stage)?
+        }
+        (Some(_), None) => None,
+        (None, as_of) => clones::read(course, folder, as_of, stage)?,
+    };
+    if let Some((download, clones)) = found {
+        return Ok((Some(download), clones));
+    }
+    if intake.as_of.is_some() {
+        let reason = if !intake.path.is_dir() {
+            "--as-of reads no archive; unpack it, and name the folder of clones"
+        } else if intake.student.is_some() {
+            "it is no clone, so --as-of has no commits to choose from"
+        } else if folder.join(".git").exists() {
+            "it is one clone, and --as-of needs a folder of them; for one, add --student NAME"
+        } else {
+            "it holds no clones, so --as-of has no commits to choose from"
+        };
+        return Err(BadFile::whole(intake.path, reason));
+    }
+    let download = match intake.student {
+        Some(student) => Some(platform::of_one_student(student, folder)),
+        None => platform::recognise(course, folder, stage),
+    };
+    Ok((download, Clones::default()))
+}
+
+/// Nearly every repository has one, and GitHub Classroom writes in it, so it shows no work.
+fn pass_over_readme(tree: &mut Tree) {
+    let is_readme = |file: &Path| name_of(file).eq_ignore_ascii_case("README.md");
+    tree.files.retain(|file| !is_readme(file) || file.parent() != Some(&tree.folder));
 }
 
 /// The one folder in an archive, if it holds the class and is not one student's.
@@ -158,9 +204,37 @@ fn losses(course: &Course, trees: &[Tree], stage: &Stage) -> Vec<Loss> {
 }
 
 impl Class {
-    /// The problems for which anyone handed a program in.
+    /// The problems for which anyone handed a program in, if only the starter.
     pub fn attempted(&self) -> BTreeSet<&str> {
-        self.sorted.programs.keys().map(|(_, problem)| problem.as_str()).collect()
+        let pairs = self.sorted.programs.keys().chain(&self.sorted.untouched);
+        pairs.map(|(_, problem)| problem.as_str()).collect()
+    }
+
+    /// Whether anyone has a file that is no program for any problem.
+    pub fn has_strays(&self) -> bool {
+        self.sorted.strays.values().any(|names| !names.is_empty())
+    }
+
+    /// GitHub Classroom's, if it lies among the clones.
+    pub fn roster(&self) -> Option<&Path> {
+        self.clones.roster.as_deref()
+    }
+
+    pub fn commit(&self, student: &str) -> Option<&str> {
+        self.clones.histories.get(student)?.commit.as_deref()
+    }
+
+    /// Why what a student handed in is no work on a problem, where more is known than that.
+    pub fn no_work(&self, student: &str, problem: &str) -> Option<&str> {
+        if self.sorted.untouched.contains(&(student.to_owned(), problem.to_owned())) {
+            return Some("the starter files are unchanged");
+        }
+        self.clones.histories.get(student)?.absence.as_deref()
+    }
+
+    /// Why a student's clone may hold newer work that was in time.
+    pub fn doubt(&self, student: &str) -> Option<&str> {
+        self.clones.histories.get(student)?.doubt.as_deref()
     }
 
     /// The warnings of programs that are named for no problem, less those of the files in `graded`.

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Pin;
 use super::claim::Root;
+use super::{Deadline, Pin};
 
 pub struct Intake<'a> {
     /// A folder or an archive.
@@ -13,6 +13,8 @@ pub struct Intake<'a> {
     /// The problems that count. If there is only one, an upload is for it whatever its name.
     pub problems: &'a [String],
     pub pins: &'a [Pin],
+    /// Of each clone, the last commit by then is taken in place of its files.
+    pub as_of: Option<Deadline>,
 }
 
 /// Files whose paths are read from one root.

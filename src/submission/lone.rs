@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::choose::{StartOption, Unit, choose, hand_in, warn_of_others};
+use super::handed_out::Starter;
 use super::names::{self, problem_named};
 use super::stage::Stage;
 use super::student_files::{Start, StudentFiles, Target};
@@ -74,7 +75,7 @@ fn of_folder(target: &Target, folder: &Path, stage: &mut Stage) -> Option<Submit
     let unit = Unit { path: folder.to_owned(), copy: 0, files: stage.list(folder).files };
     let student_files = student_files_of(unit.files.clone(), folder);
     let options = StartOption::all_in(target, &student_files, &unit);
-    warn_of_others(target, &options, stage);
+    warn_of_others(target, &options, &Starter::default(), stage);
     choose(target, options, stage)
 }
 

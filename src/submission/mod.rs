@@ -3,6 +3,8 @@
 mod choose;
 mod claim;
 mod class;
+mod git;
+mod handed_out;
 mod intake;
 mod lone;
 mod names;
@@ -22,6 +24,7 @@ use crate::language::Language;
 
 pub use choose::also_for;
 pub use class::{Class, find_class};
+pub use git::Deadline;
 pub use intake::Intake;
 pub use lone::{around, problem_of, single};
 pub use platform::{Platform, is_source_name};
@@ -39,6 +42,9 @@ pub struct Student {
     /// The name under which the platform takes a feedback file for this student.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feedback_name: Option<String>,
+    /// The name of this student's clone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
 }
 
 impl Student {
@@ -47,7 +53,7 @@ impl Student {
     }
 
     pub fn goes_by(&self, name: &str) -> bool {
-        let others = [&self.id, &self.email, &self.name].into_iter().flatten();
+        let others = [&self.id, &self.email, &self.name, &self.repository].into_iter().flatten();
         others.chain([&self.key]).any(|own| own.nfc().eq(name.nfc()))
     }
 }
@@ -122,8 +128,14 @@ impl Pin {
 #[serde(default)]
 pub struct Receipt {
     pub marked_late: bool,
-    /// As the platform wrote it.
+    /// As the platform wrote it, or the commit's.
     pub time: Option<String>,
+    /// The one that was graded. Saved results have it beside the receipt.
+    #[serde(skip)]
+    pub commit: Option<String>,
+    /// Why what was handed in is no work, such as an untouched starter file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_work: Option<String>,
     /// Rises with each time that the student handed in.
     #[serde(skip)]
     attempt: u64,

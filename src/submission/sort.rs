@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::choose::{StartOption, Unit, choose, hand_in, warn_of_others};
 use super::claim::Root;
+use super::handed_out::{HandedOut, Starter};
 use super::intake::{Intake, Tree};
 use super::names::problem_named;
 use super::stage::Stage;
@@ -23,6 +24,8 @@ pub struct Sorted {
     pub programs: BTreeMap<Pair, SubmittedPrograms>,
     /// Where there is no program, the student's programs that are named for no problem.
     pub guesses: BTreeMap<Pair, SubmittedPrograms>,
+    /// Where the only programs are the starter's, as they were handed out.
+    pub untouched: HashSet<Pair>,
     /// Why a pin cannot be followed.
     pub broken_pins: HashMap<Pair, String>,
     /// By student, the names of files that are no program.
@@ -43,6 +46,7 @@ pub fn sort_out(
     trees: &[Tree],
     intake: &Intake,
     students: &[Student],
+    handed_out: &HandedOut,
     stage: &mut Stage,
 ) -> Sorted {
     let sole_problem = match intake.problems {
@@ -63,7 +67,7 @@ pub fn sort_out(
         let pins: Vec<&Pin> = intake.pins.iter().filter(|pin| pin.is_for(&student)).collect();
         pinned_students.extend(pins.iter().map(|pin| &pin.student));
         for target in &targets {
-            sorted.add_program(target, key, attempts, &pins, stage);
+            sorted.add_program(target, key, attempts, &pins, handed_out.of(target.id), stage);
         }
     }
     for name in intake.pins.iter().filter(|pin| !pinned_students.contains(&pin.student)) {
@@ -83,13 +87,14 @@ pub fn sort_out(
         let assigned =
             targets.iter().filter(|target| intake.problems.iter().any(|id| id == target.id));
         for target in assigned {
-            sorted.add_guess(target, key, attempts, &used, stage);
+            sorted.add_guess(target, key, attempts, &used, handed_out.of(target.id), stage);
         }
     }
     let guessed: HashSet<PathBuf> = sorted.guesses.values().flat_map(files_of).collect();
     for (key, attempts) in &attempts {
         for Attempt { student_files, .. } in attempts {
             let unused = student_files.spare.iter().filter(|file| !used.contains(*file));
+            let unused = unused.filter(|file| !handed_out.has(file));
             let (litter, own): (Vec<_>, Vec<_>) =
                 unused.partition(|file| student_files.litter.contains(*file));
             for file in &own {
@@ -120,6 +125,7 @@ impl Sorted {
         student: &str,
         attempts: &[Attempt],
         pins: &[&Pin],
+        starter: &Starter,
         stage: &mut Stage,
     ) {
         let pair = (student.to_owned(), target.id.to_owned());
@@ -143,11 +149,27 @@ impl Sorted {
         for Attempt { student_files, units } in attempts {
             for unit in units.get(target.id).into_iter().flatten() {
                 let own = StartOption::all_in(target, student_files, unit);
-                warn_of_others(target, &own, stage);
+                warn_of_others(target, &own, starter, stage);
                 options.extend(own);
             }
         }
+        let options = self.less_untouched(&pair, options, target, starter);
         self.programs.extend(choose(target, options, stage).map(|submitted| (pair, submitted)));
+    }
+
+    fn less_untouched<'a>(
+        &mut self,
+        pair: &Pair,
+        mut options: Vec<StartOption<'a>>,
+        target: &Target,
+        starter: &Starter,
+    ) -> Vec<StartOption<'a>> {
+        let had_any = !options.is_empty();
+        options.retain(|option| !option.is_untouched(target, starter));
+        if had_any && options.is_empty() {
+            self.untouched.insert(pair.clone());
+        }
+        options
     }
 
     fn add_guess(
@@ -156,6 +178,7 @@ impl Sorted {
         student: &str,
         attempts: &[Attempt],
         used: &HashSet<PathBuf>,
+        starter: &Starter,
         stage: &Stage,
     ) {
         let pair = (student.to_owned(), target.id.to_owned());
@@ -184,7 +207,10 @@ impl Sorted {
             .zip(&units)
             .map(|(start, unit)| StartOption { student_files, unit, start })
             .collect();
-        self.guesses.insert(pair, hand_in(target, &Vec::from_iter(&options), stage));
+        let options = self.less_untouched(&pair, options, target, starter);
+        if !options.is_empty() {
+            self.guesses.insert(pair, hand_in(target, &Vec::from_iter(&options), stage));
+        }
     }
 }
 

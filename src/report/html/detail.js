@@ -233,6 +233,7 @@ function groupTable(groups) {
 /** @param {Cell["appeal"]} appeal */
 function appealView(appeal) {
   const facts = factList("appeal", [
+    ["Commit", appeal.commit ?? ""],
     ["Source hash", String(appeal.sourceHash ?? "")],
     ["Problem hash", String(appeal.problemHash ?? "")],
     ["Seed", String(appeal.seed ?? "")],

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::check::pieces;
 use super::doubt_lines;
-use crate::gradebook::{Cell, Exercise, Gradebook, Row};
+use crate::gradebook::{Cell, Exercise, Gradebook, Mark, Row};
 use crate::judge::Verdict;
 use crate::session::CommonMistake;
 use crate::text;
@@ -35,14 +35,18 @@ pub fn write_html(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
         })
     };
     let student = |row: &Row| {
-        json!({
+        let mut shown = json!({
             "student": row.student.key,
             "name": row.student.name.as_ref().filter(|name| **name != row.student.key),
             "id": row.student.id,
             "total": row.total(),
             "maxTotal": book.max_total,
             "cells": row.cells.iter().map(cell).collect::<Vec<_>>(),
-        })
+        });
+        if !row.marks.is_empty() {
+            shown["marks"] = row.marks.iter().map(mark).collect();
+        }
+        shown
     };
     let data = json!({
         "title": "Grading report",
@@ -61,6 +65,15 @@ pub fn write_html(out: &mut impl Write, book: &Gradebook) -> io::Result<()> {
     let (before, after) = page.split_once("@DATA@").expect("the page has a place for its data");
     // With no `<` in it, nothing in the data can end its element.
     write!(out, "{before}{}{after}", data.to_string().replace('<', "\\u003c"))
+}
+
+fn mark(mark: &Mark) -> Value {
+    json!({
+        "name": text::escape(&mark.column.name),
+        "points": mark.points,
+        "maxPoints": mark.column.points,
+        "comment": mark.comment.map(text::escape_lines),
+    })
 }
 
 fn mistake(mistake: &CommonMistake) -> Value {
@@ -135,6 +148,9 @@ fn cell(cell: &Cell) -> Value {
             "toolchain": evidence.toolchain,
         },
     });
+    if let Some(commit) = &graded.receipt.commit {
+        shown["appeal"]["commit"] = json!(commit);
+    }
     if judgement.checklist().next().is_some() {
         shown["checklist"] = judgement
             .checklist()

@@ -258,13 +258,28 @@ function classColumns({ students, problems }) {
     sortKey: (student) => student.cells[index]?.points ?? null,
     render: (student) => resultCell(student, problem, student.cells[index]),
   });
+  /** @type {(mark: Mark, index: number) => Column} */
+  const markColumn = ({ name }, index) => ({
+    heading: name,
+    sortKey: (student) => student.marks?.[index]?.points ?? null,
+    render: (student) => markCell(student.marks?.[index]),
+  });
   return [
     { heading: "Student", sortKey: ({ student }) => student, render: ({ student }) => html("th", { scope: "row" }, student) },
     ...rosterColumn("Name", "name"),
     ...rosterColumn("ID", "id"),
     ...problems.map(problemColumn),
+    ...(students[0]?.marks ?? []).map(markColumn),
     { heading: "Total", sortKey: ({ total }) => total, render: ({ total, maxTotal }) => html("td", {}, outOf(total, maxTotal)) },
   ];
+}
+
+/** @param {Mark | undefined} mark */
+function markCell(mark) {
+  const points = mark?.points ?? null;
+  return html("td", {},
+    mark && points !== null ? outOf(points, mark.maxPoints) : html("span", { class: "muted" }, "no mark yet"),
+    mark?.comment && html("div", { class: "comment muted" }, mark.comment));
 }
 
 /**

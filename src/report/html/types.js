@@ -26,6 +26,9 @@
  * @property {number | null} total Null when something could not be graded.
  * @property {number | null} maxTotal
  * @property {(Cell | null)[]} cells One for each problem.
+ * @property {Mark[]} [marks] One for each column that is marked by hand.
+ *
+ * @typedef {{name: string, points: number | null, maxPoints: number, comment: string | null}} Mark
  *
  * @typedef {"AC" | "WA" | "TLE" | "MLE" | "OLE" | "RE" | "CE" | "MISSING" | "JE"} Verdict
  *
@@ -52,7 +55,7 @@
  * @property {{file: string, line: number} | null} location
  * @property {string} log
  * @property {Exhibit | null} exhibit
- * @property {Record<"sourceHash" | "problemHash" | "seed" | "toolchain", string | number | null>} appeal
+ * @property {Record<"sourceHash" | "problemHash" | "seed" | "toolchain", string | number | null> & {commit?: string}} appeal
  *
  * @typedef {object} Exhibit
  * @property {boolean} isSmallest

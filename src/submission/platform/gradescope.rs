@@ -81,6 +81,6 @@ impl Submitter {
         let [name, id, email] = [&self.name, &self.sid, &self.email]
             .map(|field| field.clone().filter(|field| !field.is_empty()));
         let key = name.as_ref().or(email.as_ref()).or(id.as_ref())?.clone();
-        Some(Student { key, name, id, email, feedback_name: None })
+        Some(Student { key, name, id, email, ..Student::default() })
     }
 }

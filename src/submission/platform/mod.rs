@@ -2,6 +2,7 @@
 
 mod blackboard;
 mod canvas;
+pub mod clones;
 mod gradescope;
 mod moodle;
 
@@ -26,6 +27,8 @@ use crate::text;
 pub enum Platform {
     Blackboard,
     Canvas,
+    /// A folder of clones.
+    Git,
     Gradescope,
     Moodle,
 }

@@ -21,6 +21,7 @@ fn upload(entry: &Entry) -> Option<Upload> {
         name: Some(name.to_owned()),
         id: id.map(str::to_owned),
         email: None,
+        repository: None,
         // Moodle splits a name at its underscores.
         feedback_name: Some(format!(
             "{}{number}_assignsubmission_file_feedback.txt",
