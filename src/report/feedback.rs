@@ -43,7 +43,7 @@ pub fn account(cell: &Cell) -> String {
 }
 
 /// All that a student is told of a column that is marked by hand.
-fn account_of_mark(mark: &Mark) -> String {
+pub fn account_of_mark(mark: &Mark) -> String {
     let first = format!("{}: {}\n", text::escape(&mark.column.name), mark_outcome(mark));
     mark.comment
         .iter()

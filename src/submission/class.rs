@@ -232,7 +232,7 @@ impl Class {
         self.clones.histories.get(student)?.absence.as_deref()
     }
 
-    /// Why a student's clone may hold newer work that was in time.
+    /// Why a student's clone may hold work that was in time, and is not graded.
     pub fn doubt(&self, student: &str) -> Option<&str> {
         self.clones.histories.get(student)?.doubt.as_deref()
     }

@@ -23,6 +23,7 @@ mod layouts;
 mod loading;
 mod lsp;
 mod manual;
+mod marks;
 mod neovim;
 mod ordinary;
 mod outputs;
@@ -34,6 +35,7 @@ mod prompts;
 #[cfg(feature = "queue")]
 mod queue;
 mod referees;
+mod repositories;
 mod sandbox;
 mod saved_files;
 mod scoring;

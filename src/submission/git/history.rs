@@ -1,11 +1,12 @@
-//! Finds commits in a clone's history: the last before a deadline, and the template's.
+//! Finds commits in a clone's history: the last before a deadline, those that it leaves out, and
+//! the template's.
 
 use std::collections::HashSet;
 
 use chrono::{DateTime, FixedOffset};
 
 use super::objects::{GitError, Objects};
-use crate::text::MIB;
+use crate::text::{self, MIB};
 
 const MAX_COMMITS: usize = 100_000;
 const CLASSROOM_BOT: &str = "66690702+github-classroom[bot]@users.noreply.github.com";
@@ -86,46 +87,79 @@ fn first_parents(
     Ok(line)
 }
 
-pub struct AsOf {
-    /// `None` if every commit is late.
-    pub commit: Option<Commit>,
-    /// Why newer work may have been in time too.
-    pub doubt: Option<String>,
+/// Where the branch stood at the deadline, or `None` if every commit is late. What was merged into it
+/// later does not count: that may be an update of the template, with none of the student's work.
+pub fn last_before(objects: &mut Objects, deadline: Deadline) -> Result<Option<Commit>, GitError> {
+    let is_in_time = |commit: &Commit| commit.committer.time <= deadline;
+    Ok(first_parents(objects, is_in_time)?.pop().filter(is_in_time))
 }
 
-/// Where the branch stood at the deadline. What was merged into it later does not count: that may
-/// be the instructor's own update of the template, which holds none of the student's work.
-pub fn last_before(objects: &mut Objects, deadline: Deadline) -> Result<AsOf, GitError> {
-    let is_in_time = |commit: &Commit| commit.committer.time <= deadline;
-    let mut late = first_parents(objects, is_in_time)?;
-    let commit = late.pop_if(|commit| is_in_time(commit));
-    let is_newer = |time| {
-        time <= deadline && commit.as_ref().is_none_or(|chosen| time > chosen.committer.time)
-    };
-    let doubt_of = |other: &Commit, what: &str| {
-        format!("commit {} was written before the deadline, but {what} after it", &other.id[..12])
-    };
-    if let Some(rewritten) = late.iter().find(|other| is_newer(other.author.time)) {
-        let doubt = Some(doubt_of(rewritten, "amended or rebased"));
-        return Ok(AsOf { commit, doubt });
+pub fn head(objects: &mut Objects) -> Result<Commit, GitError> {
+    Commit::read(objects, "HEAD")
+}
+
+/// A commit that was written in time, but is no part of what is graded.
+pub struct LeftOut {
+    pub reason: String,
+    /// It was written after the graded commit was made.
+    pub is_newer: bool,
+}
+
+/// The newest such commit, on any branch.
+pub fn left_out(
+    objects: &mut Objects,
+    graded: Option<&Commit>,
+    deadline: Option<Deadline>,
+) -> Result<Option<LeftOut>, GitError> {
+    let is_in_time = |own: &Signature| deadline.is_none_or(|deadline| own.time <= deadline);
+    let mut seen = HashSet::new();
+    if let Some(graded) = graded {
+        unseen_history(objects, &graded.id, &mut seen)?;
     }
-    let mut seen: HashSet<String> = late.iter().map(|commit| commit.id.clone()).collect();
-    let mut merged: Vec<String> =
-        late.iter().flat_map(|commit| commit.parents.iter().skip(1).cloned()).collect();
-    while let Some(id) = merged.pop() {
-        if seen.len() >= MAX_COMMITS || !seen.insert(id.clone()) {
+    let branches = objects.branches()?.into_iter().map(|(id, name)| (id, Some(name)));
+    let mut others = Vec::new();
+    for (tip, branch) in [(head(objects)?.id, None)].into_iter().chain(branches) {
+        let mut commits = unseen_history(objects, &tip, &mut seen)?;
+        commits.retain(|own| is_in_time(&own.author) && own.author.email != CLASSROOM_BOT);
+        others.extend(commits.into_iter().map(|commit| (commit, branch.clone())));
+    }
+    let Some((other, branch)) = others.into_iter().max_by_key(|(own, _)| own.author.time) else {
+        return Ok(None);
+    };
+    let cause = match branch {
+        Some(name) => {
+            format!("is on the branch `{}`, which is not checked out", text::escape(name))
+        }
+        None if is_in_time(&other.committer) => "was merged after the deadline".to_owned(),
+        None => "was written before the deadline, but amended or rebased after it".to_owned(),
+    };
+    Ok(Some(LeftOut {
+        reason: format!("commit {} {cause}", &other.id[..12]),
+        is_newer: graded.is_none_or(|graded| other.author.time > graded.committer.time),
+    }))
+}
+
+/// `tip` and all that led to it, as far as the clone has them and they are not yet `seen`.
+fn unseen_history(
+    objects: &mut Objects,
+    tip: &str,
+    seen: &mut HashSet<String>,
+) -> Result<Vec<Commit>, GitError> {
+    let (mut commits, mut waiting) = (Vec::new(), vec![tip.to_owned()]);
+    while let Some(id) = waiting.pop() {
+        if seen.len() == MAX_COMMITS || !seen.insert(id.clone()) {
             continue;
         }
-        let other = Commit::read(objects, &id)?;
-        if is_newer(other.committer.time) {
-            let doubt = Some(doubt_of(&other, "merged"));
-            return Ok(AsOf { commit, doubt });
-        }
-        if !is_in_time(&other) {
-            merged.extend(other.parents);
+        match Commit::read(objects, &id) {
+            Ok(commit) => {
+                waiting.extend_from_slice(&commit.parents);
+                commits.push(commit);
+            }
+            Err(GitError::Shallow) => {}
+            Err(error) => return Err(error),
         }
     }
-    Ok(AsOf { commit, doubt: None })
+    Ok(commits)
 }
 
 /// The tree of the first commit, if GitHub Classroom made that. A student who amends it keeps its
@@ -134,4 +168,29 @@ pub fn template_tree(objects: &mut Objects) -> Option<String> {
     let root = first_parents(objects, |_| false).ok()?.pop()?;
     let is_untouched = [CLASSROOM_BOT, GITHUB].contains(&root.committer.email.as_str());
     if root.author.email == CLASSROOM_BOT && is_untouched { Some(root.tree) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Commit;
+
+    const SIGNED: &str = "author s001 <s001@example.edu> 1791270000 -0700\ncommitter s001 <s001@example.edu> 1791270060 +0530\n";
+
+    #[test]
+    fn a_commit_is_read_from_its_headers_alone() {
+        let [id, tree, parent] = ["a", "b", "c"].map(|digit| digit.repeat(40));
+        let content = format!("tree {tree}\nparent {parent}\n{SIGNED}\nparent {id}\n");
+        let commit = Commit::parse(&id, &content).unwrap();
+        assert_eq!((commit.tree, commit.parents), (tree, vec![parent]));
+        assert_eq!(commit.author.time.to_rfc3339(), "2026-10-06T00:00:00-07:00");
+        assert_eq!(commit.committer.time.to_rfc3339(), "2026-10-06T12:31:00+05:30");
+    }
+
+    #[test]
+    fn a_tree_or_a_parent_that_is_no_id_is_refused() {
+        let id = "a".repeat(40);
+        for headers in ["tree HEAD:sum.py".to_owned(), format!("tree {id}\nparent HEAD~1")] {
+            assert!(Commit::parse(&id, &format!("{headers}\n{SIGNED}")).is_none(), "{headers}");
+        }
+    }
 }

@@ -5,5 +5,5 @@ mod history;
 mod objects;
 
 pub use export::{Exported, export};
-pub use history::{Deadline, last_before, template_tree};
+pub use history::{Commit, Deadline, head, last_before, left_out, template_tree};
 pub use objects::{GitError, Objects};

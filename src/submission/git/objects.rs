@@ -46,7 +46,8 @@ pub struct Objects {
     requests: ChildStdin,
     answers: BufReader<ChildStdout>,
     _guard: Guard,
-    _folder: TempDir,
+    git: PathBuf,
+    folder: TempDir,
 }
 
 pub struct Object {
@@ -73,28 +74,33 @@ impl Objects {
         let has_reftable = taken.iter().any(|name| name.starts_with("reftable"));
         write_frame(&ours, is_sha256, has_reftable)?;
 
-        let mut child = Command::new(git)
-            .args(["cat-file", "--batch"])
-            .current_dir(folder.path())
-            .env_clear()
-            // Windows starts no program without it.
-            .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)))
-            .env("GIT_DIR", &ours)
-            .env("GIT_CONFIG_NOSYSTEM", "1")
-            .env("HOME", folder.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
+        let mut child = start(&git, folder.path(), &["cat-file", "--batch"])?;
+        // A clone that was cut short has a part of a pack, and nothing else.
+        let has_packs = !text::entries(&theirs.join("objects/pack")).is_empty();
         Ok(Self {
-            is_empty: taken.len() == 1,
+            is_empty: taken.len() == 1 && !has_packs,
             is_shallow: theirs.join("shallow").symlink_metadata().is_ok(),
             id_length: if is_sha256 { 32 } else { 20 },
             requests: child.stdin.take().expect("it was piped"),
             answers: BufReader::new(child.stdout.take().expect("it was piped")),
             _guard: Guard::new(child),
-            _folder: folder,
+            git,
+            folder,
         })
+    }
+
+    /// Each branch's last commit and name, for the clone's own and for those that it fetched.
+    pub fn branches(&self) -> Result<Vec<(String, String)>, GitError> {
+        let format = "--format=%(objectname) %(refname:lstrip=2)";
+        let arguments = ["for-each-ref", format, "refs/heads", "refs/remotes"];
+        let mut child = start(&self.git, self.folder.path(), &arguments)?;
+        let (output, mut list) = (child.stdout.take().expect("it was piped"), Vec::new());
+        let _guard = Guard::new(child);
+        output.take(MIB).read_to_end(&mut list)?;
+        let list = String::from_utf8_lossy(&list);
+        let branches = list.lines().filter_map(|line| line.split_once(' '));
+        let branches = branches.filter(|(_, name)| !name.ends_with("/HEAD"));
+        Ok(branches.map(|(id, name)| (id.to_owned(), name.to_owned())).collect())
     }
 
     /// `name` is `HEAD` or an id, and `kind` is `commit`, `tree` or `blob`.
@@ -123,11 +129,28 @@ impl Objects {
     }
 }
 
+/// Starts git on our repository in `folder`, with none of this machine's settings either.
+fn start(git: &Path, folder: &Path, arguments: &[&str]) -> io::Result<Child> {
+    Command::new(git)
+        .args(arguments)
+        .current_dir(folder)
+        .env_clear()
+        // Windows starts no program without it.
+        .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)))
+        .env("GIT_DIR", folder.join("git"))
+        .env("GIT_CONFIG_NOSYSTEM", "1")
+        .env("HOME", folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+}
+
 /// Whether a file of a git folder is plain data that reading a commit needs.
 fn is_data(name: &Path) -> bool {
     let parts: Vec<_> = name.iter().map(|part| part.to_str().unwrap_or("")).collect();
     match parts[..] {
-        ["HEAD" | "packed-refs"] | ["refs", "heads", ..] | ["reftable", _] => true,
+        ["HEAD" | "packed-refs"] | ["refs", "heads" | "remotes", ..] | ["reftable", _] => true,
         ["objects", "pack", file] => file.ends_with(".pack") || file.ends_with(".idx"),
         ["objects", folder, _] => folder.len() == 2,
         _ => false,

@@ -7,7 +7,8 @@ use super::{Download, Platform, Reading, Upload, is_source_name};
 use crate::archive;
 use crate::document::BadFile;
 use crate::problem::Course;
-use crate::submission::git::{self, Deadline, Exported, GitError, Objects};
+use crate::submission::git::{self, Commit, Deadline, Exported, GitError, Objects};
+use crate::submission::names::problem_named;
 use crate::submission::stage::Stage;
 use crate::submission::{Receipt, Student};
 use crate::text::{self, MIB, name_of};
@@ -25,13 +26,13 @@ pub struct Clones {
     pub roster: Option<PathBuf>,
 }
 
-/// What one clone held at the deadline.
+/// What one clone's commits tell.
 #[derive(Default)]
 pub struct History {
     pub commit: Option<String>,
     /// Why there is no commit.
     pub absence: Option<String>,
-    /// Why newer work may have been in time too.
+    /// Why the clone may hold work that was in time, and is not graded.
     pub doubt: Option<String>,
 }
 
@@ -66,7 +67,10 @@ pub fn read(
         };
     }
     let prefix = assignment(folder).filter(|own| names.iter().all(|name| name.starts_with(own)));
-    let is_classroom_s = prefix.is_some() || roster.is_some() || share_a_prefix(&names);
+    // In `ID/STUDENT`, the folders `lab-1` and `lab-2` may be repositories too.
+    let has_problems = names.iter().any(|name| problem_named(&course.names, name).is_some());
+    let is_classroom_s =
+        !has_problems && (prefix.is_some() || roster.is_some() || share_a_prefix(&names));
     if as_of.is_none() && (!is_classroom_s || 2 * names.len() < folders.len()) {
         return Ok(None);
     }
@@ -156,7 +160,16 @@ impl<'a> Reader<'a> {
         }
         match self.as_of {
             Some(deadline) => self.take_commit(&mut upload, objects, deadline)?,
-            None => self.check_working_tree(clone, objects),
+            None => {
+                self.check_working_tree(clone, &objects);
+                // The files are graded as they are, so a history that cannot be read is no fault.
+                let doubt = objects.and_then(|mut objects| {
+                    let head = git::head(&mut objects)?;
+                    self.doubt(&mut objects, Some(&head), clone)
+                });
+                let history = History { doubt: doubt.unwrap_or_default(), ..History::default() };
+                self.clones.histories.insert(upload.student.key.clone(), history);
+            }
         }
         self.uploads.push(upload);
         Ok(())
@@ -194,10 +207,8 @@ impl<'a> Reader<'a> {
             let absence = Some("the repository has no commits".to_owned());
             return Ok(History { absence, ..History::default() });
         }
-        let git::AsOf { commit, doubt } = git::last_before(objects, deadline)?;
-        if let Some(doubt) = &doubt {
-            self.stage.warn(&upload.path, format_args!("{doubt}, so it is not graded"));
-        }
+        let commit = git::last_before(objects, deadline)?;
+        let doubt = self.doubt(objects, commit.as_ref(), &upload.path)?;
         let Some(commit) = commit else {
             let absence = format!("no commit was made by the deadline, {}", deadline.to_rfc3339());
             return Ok(History { commit: None, absence: Some(absence), doubt });
@@ -211,8 +222,22 @@ impl<'a> Reader<'a> {
         Ok(History { commit: Some(commit.id), absence: None, doubt })
     }
 
+    /// An older commit that is left out gets no warning, since most are abandoned attempts.
+    fn doubt(
+        &mut self,
+        objects: &mut Objects,
+        graded: Option<&Commit>,
+        clone: &Path,
+    ) -> Result<Option<String>, GitError> {
+        let Some(left_out) = git::left_out(objects, graded, self.as_of)? else { return Ok(None) };
+        if left_out.is_newer {
+            self.stage.warn(clone, format_args!("{}, so it is not graded", left_out.reason));
+        }
+        Ok(Some(left_out.reason))
+    }
+
     /// Files that were never checked out are not files that were never handed in.
-    fn check_working_tree(&mut self, clone: &Path, objects: Result<Objects, GitError>) {
+    fn check_working_tree(&mut self, clone: &Path, objects: &Result<Objects, GitError>) {
         let is_empty = |folder: &Path| folder.is_dir() && text::entries(folder).is_empty();
         let has_commits = !objects.as_ref().is_ok_and(|objects| objects.is_empty);
         if is_clone(clone) && is_empty(clone) && has_commits && !clone.join(".git/index").exists() {
