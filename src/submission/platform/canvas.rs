@@ -73,6 +73,7 @@ fn upload(entry: &Entry) -> Option<Upload> {
             .map(|file| format!("{}_{id}_{file}_feedback.txt", name.replace('_', ""))),
         name: Some(name.clone()),
         email: None,
+        repository: None,
     };
     let serial = attachment.and_then(|id| id.parse().ok()).unwrap_or(0);
     Some(Upload {
