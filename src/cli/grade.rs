@@ -43,6 +43,10 @@ pub fn run(args: &Grade, shared: &Shared) -> Result<Status, Stop> {
             text::escape_path(&path)
         ));
     }
+    if class.platform == Some(Platform::Git) && as_of.is_none() && rules.has_due() {
+        let warning = "clones are graded as they are now, so `due` has no effect; add --as-of TIME";
+        warnings.push(warning.to_owned());
+    }
     let is_all_strays = class.platform.is_some()
         && class.students.len() > 1
         && in_play.len() > 1

@@ -107,6 +107,10 @@ impl GradeRules {
         })
     }
 
+    pub fn has_due(&self) -> bool {
+        self.due.is_some()
+    }
+
     /// Reads the files of the columns that count with these problems. Unless `students` are the
     /// `whole` class, a row may be for someone else.
     pub fn load_marks(

@@ -140,6 +140,7 @@ fn a_commit_after_due_is_late() {
     Repository::new(&course, "s002").commit(LATE, "sum.py", SUM_PY);
     let report = course.json(&["grade", CLONES, "--as-of=2026-10-09"]);
     assert_eq!(column(&report["students"], "total"), json!([100, 90]));
+    assert_has(course.ok(&["grade", CLONES]).stderr, "`due` has no effect");
 }
 
 /// Every entry below a folder, with its time and its bytes.
