@@ -3,11 +3,12 @@
    It is linked in with AddressSanitizer and `-Wl,--wrap=main`, by the program's own command, and so is both
    C89 and C++. A program may have its own `strlen`, `qsort`, `write` or `stat`, so none of those is called.
 
-   LEASTCASE_LEAKS is `lost`, `unfreed` or `none`. Each stack that leaked gets a line on standard error, with tabs:
+   LEASTCASE_LEAKS is `lost`, `unfreed` or `none`. Each site that leaked gets a line on standard error, with tabs:
 
        leastcase-leak: BYTES BLOCKS memory|file FILE:LINE FILE:LINE ...
 
-   The frames are the program's own, innermost first. A line has none if the code has no debugging information. */
+   The frames are the program's own, innermost first. After a leak or an invalid access the exit code is 23.
+   If leaks cannot be looked for, it is 24, and the line is `leastcase-unchecked:`, a tab and the reason. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -29,8 +30,8 @@
 #pragma GCC optimize("O1")
 #endif
 
-/* It reads the gaps between variables, and runs inside the allocator. */
-#define UNCHECKED __attribute__((no_sanitize_address))
+/* Free of the sanitizer's checks: this code reads the gaps between variables, and runs inside the allocator. */
+#define BARE __attribute__((no_sanitize_address))
 
 #ifdef __aarch64__
 enum { COPY_RELOCATION = R_AARCH64_COPY, INSTRUCTION_STEP = 4 };
@@ -47,17 +48,21 @@ void __sanitizer_symbolize_pc(void *place, const char *format, char *text, size_
 size_t __asan_get_alloc_stack(void *block, void **places, size_t room, int *thread);
 const char *__asan_locate_address(void *address, char *name, size_t room, void **start, size_t *size);
 void __asan_set_error_report_callback(void (*)(const char *));
+void *__asan_get_current_fake_stack(void);
+void *__asan_addr_is_in_fake_stack(void *fake_stack, void *address, void **start, void **end);
+char *library_strtok(char *text, const char *separators) __asm__("strtok");
 int __cxa_atexit(void (*)(void *), void *, void *) __attribute__((nothrow));
 int __real_main(int count, char **arguments, char **environment);
 
 int __wrap_main(int count, char **arguments, char **environment);
-/* For a driver: neither the block that starts here nor what it leads to is a leak. */
-void leastcase_keep(const void *start);
+void leastcase_check_and_exit(void);
+void leastcase_exit_at_once(int code) __asm__("_exit") __attribute__((weak));
+void leastcase_standard_exit_at_once(int code) __asm__("_Exit") __attribute__((weak));
 #ifdef __cplusplus
 }
 #endif
 
-enum { FINDING_CODE = 23, MAX_REPORTS = 10, MAX_SHOWN_FRAMES = 8, MAX_FRAMES = 30, PAGE = 4096 };
+enum { FINDING_CODE = 23, UNCHECKED_CODE = 24, MAX_REPORTS = 10, MAX_SHOWN_FRAMES = 8, MAX_FRAMES = 30, PAGE = 4096 };
 enum Mode { NONE, LOST, UNFREED };
 enum State { UNREACHED, INDIRECT, KEPT, REACHED, OPEN_FILE };
 enum Origin { UNKNOWN, NO_LINE, FOREIGN, OWN };
@@ -81,6 +86,8 @@ typedef struct {
     Trace trace;
     /* Of those with the same hash. */
     unsigned next;
+    /* If it is a site that leaked, and so has one frame: the whole stack of one of its blocks, and their sums. */
+    unsigned example;
     int is_direct;
     Word bytes, blocks;
 } Stack;
@@ -112,19 +119,19 @@ static unsigned char *origins;
 /* ---- Text and the system ---- */
 
 /* What follows `prefix`, or null if `text` does not start with it. */
-UNCHECKED static const char *after(const char *text, const char *prefix) {
+BARE static const char *after(const char *text, const char *prefix) {
     while (*prefix) {
         if (*text++ != *prefix++) return NULL;
     }
     return text;
 }
 
-UNCHECKED static const char *end_of(const char *text) {
+BARE static const char *end_of(const char *text) {
     while (*text) text++;
     return text;
 }
 
-UNCHECKED static void say(const char *text) {
+BARE static void say(const char *text) {
     const char *end = end_of(text);
     while (text < end) {
         long written = syscall(SYS_write, errors, text, end - text);
@@ -134,23 +141,23 @@ UNCHECKED static void say(const char *text) {
 }
 
 /* Zeros, outside the heap. Null ends the tracking, since an incomplete table would show false leaks. */
-UNCHECKED static void *take_memory(Word bytes) {
+BARE static void *take_memory(Word bytes) {
     long start = syscall(SYS_mmap, 0L, bytes, (long)(PROT_READ | PROT_WRITE), (long)(MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE), -1L, 0L);
     if (start != -1) return (void *)start;
     is_tracking = 0;
     return NULL;
 }
 
-UNCHECKED static int holds(Range range, Word address) {
+BARE static int holds(Range range, Word address) {
     return range.start <= address && address < range.end;
 }
 
-UNCHECKED static int is_readable(Word address) {
+BARE static int is_readable(Word address) {
     struct stat status;
     return syscall(SYS_newfstatat, -1, address, &status, 0) == 0 || errno != EFAULT;
 }
 
-UNCHECKED static int is_only_thread(void) {
+BARE static int is_only_thread(void) {
     struct timespec moment = {0, 2000000};
     struct stat status;
     int tries;
@@ -166,11 +173,11 @@ UNCHECKED static int is_only_thread(void) {
 
 /* ---- Stacks ---- */
 
-UNCHECKED static void add_frame(Trace *trace, Word place) {
+BARE static void add_frame(Trace *trace, Word place) {
     if (holds(executable, place) && trace->count < MAX_FRAMES) trace->frames[trace->count++] = (unsigned)(place - executable.start);
 }
 
-UNCHECKED static int compare_traces(const Trace *one, const Trace *other) {
+BARE static int compare_traces(const Trace *one, const Trace *other) {
     unsigned i;
     for (i = 0; i < one->count && i < other->count; i++) {
         if (one->frames[i] != other->frames[i]) return one->frames[i] < other->frames[i] ? -1 : 1;
@@ -179,7 +186,7 @@ UNCHECKED static int compare_traces(const Trace *one, const Trace *other) {
 }
 
 /* Its index in `stacks`, or 0 if there is no memory. */
-UNCHECKED static unsigned intern(const Trace *trace) {
+BARE static unsigned intern(const Trace *trace) {
     unsigned hash = 0, index, i;
     for (i = 0; i < trace->count; i++) hash = (hash ^ trace->frames[i]) * 0x9e3779b1u + (hash >> 15);
     hash = (hash >> 8) % STACK_BUCKETS;
@@ -188,7 +195,10 @@ UNCHECKED static unsigned intern(const Trace *trace) {
     }
     if (stack_count == stack_room) {
         long moved = syscall(SYS_mremap, stacks, stack_room * sizeof *stacks, 2 * sizeof *stacks * stack_room, (long)MREMAP_MAYMOVE);
-        if (moved == -1) return is_tracking = 0;
+        if (moved == -1) {
+            is_tracking = 0;
+            return 0;
+        }
         stacks = (Stack *)moved;
         stack_room *= 2;
     }
@@ -201,7 +211,7 @@ UNCHECKED static unsigned intern(const Trace *trace) {
 }
 
 /* The return addresses that the sanitizer noted, without the allocator's own. */
-UNCHECKED static Word noted_frames(Word start, Word *places, Word room) {
+BARE static Word noted_frames(Word start, Word *places, Word room) {
     void *noted[MAX_FRAMES + 1];
     int thread;
     Word count = __asan_get_alloc_stack((void *)start, noted, room + 1, &thread), i;
@@ -215,7 +225,7 @@ typedef struct {
     Word caller;
 } Unwinding;
 
-UNCHECKED static _Unwind_Reason_Code on_frame(struct _Unwind_Context *context, void *data) {
+BARE static _Unwind_Reason_Code on_frame(struct _Unwind_Context *context, void *data) {
     Unwinding *unwinding = (Unwinding *)data;
     Word place = _Unwind_GetIP(context);
     unwinding->has_left_allocator |= place == unwinding->caller;
@@ -225,22 +235,22 @@ UNCHECKED static _Unwind_Reason_Code on_frame(struct _Unwind_Context *context, v
 
 /* ---- The live blocks ---- */
 
-UNCHECKED static void take_lock(void) {
+BARE static void take_lock(void) {
     while (__sync_lock_test_and_set(&lock, 1)) syscall(SYS_sched_yield);
 }
 
-UNCHECKED static Word home_of(Word start) {
+BARE static Word home_of(Word start) {
     return ((start >> 4) * 0x9e3779b97f4a7c15UL >> 24) & (block_room - 1);
 }
 
 /* The block's slot, or else the empty one where it belongs. */
-UNCHECKED static Block *slot_of(Word start) {
+BARE static Block *slot_of(Word start) {
     Word index = home_of(start);
     while (blocks[index].start && blocks[index].start != start) index = (index + 1) & (block_room - 1);
     return &blocks[index];
 }
 
-UNCHECKED static int grow_blocks(void) {
+BARE static int grow_blocks(void) {
     Block *old = blocks, *larger = (Block *)take_memory(2 * block_room * sizeof *blocks);
     Word old_room = block_room, i;
     if (!larger) return 0;
@@ -253,7 +263,7 @@ UNCHECKED static int grow_blocks(void) {
     return 1;
 }
 
-UNCHECKED static void on_allocate(const volatile void *start, size_t size) {
+BARE static void on_allocate(const volatile void *start, size_t size) {
     static __thread int is_unwinding;
     Unwinding unwinding;
     enum State state = UNREACHED;
@@ -280,7 +290,7 @@ UNCHECKED static void on_allocate(const volatile void *start, size_t size) {
     __sync_lock_release(&lock);
 }
 
-UNCHECKED static void on_free(const volatile void *start) {
+BARE static void on_free(const volatile void *start) {
     Word gap, next, mask;
     if (!is_tracking) return;
     take_lock();
@@ -299,17 +309,10 @@ UNCHECKED static void on_free(const volatile void *start) {
     __sync_lock_release(&lock);
 }
 
-UNCHECKED void leastcase_keep(const void *start) {
-    if (!is_tracking) return;
-    take_lock();
-    slot_of((Word)start)->state = KEPT;
-    __sync_lock_release(&lock);
-}
-
 /* ---- Marking ---- */
 
 /* A radix sort by address, between the two halves of the table. It has an even number of passes. */
-UNCHECKED static void sort_blocks(void) {
+BARE static void sort_blocks(void) {
     enum { BITS = 12, DIGITS = 1 << BITS, PASSES = 4 };
     static Word places[PASSES][DIGITS + 1];
     Block *from = blocks, *to = blocks + block_room / 2, *emptied;
@@ -330,7 +333,7 @@ UNCHECKED static void sort_blocks(void) {
 }
 
 /* A pointer just past the end counts too: the sanitizer leaves a gap after each block. */
-UNCHECKED static Block *block_at(Word address) {
+BARE static Block *block_at(Word address) {
     Word low = 0, high = block_count;
     if (address < blocks[0].start || address > blocks[high - 1].start + blocks[high - 1].size) return NULL;
     while (high - low > 1) {
@@ -341,21 +344,30 @@ UNCHECKED static Block *block_at(Word address) {
     return address <= blocks[low].start + blocks[low].size ? &blocks[low] : NULL;
 }
 
-UNCHECKED static void reach(Block *block) {
+BARE static void reach(Block *block) {
     if (!block || block->state == REACHED) return;
     block->state = REACHED;
     pending[pending_count++] = block;
 }
 
-UNCHECKED static void reach_from(Word start, Word size) {
+BARE static void reach_from(Word start, Word size) {
     Word at = (start + sizeof at - 1) / sizeof at * sizeof at, end = start + size;
     for (; at + sizeof at <= end; at += sizeof at) {
         if (*(Word *)at) reach(block_at(*(Word *)at));
     }
 }
 
+/* The sanitizer may move a function's variables elsewhere, to see them used after it has returned. */
+BARE static void reach_from_stack(Word at) {
+    void *fake_stack = __asan_get_current_fake_stack(), *start, *end;
+    reach_from(at, (Word)first_arguments - at);
+    for (; fake_stack && at < (Word)first_arguments; at += sizeof at) {
+        if (__asan_addr_is_in_fake_stack(fake_stack, *(void **)at, &start, &end)) reach_from((Word)start, (Word)end - (Word)start);
+    }
+}
+
 /* A library's variable that the program names, such as `std::cout`, lies among the program's own. */
-UNCHECKED static void reach_from_copied_variables(Word base, const ElfW(Dyn) *entry) {
+BARE static void reach_from_copied_variables(Word base, const ElfW(Dyn) *entry) {
     const ElfW(Rela) *relocations = NULL;
     const ElfW(Sym) *symbols = NULL;
     Word count = 0, i;
@@ -371,7 +383,7 @@ UNCHECKED static void reach_from_copied_variables(Word base, const ElfW(Dyn) *en
     }
 }
 
-UNCHECKED static Range range_of(const struct dl_phdr_info *object) {
+BARE static Range range_of(const struct dl_phdr_info *object) {
     Range range = {~0UL, 0};
     int i;
     for (i = 0; i < object->dlpi_phnum; i++) {
@@ -384,12 +396,12 @@ UNCHECKED static Range range_of(const struct dl_phdr_info *object) {
     return range;
 }
 
-UNCHECKED static int contains(const char *text, const char *part) {
+BARE static int contains(const char *text, const char *part) {
     while (*text && !after(text, part)) text++;
     return *text != 0;
 }
 
-UNCHECKED static int reach_from_object(struct dl_phdr_info *object, size_t size, void *unused) {
+BARE static int reach_from_object(struct dl_phdr_info *object, size_t size, void *unused) {
     int has_roots = mode == LOST || range_of(object).start != executable.start, i;
     (void)size, (void)unused;
     if (contains(object->dlpi_name, "/libasan.") || contains(object->dlpi_name, "/libclang_rt.")) return 0;
@@ -408,13 +420,13 @@ UNCHECKED static int reach_from_object(struct dl_phdr_info *object, size_t size,
 }
 
 /* libc's record of the thread holds `pthread_setspecific`'s values. Its size is private, and below a page. */
-UNCHECKED static void reach_from_thread(void) {
+BARE static void reach_from_thread(void) {
     Word start = (Word)pthread_self(), next_page = start / PAGE * PAGE + PAGE;
     reach_from(start, is_readable(next_page) ? (Word)PAGE : next_page - start);
 }
 
 /* libc lists the open streams, so they are always reached. A new one stands first in that list. */
-UNCHECKED static void find_open_files(void) {
+BARE static void find_open_files(void) {
 #ifdef __GLIBC__
     static char nothing[1];
     FILE *file = fmemopen(nothing, sizeof nothing, "r");
@@ -425,7 +437,7 @@ UNCHECKED static void find_open_files(void) {
 #endif
 }
 
-UNCHECKED static void find_indirect_leaks(void) {
+BARE static void find_indirect_leaks(void) {
     Word i, at;
     for (i = 0; i < block_count; i++) {
         for (at = 0; blocks[i].state <= INDIRECT && at + sizeof at <= blocks[i].size; at += sizeof at) {
@@ -436,9 +448,12 @@ UNCHECKED static void find_indirect_leaks(void) {
 }
 
 /* `stack` is where the part of the stack starts that is still in use. */
-UNCHECKED static void mark(Word stack) {
+BARE static void mark(Word stack) {
+    static char nothing[1];
     char **argument;
     Word i;
+    /* `strtok` remembers its last text, which would hide that block. */
+    if (!holds(executable, (Word)library_strtok)) library_strtok(nothing, " ");
     for (i = 0; i < block_count; i++) {
         if (blocks[i].state == KEPT) reach(&blocks[i]);
     }
@@ -446,7 +461,7 @@ UNCHECKED static void mark(Word stack) {
     reach_from_thread();
     if (mode == LOST) {
         for (argument = first_arguments; *argument; argument++) reach(block_at((Word)*argument));
-        reach_from(stack, (Word)first_arguments - stack);
+        reach_from_stack(stack);
     }
     while (pending_count) {
         const Block *block = pending[--pending_count];
@@ -458,7 +473,7 @@ UNCHECKED static void mark(Word stack) {
 
 /* ---- The report ---- */
 
-UNCHECKED static int is_foreign(const char *path) {
+BARE static int is_foreign(const char *path) {
     const char *name = end_of(path);
     while (name > path && name[-1] != '/') name--;
     return after(name, "leastcase") || after(path, "/usr/include/") || after(path, "/usr/local/include/") || contains(path, "/include/c++/") ||
@@ -466,7 +481,7 @@ UNCHECKED static int is_foreign(const char *path) {
 }
 
 /* If the frame is the program's own, `shown` gets its file and its line. */
-UNCHECKED static enum Origin locate(unsigned frame, const char **shown) {
+BARE static enum Origin locate(unsigned frame, const char **shown) {
     static char text[4 * PAGE];
     void *place = (void *)(executable.start + frame);
     enum Origin origin = NO_LINE;
@@ -482,54 +497,64 @@ UNCHECKED static enum Origin locate(unsigned frame, const char **shown) {
     return origin;
 }
 
-UNCHECKED static enum Origin origin_of(unsigned frame) {
+BARE static enum Origin origin_of(unsigned frame) {
     const char *shown;
     if (origins[frame] == UNKNOWN) origins[frame] = (unsigned char)locate(frame, &shown);
     return (enum Origin)origins[frame];
 }
 
-/* Adds a leaked block to the stack of its own frames, unless only a driver or a library had a part in it. */
-UNCHECKED static void count_leak(const Block *block) {
+/* Adds a leaked block to its site, the innermost of the program's own frames, unless only a driver or a library had a part in it. */
+BARE static void count_leak(const Block *block) {
     Word places[MAX_FRAMES], count = block->stack ? 0 : noted_frames(block->start, places, MAX_FRAMES), i;
     Trace noted, own;
     const Trace *whole = block->stack ? &stacks[block->stack].trace : &noted;
-    unsigned index;
+    unsigned example, index;
     noted.count = own.count = 0;
     own.is_file = block->state == OPEN_FILE;
     for (i = 0; i < count; i++) add_frame(&noted, places[i]);
     for (i = 0; i < whole->count && own.count < MAX_SHOWN_FRAMES; i++) {
         if (origin_of(whole->frames[i]) == OWN) own.frames[own.count++] = whole->frames[i];
     }
-    if (!own.count && (!whole->count || origin_of(whole->frames[0]) != NO_LINE)) return;
+    if (!own.count) return;
+    example = intern(&own);
+    own.count = 1;
     index = intern(&own);
+    if (!stacks[index].example || compare_traces(&stacks[example].trace, &stacks[stacks[index].example].trace) < 0) stacks[index].example = example;
     stacks[index].bytes += block->size;
     stacks[index].blocks++;
     stacks[index].is_direct |= block->state != INDIRECT;
 }
 
-UNCHECKED static int comes_before(const Stack *one, const Stack *other) {
-    if (!one->trace.count != !other->trace.count) return one->trace.count != 0;
+/* A block that is lost only because another is comes later, since fixing the other may cure it. */
+BARE static int comes_before(const Stack *one, const Stack *other) {
     if (one->is_direct != other->is_direct) return one->is_direct;
     if (one->bytes != other->bytes) return one->bytes > other->bytes;
     return compare_traces(&one->trace, &other->trace) < 0;
 }
 
-UNCHECKED static void report(const Stack *stack) {
+BARE static void report(const Stack *stack) {
+    const Trace *trace = &stacks[stack->example].trace;
     char text[96];
     const char *shown;
     unsigned i;
     snprintf(text, sizeof text, "leastcase-leak:\t%lu\t%lu\t%s", stack->bytes, stack->blocks, stack->trace.is_file ? "file" : "memory");
     say(text);
-    for (i = 0; i < stack->trace.count; i++) {
-        if (locate(stack->trace.frames[i], &shown) != OWN) continue;
+    for (i = 0; i < trace->count; i++) {
+        if (locate(trace->frames[i], &shown) != OWN) continue;
         say("\t");
         say(shown);
     }
     say("\n");
 }
 
+BARE static int has_unreached_blocks(void) {
+    Word i = 0;
+    while (i < block_count && blocks[i].state == REACHED) i++;
+    return i < block_count;
+}
+
 /* Whether there was any. */
-UNCHECKED static int report_leaks(void) {
+BARE static int report_leaks(void) {
     int reports;
     Word i;
     for (i = 0; i < block_count; i++) {
@@ -551,38 +576,76 @@ UNCHECKED static int report_leaks(void) {
 
 /* ---- The start and the end ---- */
 
+BARE static void end_with(int code) {
+    syscall(SYS_exit_group, code);
+}
+
+BARE static void give_up(const char *reason) {
+    say("\nleastcase-unchecked:\t");
+    say(reason);
+    say("\n");
+    end_with(UNCHECKED_CODE);
+}
+
 /* It has a frame of its own, since all that lies above it on the stack may be a root. */
-UNCHECKED __attribute__((noinline)) static int has_leaks(void) {
+BARE __attribute__((noinline)) static int has_leaks(void) {
     void *stack = has_main_returned ? (void *)first_arguments : __builtin_frame_address(0);
-    if (!is_tracking || !is_only_thread()) return 0;
-    is_tracking = 0;
+    const char *shown;
+    if (!is_only_thread()) give_up("a thread was still running when the program ended");
     /* On a coroutine's or a signal's stack, it is not known how much of the first is in use. */
-    if (!has_main_returned && !after(__asan_locate_address(stack, NULL, 0, NULL, NULL), "stack")) return 0;
-    if (!block_count || (Word)stack > (Word)first_arguments) return 0;
-    pending = (Block **)take_memory(block_count * sizeof *pending);
+    if (!has_main_returned && (!after(__asan_locate_address(stack, NULL, 0, NULL, NULL), "stack") || stack > (void *)first_arguments)) {
+        give_up("the program ended on a stack of its own");
+    }
+    pending = (Block **)take_memory((block_count + 1) * sizeof *pending);
     origins = (unsigned char *)take_memory(executable.end - executable.start);
-    if (!pending || !origins) return 0;
+    if (!is_tracking) give_up("there was no memory for the list of blocks");
+    is_tracking = 0;
+    if (!block_count) return 0;
+#ifdef __cplusplus
+    /* `exit` destroys no local object, so a right program leaves blocks. */
+    if (!has_main_returned) mode = LOST;
+#endif
     sort_blocks();
     mark((Word)stack);
+    if (!has_unreached_blocks()) return 0;
+    if (locate((unsigned)((Word)__builtin_return_address(0) - executable.start), &shown) == NO_LINE) give_up("the sanitizer cannot name lines");
     return report_leaks();
 }
 
-UNCHECKED static void check(void *unused) {
+BARE static void check(void *unused) {
     (void)unused;
     /* A register may hold the only pointer to a block. */
     __builtin_unwind_init();
     if (syscall(SYS_getpid) != first_process) return;
-    if (!has_leaks() && !has_invalid_access) return;
     fflush(NULL);
-    syscall(SYS_exit_group, FINDING_CODE);
+    if ((mode != NONE && has_leaks()) || has_invalid_access) end_with(FINDING_CODE);
+}
+
+/* For a driver. Only lost blocks count, since a function has no occasion to free what it keeps for later calls. */
+BARE void leastcase_check_and_exit(void) {
+    if (mode == UNFREED) mode = LOST;
+    has_main_returned = 1;
+    check(NULL);
+    end_with(0);
+}
+
+/* It may be called by a signal's handler, while the table is half changed. */
+BARE void leastcase_exit_at_once(int code) {
+    if (syscall(SYS_getpid) != first_process) end_with(code);
+    if (mode != NONE) give_up("the program ended with `_exit`");
+    end_with(has_invalid_access ? FINDING_CODE : code);
+}
+
+BARE void leastcase_standard_exit_at_once(int code) {
+    leastcase_exit_at_once(code);
 }
 
 /* A handler that a destructor adds runs after all other handlers and destructors. */
-UNCHECKED __attribute__((destructor(101))) static void check_last(void) {
+BARE __attribute__((destructor(101))) static void check_last(void) {
     __cxa_atexit(check, NULL, NULL);
 }
 
-UNCHECKED static void on_invalid_access(const char *text) {
+BARE static void on_invalid_access(const char *text) {
     struct stat first, current;
     has_invalid_access = 1;
     /* The sanitizer has written to whatever the program made of standard error. */
@@ -591,22 +654,22 @@ UNCHECKED static void on_invalid_access(const char *text) {
 }
 
 /* A thread that the child does not have may hold the lock. */
-UNCHECKED static void on_fork(void) {
+BARE static void on_fork(void) {
     is_tracking = 0;
 }
 
-UNCHECKED __attribute__((constructor(101))) static void watch_forks(void) {
+BARE __attribute__((constructor(101))) static void watch_forks(void) {
     pthread_atfork(NULL, NULL, on_fork);
 }
 
-UNCHECKED static int note_object(struct dl_phdr_info *object, size_t size, void *unused) {
+BARE static int note_object(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size, (void)unused;
     if (!executable.end) executable = range_of(object);
     else if (object->dlpi_addr == getauxval(AT_BASE)) linker = range_of(object);
     return 0;
 }
 
-UNCHECKED static void start(int count, char **arguments, char **environment) {
+BARE static void start(int count, char **arguments, char **environment) {
     long copy = -1, lowest;
     (void)count;
     for (; *environment; environment++) {
@@ -630,7 +693,7 @@ UNCHECKED static void start(int count, char **arguments, char **environment) {
 /* It runs before the libraries' constructors, whose blocks may come to hold the only pointer to another. */
 __attribute__((section(".preinit_array"), used)) static void (*start_first)(int, char **, char **) = start;
 
-UNCHECKED int __wrap_main(int count, char **arguments, char **environment) {
+BARE int __wrap_main(int count, char **arguments, char **environment) {
     int code;
     running_mains++;
     code = __real_main(count, arguments, environment);
