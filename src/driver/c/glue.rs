@@ -1,7 +1,7 @@
 //! Writes the file that calls one C program's functions.
 
 use super::fit::{self, Layout, Plan, Receiver, Returning, spell};
-use super::include_start;
+use super::{destructor, include_start};
 use crate::calls::Unit;
 use crate::driver::{Binding, LeftOut};
 use crate::value::Type;
@@ -28,13 +28,21 @@ pub fn write(binding: &Binding, left_out: LeftOut) -> String {
                         && let Some(own) = fit::object_type(binding, unit) =>
                 {
                     format!(
-                        "{OBJECT} = leastcase_allocate(sizeof({}));\nleastcase_start_line(\"r z\");",
+                        "{OBJECT} = leastcase_allocate_object(sizeof({}));\nleastcase_start_line(\"r z\");",
                         spell(&own)
                     )
                 }
                 (None, _) => "leastcase_start_line(\"m\");".to_owned(),
             };
-            cases += &format!("case {}: {{\n{body}\nbreak;\n}}\n", 1000 * unit.index + member);
+            let destroying = if unit.is_constructor(member) && !is_left_out {
+                writer.destroying(binding, unit)
+            } else {
+                String::new()
+            };
+            cases += &format!(
+                "case {}: {{\n{destroying}{body}\nbreak;\n}}\n",
+                1000 * unit.index + member
+            );
         }
     }
     // Old C lets these pass, and a call that has one would go wrong unseen.
@@ -52,7 +60,7 @@ pub fn write(binding: &Binding, left_out: LeftOut) -> String {
 
 #[derive(Default)]
 struct Writer {
-    /// Those that trees need, since they recurse.
+    /// Those that trees need, since they recurse, and those that destroy objects.
     functions: String,
     names: usize,
 }
@@ -61,6 +69,18 @@ impl Writer {
     fn new_name(&mut self) -> String {
         self.names += 1;
         format!("leastcase_{}", self.names)
+    }
+
+    /// The code that tells the runtime how to destroy the class's objects.
+    fn destroying(&mut self, binding: &Binding, unit: &Unit) -> String {
+        let Some(call) = destructor::call(binding, unit, "leastcase_object") else {
+            return String::new();
+        };
+        let name = self.new_name();
+        self.functions += &format!(
+            "#ifdef LEASTCASE_CHECKED\nstatic void {name}(void *leastcase_object) {{ {call}; }}\n#endif\n"
+        );
+        format!("#ifdef LEASTCASE_CHECKED\nleastcase_destroy = {name};\n#endif\n")
     }
 
     fn call(&mut self, function: &str, unit: &Unit, index: usize, plan: &Plan) -> String {
@@ -103,7 +123,7 @@ impl Writer {
         }
         if index == 0 && plan.receiver == Receiver::Pointer {
             code += &format!(
-                "{OBJECT} = leastcase_allocate(sizeof({}));\n",
+                "{OBJECT} = leastcase_allocate_object(sizeof({}));\n",
                 spell(&plan.types[0].arguments[0])
             );
         }
@@ -112,10 +132,12 @@ impl Writer {
         let made = match (plan.receiver, spell(&plan.returns)) {
             (Receiver::ReturnedPointer, _) => format!("{OBJECT} = {made};"),
             (Receiver::ReturnedCopy, own) => {
-                format!("*({own} *)({OBJECT} = leastcase_allocate(sizeof({own}))) = {made};")
+                format!("*({own} *)({OBJECT} = leastcase_allocate_object(sizeof({own}))) = {made};")
             }
             (_, own) if own == "void" => format!("{made};"),
-            _ => format!("__auto_type leastcase_result = {made};"),
+            _ => {
+                format!("__auto_type leastcase_result = {made};\nLEASTCASE_KEEP(leastcase_result);")
+            }
         };
         format!(
             "{code}if (!leastcase_all_fit()) break;\n{made}\nleastcase_start_line(\"r\");\n{result}{afterwards}"
@@ -130,7 +152,7 @@ impl Writer {
             Returning::Beside { layout, first, is_checked }
             | Returning::Buffer { layout, first, is_checked } => (layout, *first, *is_checked),
         };
-        let mut slots = Vec::new();
+        let (mut slots, mut keeping) = (Vec::new(), String::new());
         if let Returning::Buffer { .. } = plan.result {
             let (name, item) = (self.new_name(), spell(&plan.types[first].arguments[0]));
             *code += &format!(
@@ -147,14 +169,17 @@ impl Writer {
                 let name = self.new_name();
                 *code += &format!("{} {name} = {{0}};\n", spell(&own.arguments[0]));
                 *passed = format!("(void *)&{name}");
+                keeping += &format!("LEASTCASE_KEEP({name});\n");
                 slots.push(name);
             }
         }
         let written = self.write(layout, &slots);
         if is_checked {
-            format!("if (leastcase_result) {{\n{written}}} else leastcase_put_word(\"z\");\n")
+            format!(
+                "{keeping}if (leastcase_result) {{\n{written}}} else leastcase_put_word(\"z\");\n"
+            )
         } else {
-            written
+            keeping + &written
         }
     }
 

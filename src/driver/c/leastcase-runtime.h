@@ -22,8 +22,18 @@ extern void *leastcase_objects[8];
 /* It is written for each program. `member` is 1000 times its unit's index, plus its own. */
 void leastcase_call(int member, int object, const leastcase_value *given);
 
-/* Filled with zeros. */
+/* LEASTCASE_CHECKED is defined in the build that looks for leaks. In any other, nothing is kept or destroyed. */
+
+/* Nothing that these bytes lead to is a leak. */
+void leastcase_keep(const void *start, unsigned long long bytes);
+#define LEASTCASE_KEEP(variable) leastcase_keep((const void *)&(variable), sizeof(variable))
+/* The constructor's call sets it, if it is known how. Otherwise objects are kept. */
+extern void (*leastcase_destroy)(void *object);
+
+/* Filled with zeros, and kept. */
 void *leastcase_allocate(unsigned long long bytes);
+/* It is not kept, so that what its destructor forgets is lost. */
+void *leastcase_allocate_object(unsigned long long bytes);
 /* A copy that has room to grow. */
 char *leastcase_string(const leastcase_value *value);
 void leastcase_copy_string(char *place, unsigned long long room, const leastcase_value *value);

@@ -1,5 +1,6 @@
 //! C. A file is written for each program, which includes it. A class is a structure with functions.
 
+mod destructor;
 mod fit;
 mod glue;
 mod stub;

@@ -8,7 +8,28 @@
 
 enum { MAX_DEPTH = 500, MAX_NODES = 2000000, MAX_UNIT_MEMBERS = 1000 };
 
+#ifdef LEASTCASE_CHECKED
+enum { IS_CHECKED = 1 };
+#else
+enum { IS_CHECKED = 0 };
+#endif
+
+/* It is in `language/memory/leaks.c`. */
+#ifdef __cplusplus
+extern "C"
+#endif
+void leastcase_check_and_exit(void);
+
+typedef struct {
+    void **items;
+    size_t count, room;
+} Pointers;
+
 void *leastcase_objects[8];
+void (*leastcase_destroy)(void *object);
+
+/* The checker takes what a variable leads to as still in use. */
+static Pointers kept, finished_objects;
 
 static char *input;
 static char *line;
@@ -21,8 +42,27 @@ static void *or_abort(void *memory) {
     return memory;
 }
 
-void *leastcase_allocate(unsigned long long bytes) {
+static void add(Pointers *list, void *pointer) {
+    if (!IS_CHECKED || !pointer) return;
+    if (list->count == list->room) {
+        list->room = 2 * list->room + 64;
+        list->items = (void **)or_abort(realloc(list->items, list->room * sizeof pointer));
+    }
+    list->items[list->count++] = pointer;
+}
+
+void leastcase_keep(const void *start, unsigned long long bytes) {
+    for (size_t i = 0; IS_CHECKED && i < bytes / sizeof start; i++) add(&kept, ((void *const *)start)[i]);
+}
+
+void *leastcase_allocate_object(unsigned long long bytes) {
     return or_abort(calloc(bytes ? bytes : 1, 1));
+}
+
+void *leastcase_allocate(unsigned long long bytes) {
+    void *memory = leastcase_allocate_object(bytes);
+    add(&kept, memory);
+    return memory;
 }
 
 char *leastcase_string(const leastcase_value *value) {
@@ -190,13 +230,29 @@ static void report(FILE *results, int has_marks) {
     fflush(results);
 }
 
+/* It is destroyed only after the last call, so that the calls go as they do in a normal build. */
+static void finish_object(int object) {
+    add(&finished_objects, leastcase_objects[object]);
+    leastcase_objects[object] = NULL;
+}
+
+#ifdef LEASTCASE_CHECKED
+static void destroy_objects(void) {
+    for (size_t i = 0; i < sizeof leastcase_objects / sizeof *leastcase_objects; i++) finish_object((int)i);
+    for (size_t i = finished_objects.count; leastcase_destroy && i-- > 0;) {
+        leastcase_destroy(finished_objects.items[i]);
+        finished_objects.items[i] = NULL;
+    }
+}
+#endif
+
 static void call(int unit, int may_call) {
     int member = (int)next_number(), object = (int)next_number();
     leastcase_value *given = (leastcase_value *)leastcase_allocate(sizeof *given);
     read_value(given);
     is_misfit = is_endless = 0;
     leastcase_start_line("-");
-    if (member == 0) leastcase_objects[object] = NULL;
+    if (member == 0) finish_object(object);
     if (may_call && (member == 0 || leastcase_objects[object])) leastcase_call(unit * MAX_UNIT_MEMBERS + member, object, given->items);
     if (is_misfit || is_endless) leastcase_start_line(is_misfit ? "x" : "o");
     release(given);
@@ -227,6 +283,10 @@ int main(void) {
             may_call = 1;
         }
     }
+#ifdef LEASTCASE_CHECKED
+    destroy_objects();
+    leastcase_check_and_exit();
+#endif
     /* The program's handlers and destructors are no part of any call. */
     _Exit(0);
 }

@@ -184,7 +184,9 @@ fn call(binding: &Binding, unit: &Unit, index: usize) -> Option<String> {
                 .filter(|class| class.generics.is_empty())
                 .map_or(spell(held), |class| class.full_name.clone()),
         };
-        code += &format!("auto {own} = leastcase::read<{held}>({given});\n");
+        code += &format!(
+            "leastcase::Kept {own}_kept([&] {{ return leastcase::read<{held}>({given}); }});\nauto &{own} = {own}_kept.value;\n"
+        );
         let sizes =
             [format!("{given}.count"), format!("({given}.count ? {given}.items[0].count : 0)")];
         passed.push(if found.name == "&" { own.clone() } else { format!("std::move({own})") });
@@ -216,17 +218,18 @@ fn call(binding: &Binding, unit: &Unit, index: usize) -> Option<String> {
             .to_owned()
     });
     let made = match class {
-        Some(class) if index == 0 => format!("{object} = new {class}({passed})"),
+        Some(class) if index == 0 => format!("{object} = leastcase::adopt(new {class}({passed}))"),
         Some(class) => format!("static_cast<{class} *>({object})->{}({passed})", signature.name),
         None => format!("::{}({passed})", path(signature)),
     };
     let result = match member.returns {
-        None => format!("{made};\nleastcase_put_word(\"z\");"),
+        None if unit.is_constructor(index) => format!("{made};\nleastcase_put_word(\"z\");"),
+        None => format!("leastcase::skip_result([&]() -> decltype(auto) {{ return {made}; }});"),
         Some(_) if sizes.is_empty() => {
             format!("leastcase::write_result([&]() -> decltype(auto) {{ return {made}; }});")
         }
         Some(_) => format!(
-            "auto leastcase_result = {made};\nleastcase::write_array(leastcase_result, {});",
+            "auto leastcase_result = {made};\nLEASTCASE_KEEP(leastcase_result);\nleastcase::write_array(leastcase_result, {});",
             sizes.join(", ")
         ),
     };

@@ -27,13 +27,39 @@ template <class T> concept Map = requires { typename T::mapped_type; };
 
 template <class T> T read(const leastcase_value &value);
 
+template <class T> T *keep(T *pointer) {
+    LEASTCASE_KEEP(pointer);
+    return pointer;
+}
+
+// An argument or a result. Where leaks are looked for it is never destroyed, since it may hold plain
+// pointers, and who should free those is not known.
+template <class T> struct Kept {
+    union { T value; };
+    template <class Make> explicit Kept(Make make) : value(make()) {}
+#ifdef LEASTCASE_CHECKED
+    ~Kept() { leastcase_keep(this, sizeof *this); }
+#else
+    ~Kept() { value.~T(); }
+#endif
+};
+template <class Make> Kept(Make make) -> Kept<decltype(make())>;
+
+// Tells the runtime how to destroy objects like this one.
+template <class T> void *adopt(T *object) {
+#ifdef LEASTCASE_CHECKED
+    if constexpr (requires { delete object; }) leastcase_destroy = [](void *own) { delete static_cast<T *>(own); };
+#endif
+    return object;
+}
+
 // `Pointer` is a plain or a smart one.
 template <class Pointer, class Held> Pointer make_node(Held held) {
     using Node = std::remove_cvref_t<decltype(*std::declval<Pointer>())>;
-    if constexpr (std::is_default_constructible_v<Node>) return Pointer(new Node());
-    else if constexpr (requires { Node{held}; }) return Pointer(new Node{held});
-    else if constexpr (requires { Node{held, nullptr}; }) return Pointer(new Node{held, nullptr});
-    else return Pointer(new Node{held, nullptr, nullptr});
+    if constexpr (std::is_default_constructible_v<Node>) return Pointer(leastcase::keep(new Node()));
+    else if constexpr (requires { Node{held}; }) return Pointer(leastcase::keep(new Node{held}));
+    else if constexpr (requires { Node{held, nullptr}; }) return Pointer(leastcase::keep(new Node{held, nullptr}));
+    else return Pointer(leastcase::keep(new Node{held, nullptr, nullptr}));
 }
 
 template <class T> T read_tree(const leastcase_value &value) {
@@ -108,7 +134,7 @@ template <class T> T read(const leastcase_value &value) {
     else if constexpr (Tuple<T>) return read_tuple<T>(value, std::make_index_sequence<std::tuple_size_v<T>>());
     else if constexpr (std::is_pointer_v<T>) {
         const leastcase_value &list = expect(value, "[({");
-        T items = new std::remove_pointer_t<T>[list.count];
+        T items = leastcase::keep(new std::remove_pointer_t<T>[list.count]);
         for (int i = 0; i < list.count; i++) items[i] = read<std::remove_pointer_t<T>>(list.items[i]);
         return items;
     } else return Record<T>::read(value);
@@ -163,9 +189,20 @@ template <class T, class... More> void write_array(const T *items, long long cou
 }
 
 // A function that should have returned something, and is `void`, has returned none.
-template <class Call> void write_result(Call call) {
+template <class Call, class Use> void with_result(Call call, Use use) {
     if constexpr (std::is_void_v<decltype(call())>) call(), leastcase_put_word("z");
-    else leastcase::write(call());
+    else if constexpr (std::is_reference_v<decltype(call())>) {
+        const auto &result = call();
+        use(*leastcase::keep(__builtin_addressof(result)));
+    } else use(Kept(call).value);
+}
+
+template <class Call> void write_result(Call call) {
+    leastcase::with_result(call, [](const auto &result) { leastcase::write(result); });
+}
+
+template <class Call> void skip_result(Call call) {
+    leastcase::with_result(call, [](const auto &) { leastcase_put_word("z"); });
 }
 
 inline void report_error(const char *names, const char *message) {
@@ -194,7 +231,10 @@ inline void report_error() {
     } catch (const std::exception &error) {
         report_error("std::exception", error.what());
     } catch (const char *message) {
-        report_error("std::exception", message);
+        report_error("std::exception", keep(message));
+    } catch (const void *thrown) {
+        keep(thrown);
+        report_error("std::exception", "");
     } catch (...) {
         report_error("std::exception", "");
     }
