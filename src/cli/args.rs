@@ -133,7 +133,7 @@ pub enum SettingsFile {
 
 #[derive(Args)]
 pub struct Grade {
-    /// A folder or a zip: our own layout, clones, or from Canvas, Moodle, Blackboard or Gradescope [default: submissions]
+    /// A folder or a zip: our own layout, or from Canvas, Moodle, Blackboard or Gradescope [default: submissions]
     pub path: Option<PathBuf>,
     /// Grade only this problem; may be repeated
     #[arg(long, value_name = "ID")]
@@ -175,7 +175,7 @@ pub struct Delivery {
     /// Write to this file, in the format that its extension names; may be repeated
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
-    /// Weights, the late penalty, overrides and marks [default: grades.toml beside `problems/`]
+    /// Weights, the late penalty and overrides [default: grades.toml beside `problems/`]
     #[arg(long, value_name = "FILE")]
     pub grades: Option<PathBuf>,
     /// The class list, to show who handed nothing in
