@@ -29,6 +29,7 @@ mod problem;
 mod queue;
 mod referee;
 mod report;
+mod rules;
 mod sandbox;
 mod session;
 mod starter;

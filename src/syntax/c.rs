@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
+use super::condition;
 use super::summary::{Definition, Import, ImportKind, Redirection, Respelling, Summary};
 use super::tree::{children, field_children, field_text, identifiers, line, text, unquoted, walk};
 
@@ -18,9 +19,6 @@ const ONLY_IN_CPP: [&str; 7] = [
     "reference_declarator",
     "lambda_expression",
 ];
-
-/// A condition that nests deeper is taken to be unknown.
-const MAX_CONDITION_DEPTH: usize = 16;
 
 pub fn read_c(root: Node, source: &str) -> Summary {
     read(root, source, false)
@@ -85,14 +83,9 @@ impl<'a> Reader<'a> {
         }
         self.summary.is_cpp |= ONLY_IN_CPP.contains(&node.kind()) && !node.has_error();
         match node.kind() {
-            "preproc_if" | "preproc_elif" => {
-                let condition = node.child_by_field_name("condition");
-                context.condition = Some(condition.and_then(|condition| self.value(condition, 0)));
-            }
-            "preproc_ifdef" | "preproc_elifdef" => {
-                let is_negated = node.child(0).is_some_and(|word| word.kind().ends_with("ndef"));
-                let is_defined = self.is_defined(field_text(node, "name", self.source));
-                context.condition = Some(is_defined.map(|is_defined| is_defined != is_negated));
+            "preproc_if" | "preproc_elif" | "preproc_ifdef" | "preproc_elifdef" => {
+                let is_defined = |name: &str| self.is_defined(name);
+                context.condition = Some(condition::holds(node, self.source, &is_defined));
             }
             "preproc_def" | "preproc_function_def" if !context.is_disabled => {
                 self.macros.insert(field_text(node, "name", self.source));
@@ -290,29 +283,6 @@ impl<'a> Reader<'a> {
     /// The names that start with `_` are the compiler's, which may or may not define them.
     fn is_defined(&self, name: &str) -> Option<bool> {
         if name.starts_with('_') { None } else { Some(self.macros.contains(name)) }
-    }
-
-    /// The value of an `#if`'s condition, where that is plain.
-    fn value(&self, node: Node, depth: usize) -> Option<bool> {
-        if depth > MAX_CONDITION_DEPTH {
-            return None;
-        }
-        let operands = children(node);
-        let operand = |index: usize| self.value(*operands.get(index)?, depth + 1);
-        match (node.kind(), field_text(node, "operator", self.source)) {
-            ("number_literal", _) => Some(text(node, self.source) != "0"),
-            ("preproc_defined", _) => self.is_defined(text(*operands.first()?, self.source)),
-            ("identifier", _) => match text(node, self.source) {
-                "ONLINE_JUDGE" => Some(true),
-                name if self.is_defined(name) == Some(false) => Some(false),
-                _ => None,
-            },
-            ("parenthesized_expression", _) => operand(0),
-            ("unary_expression", "!") => Some(!operand(0)?),
-            ("binary_expression", "&&") => Some(operand(0)? && operand(1)?),
-            ("binary_expression", "||") => Some(operand(0)? || operand(1)?),
-            _ => None,
-        }
     }
 }
 

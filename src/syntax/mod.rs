@@ -1,6 +1,7 @@
 //! Reads source code with a parser, so that a comment or a string is never taken for code.
 
 mod c;
+pub mod condition;
 mod declarations;
 mod java;
 mod javascript;
@@ -9,7 +10,7 @@ mod rust;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod tree;
+pub mod tree;
 mod type_name;
 
 use serde::Serialize;
@@ -50,6 +51,11 @@ impl Grammar {
         .into()
     }
 
+    /// `None` if the source is too far from the language to be read.
+    pub fn parse(self, source: &str) -> Option<tree_sitter::Tree> {
+        tree::parse(&self.language(), source)
+    }
+
     /// A source with mistakes is read as far as it can be. Only its compiler may reject it.
     pub fn summarize(self, source: &str) -> Summary {
         let read = match self {
@@ -60,7 +66,7 @@ impl Grammar {
             Grammar::Python => python::read,
             Grammar::Rust => rust::read,
         };
-        match tree::parse(&self.language(), source) {
+        match self.parse(source) {
             Some(tree) => read(tree.root_node(), source),
             None => Summary::unknown(),
         }
