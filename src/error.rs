@@ -38,6 +38,8 @@ pub enum JudgeError {
         "{language} needs `{tool}`, which is not installed or not on the PATH; install it, and try again"
     )]
     MissingTool { language: String, tool: String },
+    #[error("the course needs {what}, which is not installed here; install it with {how}")]
+    NotInstalled { what: String, how: String },
     #[error("`{tool}` could not be started: {reason}")]
     ToolNotStarted { tool: String, reason: String },
     /// How the system refused a student's program.
@@ -68,6 +70,20 @@ pub enum JudgeError {
     ReferenceRejected { referee: &'static str, said: String },
     #[error("the reference fails with {referee}: {said}")]
     ReferenceFails { referee: &'static str, said: String },
+    #[error(
+        "the reference fails `{id}` ({said}); correct one of the two, or list that test in `skip`"
+    )]
+    ReferenceFailsTest { id: String, said: String },
+    #[error("the reference itself breaks the rules on memory: {0}")]
+    ReferenceMisusesMemory(String),
+    #[error("the memory checker cannot run: {0}")]
+    NoMemoryChecker(String),
+    #[error(
+        "the answers come from {0}'s random numbers, and this language draws others from the same seed; set `languages`, or use `values`"
+    )]
+    OtherGenerator(String),
+    #[error("it draws random numbers with {0}, which `random` cannot fix")]
+    UnfixedRandom(String),
     #[error("{role} failed: {how}")]
     RefereeFailed { role: &'static str, how: String },
     #[error("{role} failed; the instructor can see why with `leastcase check --show-hidden`")]
@@ -105,6 +121,8 @@ pub enum JudgeError {
     // A program's files.
     #[error("the program builds by itself, but not with the code that calls its functions: {0}")]
     DriverClash(String),
+    #[error("this {0} program could not be read well enough to check `forbid` and `require`")]
+    RulesUnchecked(String),
     /// Why work that was handed in did not arrive.
     #[error("{0}")]
     Lost(String),

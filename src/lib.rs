@@ -39,6 +39,7 @@ mod suite;
 mod syntax;
 mod text;
 mod threads;
+mod unit_tests;
 mod value;
 mod verify;
 

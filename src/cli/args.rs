@@ -76,6 +76,9 @@ pub enum Command {
         /// The folder; it is made if need be, and nothing in it is overwritten
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        /// Write a first Python course, with prompts, a function, unit tests and a rule
+        #[arg(long)]
+        python: bool,
     },
     /// Judge what `grade --queue` posts, until stopped
     #[cfg(feature = "queue")]

@@ -5,20 +5,17 @@ use std::sync::Arc;
 
 use super::args::Shared;
 use super::{Status, Stop, print};
-use crate::language::{BuildLimits, Language, Languages};
+use crate::language::{BuildLimits, Language, Languages, Toolbox};
 use crate::problem::Course;
-use crate::report::{self, Diagnosis, Toolchain};
-use crate::text;
+use crate::report::{self, Diagnosis, Need, Toolchain};
+use crate::{text, verify};
 
 pub fn run(shared: &Shared) -> Result<Status, Stop> {
     let is_json = shared.is_json()?;
     // It works outside a course too, with the built-in languages.
     let folder = shared.problems_folder(Path::new("."));
-    let languages = folder
-        .as_deref()
-        .map(Course::open)
-        .transpose()?
-        .map_or_else(Languages::builtin, |course| course.languages);
+    let course = folder.as_deref().map(Course::open).transpose()?;
+    let languages = course.as_ref().map_or_else(Languages::builtin, |own| own.languages.clone());
     let toolbox = shared.toolbox(BuildLimits::default(), folder.as_deref().as_slice())?;
     let inspect = |language: &Arc<Language>| {
         let found = toolbox.inspect(language);
@@ -33,8 +30,9 @@ pub fn run(shared: &Shared) -> Result<Status, Stop> {
         }
     };
     let cache = shared.cache_folder().map(|folder| text::escape_path(&folder));
-    let diagnosis =
-        Diagnosis::new(&toolbox.machine.policy, languages.iter().map(inspect).collect(), cache);
+    let toolchains = languages.iter().map(inspect).collect();
+    let needs = course.map_or(Vec::new(), |course| needs(&course, &toolbox));
+    let diagnosis = Diagnosis::new(&toolbox.machine.policy, toolchains, needs, cache);
     print(|out| {
         if is_json {
             report::write_json(out, &diagnosis)
@@ -43,4 +41,18 @@ pub fn run(shared: &Shared) -> Result<Status, Stop> {
         }
     })?;
     Ok(Status::Success)
+}
+
+/// A broken problem is for `verify` to report.
+fn needs(course: &Course, toolbox: &Toolbox) -> Vec<Need> {
+    let mut needs: Vec<Need> = Vec::new();
+    for problem in course.names.keys().filter_map(|id| course.load_definition(id).ok()) {
+        for (name, found) in verify::check_needs(&problem, &course.languages, toolbox) {
+            let need = Need { name, error: found.err().map(|error| error.to_string()) };
+            if !needs.contains(&need) {
+                needs.push(need);
+            }
+        }
+    }
+    needs
 }

@@ -13,8 +13,9 @@ use crate::document::BadFile;
 use crate::store::Store;
 use crate::{report, starter, text};
 
-pub fn init(folder: &Path, shared: &Shared) -> Result<Status, Stop> {
-    let (is_json, files) = (shared.is_json()?, starter::course());
+pub fn init(folder: &Path, is_python: bool, shared: &Shared) -> Result<Status, Stop> {
+    let is_json = shared.is_json()?;
+    let files = if is_python { starter::python_course() } else { starter::course() };
     if let Some(taken) =
         files.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
     {

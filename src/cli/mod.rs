@@ -101,7 +101,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(&args, &shared),
         Command::Report(args) => saved::run(&args, &shared),
         Command::Pack(args) => pack::run(&args, &shared),
-        Command::Init { folder } => install::init(&folder, &shared),
+        Command::Init { folder, python } => install::init(&folder, python, &shared),
         #[cfg(feature = "queue")]
         Command::Worker { queue, access } => queue::work(&queue, &access, shared),
         Command::Cache { action } => install::cache(action, &shared),

@@ -101,6 +101,13 @@ pub enum Diagnosis {
         advice: Option<String>,
     },
 
+    /// For a rule that was broken.
+    Deduction {
+        points: f64,
+        reason: String,
+        place: Option<String>,
+    },
+
     // Not about the program's code.
     Unexplained {
         reason: String,

@@ -95,6 +95,12 @@ impl Display for Diagnosis {
                 "{} more points are on hidden tests, which this pack does not hold",
                 text::show_points(*points)
             ),
+            Deduction { points, reason, place } => &format!(
+                "{reason}{}; that costs {} {}",
+                place.as_ref().map_or(String::new(), |place| format!(" ({place})")),
+                text::show_points(*points),
+                if *points == 1.0 { "point" } else { "points" }
+            ),
             Worded(words) => words,
         };
         out.write_str(sentence)

@@ -60,6 +60,9 @@ pub fn explain(
     }
     let mut explanation = failing.present(suite, program);
     shrunk(&explanation);
+    if failing.result.memory_fault.is_some() {
+        return Ok(explanation);
+    }
     let (_, cells, magnitude) = failing.calls().script.size();
     if verdict == Verdict::TimeLimit && cells <= TINY_CELLS && magnitude <= SMALL_NUMBERS {
         explanation.hints.push(if failing.result.end == End::IdleLimit {
@@ -181,8 +184,7 @@ pub fn add_cause(
         return Ok(false);
     };
     if failing.result.verdict == Verdict::RuntimeError {
-        (explanation.message, explanation.location) =
-            (Some(crash::with_line(&cause)), cause.location);
+        (explanation.message, explanation.location) = (Some(cause.with_line()), cause.location);
     } else {
         explanation.hints.push(crash::likely(cause));
     }

@@ -23,7 +23,7 @@ pub fn debug_build(suite: &Suite, program: &Program, verdict: Verdict) -> Option
     let language = &program.source.language;
     let helps = verdict == Verdict::RuntimeError
         || (verdict == Verdict::WrongAnswer && language.debug_wrong_answers);
-    if !helps || !language.has_debug_build() {
+    if !helps || !program.source.has_debug_build() {
         return None;
     }
     suite.toolbox.build(&program.source, BuildKind::Debug).ok()
@@ -50,7 +50,7 @@ pub fn add_cause(
             };
             if let Some(cause) = sanitized.or_else(own) {
                 (explanation.message, explanation.location) =
-                    (Some(with_line(&cause)), cause.location);
+                    (Some(cause.with_line()), cause.location);
             }
         }
         _ => {}
@@ -100,11 +100,4 @@ pub fn likely(cause: Cause) -> Diagnosis {
         line: cause.location.map(|location| location.line),
         cause: cause.words,
     }
-}
-
-pub fn with_line(cause: &Cause) -> String {
-    cause.location.as_ref().map_or_else(
-        || cause.words.clone(),
-        |location| format!("line {}: {}", location.line, cause.words),
-    )
 }

@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use super::search::{FailingRun, brief_allowance};
+use super::search::{FailingRun, brief_attempt, cost_of_run};
 use crate::calls::{self, Answered, Fault, Outcome, Recipe, Script};
 use crate::case::Case;
 use crate::error::JudgeError;
-use crate::judge::{self, TestResult, Verdict};
+use crate::judge::{TestResult, Verdict};
 use crate::language::{Executor, Program};
 use crate::sandbox::End;
 use crate::suite::Suite;
@@ -25,12 +25,14 @@ const MIN_BUDGET: usize = 200;
 #[derive(PartialEq)]
 enum Kind {
     Error(String),
+    Memory(String),
     End(Verdict, End),
 }
 
 impl Kind {
     fn of(result: &TestResult) -> Kind {
         match result.run.calls.outcomes.get(result.failing_call()) {
+            _ if let Some(fault) = &result.memory_fault => Kind::Memory(fault.kind.clone()),
             Some(Outcome::Raised(error)) if result.verdict == Verdict::RuntimeError => {
                 Kind::Error(error.name.clone())
             }
@@ -171,6 +173,14 @@ impl<'a> CallSearch<'a> {
                     rest = &rest[batch.len()..];
                     continue;
                 }
+                // Nothing says which of the calls leaked.
+                if result.memory_fault.is_some() {
+                    let (front, back) = batch.split_at(batch.len() / 2);
+                    return match self.first_failing(front.to_vec(), may_share)? {
+                        None => self.first_failing(back.to_vec(), may_share),
+                        found => Ok(found),
+                    };
+                }
                 let ends = batch.iter().scan(0, |end, own| {
                     Some(std::mem::replace(end, *end + own.answers.len()) + own.answers.len())
                 });
@@ -205,14 +215,10 @@ impl<'a> CallSearch<'a> {
     }
 
     fn run(&mut self, case: &Case) -> Result<TestResult, JudgeError> {
-        let result = judge::attempt(
-            self.suite,
-            &mut *self.executor,
-            case,
-            brief_allowance(self.suite, case),
-        )?;
+        let is_checked = matches!(self.kind, Kind::Memory(_));
+        let result = brief_attempt(self.suite, &mut *self.executor, case, is_checked)?;
         let cost = if result.run.observation.ended_itself() {
-            1 + case.size() / (16 * BATCH_CELLS)
+            cost_of_run(is_checked) + case.size() / (16 * BATCH_CELLS)
         } else {
             self.budget / RUNS_TO_A_LIMIT
         };

@@ -98,6 +98,9 @@ pub fn explain(
         let failing_run = search.smallest(first)?;
         let mut explanation = failing_run.present(suite, program);
         shrunk(&explanation);
+        if failing_run.result.memory_fault.is_some() {
+            return Ok(explanation);
+        }
         explanation.hints = search.observations(&failing_run)?;
         if prompts::only_prompts_differ(suite, program, &failing_run) {
             explanation.hints.insert(0, Diagnosis::OnlyPrompts);
@@ -183,6 +186,12 @@ impl FailingRun {
             run_summary,
             outline,
         };
-        Explanation { counterexample: Some(counterexample), message, ..Explanation::default() }
+        let location = result.memory_fault.as_ref().and_then(|fault| fault.location.clone());
+        Explanation {
+            counterexample: Some(counterexample),
+            message,
+            location,
+            ..Explanation::default()
+        }
     }
 }

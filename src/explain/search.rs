@@ -41,6 +41,26 @@ pub fn brief_allowance(suite: &Suite, case: &Case) -> Allowance {
     }
 }
 
+/// With `is_checked`, a run that passes is repeated with the memory checker.
+pub fn brief_attempt(
+    suite: &Suite,
+    executor: &mut dyn Executor,
+    case: &Case,
+    is_checked: bool,
+) -> Result<TestResult, JudgeError> {
+    let result = judge::attempt(suite, executor, case, brief_allowance(suite, case))?;
+    if is_checked {
+        judge::check_memory(suite, executor.program(), case, result)
+    } else {
+        Ok(result)
+    }
+}
+
+/// The memory checker is slow to start.
+pub fn cost_of_run(is_checked: bool) -> usize {
+    if is_checked { 6 } else { 1 }
+}
+
 /// An input and how the program failed on it.
 pub struct FailingRun {
     pub case: Case,
@@ -57,12 +77,14 @@ impl From<Failure> for FailingRun {
 #[derive(PartialEq)]
 enum Kind {
     Crash(End, Option<String>),
+    Memory(String),
     Other(Verdict),
 }
 
 impl Kind {
     fn of(result: &TestResult, source: &Source) -> Kind {
         match result.verdict {
+            _ if let Some(fault) = &result.memory_fault => Kind::Memory(fault.kind.clone()),
             Verdict::RuntimeError => Kind::Crash(
                 result.end.clone(),
                 source
@@ -238,14 +260,10 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, case: &Case) -> Result<TestResult, JudgeError> {
-        let result = judge::attempt(
-            self.suite,
-            &mut *self.executor,
-            case,
-            brief_allowance(self.suite, case),
-        )?;
+        let is_checked = matches!(self.kind, Kind::Memory(_));
+        let result = brief_attempt(self.suite, &mut *self.executor, case, is_checked)?;
         let cost = if matches!(result.end, End::Exited(_) | End::Signaled(_)) {
-            1 + case.input().len() / (4 * SMALL)
+            cost_of_run(is_checked) + case.input().len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
         };

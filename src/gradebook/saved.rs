@@ -12,7 +12,7 @@ use crate::document::BadFile;
 use crate::explain::{Counterexample, Explanation, Growth};
 use crate::input::Outline;
 use crate::judge::{Excerpt, GroupResult, Judgement, RunSummary, TestSummary, Verdict};
-use crate::language::{Location, Rejection};
+use crate::language::{CellLine, Location, Rejection};
 use crate::sandbox::Isolation;
 use crate::session::{CommonMistake, Evidence, Graded};
 use crate::submission::{Platform, Receipt, Student};
@@ -129,6 +129,9 @@ struct SavedLocation {
     line: usize,
     #[serde(default)]
     file: String,
+    /// In a notebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cell: Option<CellLine>,
 }
 
 /// What only our own reports read.
@@ -185,9 +188,11 @@ impl From<&Cell<'_>> for Record {
                 expected,
                 actual,
             }),
-            location: explanation
-                .location
-                .map(|Location { line, file, .. }| SavedLocation { line, file }),
+            location: explanation.location.map(|Location { line, file, cell, .. }| SavedLocation {
+                line,
+                file,
+                cell,
+            }),
             growth: explanation.growth,
             hints: graded.hints().map(Diagnosis::to_string).collect(),
             groups: judgement.groups,
@@ -236,17 +241,16 @@ impl From<Record> for Graded {
             }),
             ..Judgement::untested(record.verdict, message)
         };
-        let explanation = Explanation {
-            counterexample,
-            location: record.location.map(|SavedLocation { line: number, file }| Location {
-                file,
-                line: number,
-                text: line,
-            }),
-            growth: record.growth,
-            message: None,
-            hints: record.hints.iter().map(text::escape_lines).map(Diagnosis::Worded).collect(),
-        };
+        let explanation =
+            Explanation {
+                counterexample,
+                location: record.location.map(|SavedLocation { line: number, file, cell }| {
+                    Location { file, cell, line: number, text: line }
+                }),
+                growth: record.growth,
+                message: None,
+                hints: record.hints.iter().map(text::escape_lines).map(Diagnosis::Worded).collect(),
+            };
         let Record { student, problem, file, language, max_score, evidence, receipt, .. } = record;
         Self {
             student,

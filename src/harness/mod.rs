@@ -5,6 +5,7 @@ mod command;
 mod dialogue;
 mod interactive;
 mod prompts;
+mod unit_tests;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::sandbox::{Blob, End, Observation};
 
 pub use calls::run_script;
 pub use prompts::Prompts;
+pub use unit_tests::{SetRun, Tested};
 
 pub trait Harness: Send + Sync {
     /// Runs the program once.

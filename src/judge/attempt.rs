@@ -5,7 +5,7 @@ use crate::calls::{Fault, first_fault};
 use crate::case::Case;
 use crate::error::JudgeError;
 use crate::harness::Run;
-use crate::language::{Allowance, Executor, Turn};
+use crate::language::{Allowance, Cause, Executor, Turn};
 use crate::referee::Ruling;
 use crate::sandbox::End;
 use crate::suite::Suite;
@@ -21,11 +21,17 @@ pub struct TestResult {
     pub(super) allowance: Allowance,
     /// The first call that went wrong, and how.
     pub fault: Option<(usize, Fault)>,
+    /// Its results were right, and this is why it fails all the same.
+    pub memory_fault: Option<Cause>,
 }
 
 impl TestResult {
     /// The call that went wrong, or else the one that the run ended in.
     pub fn failing_call(&self) -> usize {
+        // A leak is found only at the end, and may come from any call.
+        if self.memory_fault.is_some() {
+            return self.run.calls.outcomes.len().saturating_sub(1);
+        }
         self.fault.map_or(self.run.calls.last, |(index, _)| index)
     }
 }
@@ -55,7 +61,15 @@ pub(super) fn judge_run(
         let fault = first_fault(calls, &run.calls.outcomes, &suite.problem.comparison);
         let verdict = verdict::decide_calls(calls, &run, &end, fault.map(|(_, fault)| fault));
         let end = if fault.is_some() { End::Exited(0) } else { end };
-        return Ok(TestResult { verdict, end, run, ruling: None, allowance, fault });
+        return Ok(TestResult {
+            verdict,
+            end,
+            run,
+            ruling: None,
+            allowance,
+            fault,
+            memory_fault: None,
+        });
     }
     let mut ruling = run.ruling.clone();
     if let Some(checker) = &suite.checker
@@ -68,5 +82,5 @@ pub(super) fn judge_run(
     }
     let comparison = &suite.problem.comparison;
     let verdict = verdict::decide(&case.expected, comparison, &run, &end, ruling.as_ref());
-    Ok(TestResult { verdict, end, run, ruling, allowance, fault: None })
+    Ok(TestResult { verdict, end, run, ruling, allowance, fault: None, memory_fault: None })
 }

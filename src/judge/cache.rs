@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{RunSummary, TestResult, TestSummary, Verdict};
+use crate::language::Location;
 use crate::referee::Credit;
 use crate::store::Key;
 use crate::suite::Suite;
@@ -36,8 +37,22 @@ impl Mark {
             cpu_ms,
             memory_kib,
             is_case: suite.planned(index).is_named(),
+            detail: None,
         }
     }
+}
+
+/// How a program did on one unit test. Nothing is concealed yet.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct UnitMark {
+    pub verdict: Verdict,
+    /// Of the test's points.
+    pub share: f64,
+    pub message: String,
+    pub assertion: Option<String>,
+    pub location: Option<Location>,
+    /// Of the whole process that it ran in.
+    pub memory_kib: u64,
 }
 
 /// Tests are known by their content, so one that is renamed or moved is not run again.
@@ -46,6 +61,8 @@ pub struct ResultCache {
     marks: HashMap<u64, Mark>,
     /// Of the test that was last the first to fail.
     run_summary: Option<(u64, RunSummary)>,
+    /// By the set of unit tests.
+    unit_marks: HashMap<u64, Vec<UnitMark>>,
 }
 
 fn short(test: Key) -> u64 {
@@ -70,6 +87,14 @@ impl ResultCache {
 
     pub(super) fn note_run_summary(&mut self, test: Key, run_summary: RunSummary) {
         self.run_summary = Some((short(test), run_summary));
+    }
+
+    pub(super) fn unit_marks(&self, set: Key) -> Option<Vec<UnitMark>> {
+        self.unit_marks.get(&short(set)).cloned()
+    }
+
+    pub(super) fn note_unit_marks(&mut self, set: Key, marks: Vec<UnitMark>) {
+        self.unit_marks.insert(short(set), marks);
     }
 
     pub fn forget(&mut self, test: Key) {

@@ -146,7 +146,7 @@ impl Reporter<'_> {
                 let place =
                     error.frames.iter().find_map(|(file, line)| self.source.locate(file, *line));
                 let line =
-                    place.as_ref().map_or(String::new(), |place| format!("line {}: ", place.line));
+                    place.as_ref().map_or(String::new(), |place| format!("{}: ", place.place()));
                 summary.location = place.or(summary.location.take());
                 format!(
                     "{line}{} {}",
@@ -209,10 +209,8 @@ impl Reporter<'_> {
 
     fn misfit(&self, summary: &mut CallSummary) -> String {
         let (expected, found) = self.signatures();
-        let line = summary
-            .location
-            .as_ref()
-            .map_or(String::new(), |place| format!("line {}: ", place.line));
+        let line =
+            summary.location.as_ref().map_or(String::new(), |place| format!("{}: ", place.place()));
         let message = match &found {
             Some(found) => {
                 format!("{line}the signature does not fit: expected `{expected}`, found `{found}`")
@@ -240,7 +238,7 @@ impl Reporter<'_> {
         });
         let remark = near
             .as_ref()
-            .map_or(String::new(), |(name, place)| format!("; line {} has `{name}`", place.line));
+            .map_or(String::new(), |(name, place)| format!("; {} has `{name}`", place.place()));
         summary.location = near.map(|(_, place)| place).or(summary.location.take());
         format!(
             "the {what} `{}` is missing: expected `{}`{remark}",

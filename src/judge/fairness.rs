@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::attempt::{TestResult, attempt, judge_run};
+use super::memory::check_memory;
 use super::verdict::{Verdict, is_late};
 use crate::case::Case;
 use crate::error::JudgeError;
-use crate::language::{Executor, Program, Turn};
+use crate::language::{Executor, Language, Program, Random, Turn};
 use crate::referee::ProblemProgram;
-use crate::sandbox::End;
+use crate::sandbox::{End, Observation};
 use crate::suite::Suite;
 
 /// A busy machine can make a program's CPU time this many times longer. A run that ends within
@@ -41,11 +42,12 @@ pub fn judge_case(
     if result.verdict != Verdict::Accepted {
         rule_out_the_machine(suite, executor.program(), &result)?;
         rule_out_the_problem(suite, case, &result)?;
+        rule_out_the_seed(suite, &executor.program().source.language)?;
         if matches!(result.end, End::Exited(1..) | End::Signaled(_)) {
             suite.toolbox.prove(&executor.program().source.language)?;
         }
     }
-    Ok(result)
+    check_memory(suite, executor.program(), case, result)
 }
 
 fn rule_out_the_machine(
@@ -57,11 +59,7 @@ fn rule_out_the_machine(
     if result.verdict == Verdict::JudgeError {
         return Err(JudgeError::NotRun(result.describe_end(&program.source)));
     }
-    if result.end != End::ScratchLimit
-        && let Some(withheld) = observation.withheld
-    {
-        return Err(suite.toolbox.cannot_allow(withheld));
-    }
+    rule_out_the_sandbox(suite, observation)?;
     // Any program can print this, so it only says that the loader is worth asking.
     let said = |words: &str| String::from_utf8_lossy(&observation.stderr).contains(words);
     if matches!(result.end, End::Exited(1 | 127))
@@ -69,6 +67,33 @@ fn rule_out_the_machine(
         && let Some(library) = suite.toolbox.missing_library(program)
     {
         return Err(JudgeError::MissingLibrary(library));
+    }
+    Ok(())
+}
+
+/// For a run that failed: it may have lacked something that the grader should have given it.
+pub fn rule_out_the_sandbox(suite: &Suite, observation: &Observation) -> Result<(), JudgeError> {
+    if observation.end != End::ScratchLimit
+        && let Some(withheld) = observation.withheld
+    {
+        return Err(suite.toolbox.cannot_allow(withheld));
+    }
+    match suite.problem.kit.random.as_ref().and(Random::unfixed_in(&observation.stderr)) {
+        Some(what) => Err(JudgeError::UnfixedRandom(what)),
+        None => Ok(()),
+    }
+}
+
+/// Each language draws other numbers from one seed, so only a checker could judge them.
+fn rule_out_the_seed(suite: &Suite, language: &Language) -> Result<(), JudgeError> {
+    let problem = &suite.problem;
+    if let (Some(Random::Seed(_)), Some(reference)) = (&problem.kit.random, &problem.reference)
+        && problem.checker.is_none()
+        && problem.interactor.is_none()
+        && reference.language.id != language.id
+        && !(reference.language.is_c_family() && language.is_c_family())
+    {
+        return Err(JudgeError::OtherGenerator(reference.language.name.clone()));
     }
     Ok(())
 }

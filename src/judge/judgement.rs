@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{RunSummary, Verdict};
 use crate::diagnosis::Diagnosis;
 use crate::error::JudgeError;
-use crate::language::Rejection;
+use crate::language::{Location, Rejection};
 use crate::text;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +23,10 @@ pub struct Judgement {
     pub rejection: Option<Rejection>,
     /// What the author wrote for the group of the first failing test, or a word on absent groups.
     pub group_hint: Option<Diagnosis>,
+    /// The line that a unit test's failure or a broken rule is about.
+    pub location: Option<Location>,
+    /// What cost points without being a failure.
+    pub remarks: Vec<Diagnosis>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,9 +35,38 @@ pub struct TestSummary {
     pub verdict: Verdict,
     pub cpu_ms: f64,
     pub memory_kib: u64,
-    /// It is one of `[[cases]]`, and so in the checklist.
+    /// It is in the checklist: one of `[[cases]]`, a unit test or a broken rule.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_case: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<TestDetail>>,
+}
+
+/// What a unit test or a broken rule has besides its verdict. A hidden test has only its points.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestDetail {
+    #[serde(serialize_with = "text::whole_if_so")]
+    pub score: f64,
+    #[serde(serialize_with = "text::whole_if_so")]
+    pub points: f64,
+    pub message: String,
+    pub assertion: Option<String>,
+    pub location: Option<Location>,
+}
+
+impl TestDetail {
+    pub(super) fn worth(score: f64, points: f64) -> Self {
+        Self { score, points, ..Self::default() }
+    }
+}
+
+impl TestSummary {
+    /// A line of the checklist that has no run of its own to be timed.
+    pub(super) fn listed(name: String, verdict: Verdict, detail: TestDetail) -> Self {
+        let (name, detail) = (name.into(), Some(Box::new(detail)));
+        Self { name, verdict, cpu_ms: 0.0, memory_kib: 0, is_case: true, detail }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,9 +82,23 @@ pub struct GroupResult {
 }
 
 impl Judgement {
-    /// The named cases, every one of which is run.
+    /// The named cases and the unit tests, every one of which is run, and the broken rules.
     pub fn checklist(&self) -> impl Iterator<Item = &TestSummary> {
         self.tests.iter().filter(|test| test.is_case)
+    }
+
+    /// This line of the checklist becomes the first failure.
+    pub(super) fn fail_by(&mut self, test: &TestSummary, hint: Option<&str>) {
+        let detail = test.detail.as_deref().expect("it is a unit test or a rule");
+        let lines = Vec::from_iter(detail.message.lines().map(str::trim).take(3));
+        let said = text::clip(&lines.join("; "), 240);
+        self.message = match &detail.location {
+            _ if said.is_empty() => format!("{} on a hidden test", test.verdict.names().1),
+            Some(location) => format!("{}: {said}", location.place()),
+            None => said,
+        };
+        (self.verdict, self.failure, self.location) = (test.verdict, None, detail.location.clone());
+        self.group_hint = hint.map(|hint| Diagnosis::Worded(hint.to_owned()));
     }
 
     /// For a program that was never run.
@@ -66,6 +113,8 @@ impl Judgement {
             failure: None,
             rejection: None,
             group_hint: None,
+            location: None,
+            remarks: Vec::new(),
         }
     }
 }
@@ -75,7 +124,7 @@ impl From<Rejection> for Judgement {
         let place = rejection
             .location
             .as_ref()
-            .map_or(String::new(), |location| format!("line {}: ", location.line));
+            .map_or(String::new(), |location| format!("{}: ", location.place()));
         let message = format!("{place}{}", rejection.message);
         Self { rejection: Some(rejection), ..Self::untested(Verdict::CompileError, message) }
     }

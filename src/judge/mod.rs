@@ -1,14 +1,18 @@
 //! Runs a built program on a problem's cases and scores it. Knows nothing of terminals.
 
+mod assertion;
 mod attempt;
 mod cache;
 mod call_summary;
 mod excerpt;
 mod fairness;
 mod judgement;
+mod memory;
+mod rules;
 mod run_summary;
 mod schedule;
 mod score;
+mod unit_tests;
 mod verdict;
 
 use std::sync::Arc;
@@ -26,6 +30,7 @@ pub use cache::{Mark, ResultCache};
 pub use excerpt::Excerpt;
 pub use fairness::{NEAR, fails_reference, judge_case, vouch_for};
 pub use judgement::{GroupResult, Judgement, TestSummary};
+pub use memory::check_memory;
 pub use run_summary::{RunSummary, Setup};
 pub use score::rounded;
 pub use verdict::Verdict;
@@ -70,7 +75,27 @@ impl RunOptions<'_> {
     }
 }
 
+/// The failure is the case that the verdict comes from, if it comes from one.
 pub fn judge(
+    suite: &Suite,
+    program: &Arc<Program>,
+    options: RunOptions,
+    cache: &mut ResultCache,
+) -> Result<(Judgement, Option<FirstFailure>), JudgeError> {
+    let (mut judgement, mut failure) = judge_cases(suite, program, options, cache)?;
+    if judgement.rejection.is_some() {
+        return Ok((judgement, failure));
+    }
+    if !suite.problem.unit_tests.sets.is_empty() {
+        judgement = unit_tests::add(suite, program, judgement, cache)?;
+    }
+    rules::apply(&suite.problem, &program.source, &mut judgement)?;
+    let first = judgement.tests.iter().find(|test| test.verdict != Verdict::Accepted);
+    failure.take_if(|_| first.is_some_and(|test| test.detail.is_some()));
+    Ok((judgement, failure))
+}
+
+fn judge_cases(
     suite: &Suite,
     program: &Arc<Program>,
     options: RunOptions,
@@ -150,7 +175,7 @@ fn with_score(
     judgement.groups = score::groups(&problem.groups, &marked)?;
     let score = score::total(&judgement.groups, &marked);
     let is_accepted = judgement.verdict == Verdict::Accepted;
-    if is_accepted && score < rounded(problem.max_score()) {
+    if is_accepted && score < rounded(problem.max_score() - problem.unit_tests.points()) {
         judgement.message += ", for part of the points";
     }
     if is_accepted && problem.hidden_points > 0.0 {

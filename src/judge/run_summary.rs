@@ -152,15 +152,21 @@ impl TestResult {
             (source.binding.as_ref().expect("it was built with its driver"), self.failing_call());
         // A few earlier parts may be what makes this one fail, but many only bury it.
         let shown = all.only(
-            if all.answers.len() <= MAX_CALLS_SHOWN {
+            if all.answers.len() <= MAX_CALLS_SHOWN || self.memory_fault.is_some() {
                 0
             } else {
                 all.script.part_around(last).start
             }..last + 1,
         );
         let calls = binding.spell(&shown.script);
-        let summary =
-            call_summary::summarize(self, all, source, &calls[calls.len() - 1], comparison);
+        let summary = match &self.memory_fault {
+            Some(fault) => call_summary::CallSummary {
+                message: fault.with_line(),
+                location: fault.location.clone(),
+                ..Default::default()
+            },
+            None => call_summary::summarize(self, all, source, &calls[calls.len() - 1], comparison),
+        };
         let mut failing = FailingCalls {
             location: summary.location,
             notation: String::new(),
@@ -192,6 +198,7 @@ impl TestResult {
     fn message(&self, source: &Source) -> String {
         let cause = || source.language.errors().cause(&self.run.observation.stderr, source);
         match (&self.ruling, self.verdict) {
+            _ if let Some(fault) = &self.memory_fault => fault.with_line(),
             (_, Verdict::Accepted) => "the output is right".to_owned(),
             (Some(ruling), Verdict::WrongAnswer) if !ruling.message.is_empty() => {
                 ruling.message.clone()

@@ -123,7 +123,7 @@ pub fn decide(
     of_abnormal_end(end)
 }
 
-fn of_abnormal_end(end: &End) -> Verdict {
+pub fn of_abnormal_end(end: &End) -> Verdict {
     match end {
         End::Exited(_) | End::Signaled(_) | End::TaskLimit => Verdict::RuntimeError,
         End::CpuLimit | End::IdleLimit => Verdict::TimeLimit,

@@ -54,8 +54,12 @@ impl Allowance {
     pub(super) fn limits(&self, program: &Program) -> Limits {
         let language = &program.source.language;
         let (cpu, stack) = (self.time_for(language), self.memory + language.extra_memory);
-        let memory =
-            if program.build_kind == BuildKind::Debug { 2 * stack + DEBUG_MEMORY } else { stack };
+        let memory = match program.build_kind {
+            BuildKind::Normal => stack,
+            BuildKind::Debug => 2 * stack + DEBUG_MEMORY,
+            // Each small block has a margin, and an entry in the checker's list.
+            BuildKind::Checked => 5 * stack + DEBUG_MEMORY,
+        };
         Limits {
             cpu,
             idle: self.idle_for(language),

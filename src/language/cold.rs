@@ -10,6 +10,9 @@ use super::{Argument, BuildKind, Executor, Invocation, Program};
 use crate::error::JudgeError;
 use crate::sandbox::{Command, End, Files, Limits, Observation, Purpose, Streams};
 
+/// For a course's own build with a sanitizer. Its leak check needs ptrace, and would fail every run.
+const OWN_SANITIZER: &str = "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0";
+
 pub struct ColdExecutor {
     machine: Arc<Machine>,
     program: Arc<Program>,
@@ -74,7 +77,7 @@ impl ColdExecutor {
                 &self.machine,
                 source,
                 files,
-                &source.data,
+                &self.program.working_files(),
                 &self.command,
                 Limits { output: limits.output.max(SCRATCH_BYTES), ..limits },
                 None,
@@ -104,6 +107,8 @@ impl ColdExecutor {
         }
         if *build_kind == BuildKind::Debug {
             command.env.extend_from_slice(&source.language.errors().debug_env);
+        } else if source.language.is_c_family() && source.additions.may_sanitize() {
+            command.env.push(OWN_SANITIZER.to_owned());
         }
         let mut observation = shell.sandbox.run(&command, streams, &attachments, given)?;
         self.shell = Some(shell);

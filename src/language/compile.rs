@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::errors::one_line;
+use super::identify::is_executable;
 use super::shell::Shell;
 use super::{BuildError, BuildLimits, Location, Rejection, Source, Toolbox, Turn, gcc};
 use crate::error::JudgeError;
@@ -37,10 +38,15 @@ impl Toolbox {
             entries: SCRATCH_ENTRIES,
         };
         // Tools such as `make` write beside the sources.
-        let names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
+        let mut names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
+        // A student's `makefile` or stale `.o` file would decide what the problem's own build does.
+        if source.additions.build.is_some() {
+            names.retain(|name| !source.data.contains(name));
+        }
         let mut shell =
             Shell::start(&self.machine, source, &source.files, &names, command, limits, headers)?;
-        let command = shell.command(source, limits, memory, Purpose::Build);
+        let in_place = source.additions.builds_in_place();
+        let command = shell.command(source, limits, memory, Purpose::Build { in_place });
         Ok(self.machine.take_turn(Turn::Shared, || {
             shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[], &Files::default())
         })?)
@@ -53,9 +59,14 @@ impl Toolbox {
         }
         let observation = self.run_compiler(source, command)?;
         if observation.succeeded() {
-            return Ok(observation.handed_back);
+            return Ok(products(source, observation.handed_back));
         }
         let log = log_of(&observation, source);
+        if let Some(tool) = gcc::missing_from_make(&log).filter(|tool| which::which(tool).is_err())
+        {
+            let (language, tool) = ("the problem's build".to_owned(), text::escape(tool));
+            return Err(JudgeError::MissingTool { language, tool }.into());
+        }
         if let Some(forgiving) = gcc::forgiving(command, &log) {
             let second = self.run_compiler(source, &forgiving)?;
             if second.succeeded() {
@@ -138,6 +149,25 @@ impl Toolbox {
         let advice = "an array with a first value other than 0 is stored whole in the executable, so fill it when the program starts";
         (format!("{message} ({array}); {advice}"), location)
     }
+}
+
+/// What a build made. If it made one executable, that is also the program.
+fn products(source: &Source, left: Files) -> Files {
+    if !source.additions.builds_in_place() {
+        return left;
+    }
+    let is_new = |(name, content): &(&str, &[u8])| source.files.get(name) != Some(content);
+    let own = |(name, content): (&str, &[u8])| (name.to_owned(), content.to_vec());
+    let mut made = Files::from_iter(left.iter().filter(is_new).map(own));
+    let is_program = |(name, content): &(&str, &[u8])| {
+        is_executable(name.as_ref(), content) && !text::has_extension(name.as_ref(), "so")
+    };
+    if let [(_, only)] = left.iter().filter(is_new).filter(is_program).collect::<Vec<_>>()[..]
+        && source.additions.run.is_none()
+    {
+        made.insert(format!("program{}", std::env::consts::EXE_SUFFIX), only.to_vec());
+    }
+    made
 }
 
 fn log_of(observation: &Observation, source: &Source) -> String {

@@ -1,5 +1,6 @@
 //! What a language is, and how `[languages.ID]` tables define or change one.
 
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -55,6 +56,9 @@ pub struct Language {
     /// Starts faster than `run` and nearly always acts the same. It never decides a verdict.
     pub quick_run: Vec<String>,
     pub(super) env: Vec<String>,
+    /// The course's virtual environment, whose Python stands in for `python3`.
+    #[serde(skip)]
+    pub(super) python_environment: Option<PathBuf>,
     pub(super) errors: Option<String>,
     /// A program that does nothing, to prove the toolchain before blaming a student.
     pub(super) probe: Option<String>,
@@ -101,6 +105,7 @@ impl Language {
             run,
             quick_run: Vec::new(),
             env: Vec::new(),
+            python_environment: None,
             errors: None,
             probe: None,
             debug_wrong_answers: false,
@@ -114,10 +119,6 @@ impl Language {
     pub fn errors(&self) -> &'static Family {
         static UNKNOWN: LazyLock<Family> = LazyLock::new(Family::default);
         self.errors.as_ref().and_then(|name| FAMILIES.get(name)).unwrap_or(&UNKNOWN)
-    }
-
-    pub fn has_debug_build(&self) -> bool {
-        !self.debug_build.is_empty()
     }
 
     /// Sets what `table` has. Built-in patterns are `trusted`: a test has compiled them.
@@ -193,7 +194,7 @@ fn header(entry: Entry) -> Option<String> {
 }
 
 /// A list of words, or one string that is split as a shell would, though no shell runs it.
-fn command(entry: Entry) -> Option<Vec<String>> {
+pub fn command(entry: Entry) -> Option<Vec<String>> {
     let words = entry.command()?;
     for word in &words {
         let braced = word

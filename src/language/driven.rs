@@ -78,6 +78,7 @@ impl Source {
     fn with(&self, binding: &Arc<Binding>, attachment: Attachment) -> Source {
         let mut source =
             Source { interface: None, binding: Some(Arc::clone(binding)), ..self.clone() };
+        source.unbound = Some(Arc::new(self.clone()));
         for (name, content) in attachment.files {
             if let Some(OwnFile { original: original @ None, .. }) = source.own_files.get_mut(&name)
             {

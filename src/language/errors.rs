@@ -17,6 +17,15 @@ pub struct Cause {
     pub location: Option<Location>,
 }
 
+impl Cause {
+    pub fn with_line(&self) -> String {
+        match &self.location {
+            Some(location) => format!("{}: {}", location.place(), self.words),
+            None => self.words.clone(),
+        }
+    }
+}
+
 pub(super) fn compiled(pattern: &str) -> Regex {
     static COMPILED: LazyLock<std::sync::Mutex<BTreeMap<String, Regex>>> =
         LazyLock::new(Default::default);

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::CellLine;
 use crate::error::JudgeError;
 
 /// A place in a student's source.
@@ -9,9 +10,30 @@ use crate::error::JudgeError;
 pub struct Location {
     /// As the student named it.
     pub file: String,
+    /// For a notebook, in the program that its cells make.
     pub line: usize,
     /// That line, escaped.
     pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<CellLine>,
+}
+
+impl Location {
+    /// As in "line 3", or "cell 2, line 1".
+    pub fn place(&self) -> String {
+        match self.cell {
+            Some(CellLine { cell, line }) => format!("cell {cell}, line {line}"),
+            None => format!("line {}", self.line),
+        }
+    }
+
+    /// As in "sum.py:3".
+    pub fn with_file(&self) -> String {
+        match self.cell {
+            Some(_) => format!("{}, {}", self.file, self.place()),
+            None => format!("{}:{}", self.file, self.line),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,7 +69,7 @@ impl BuildError {
     pub fn into_judge_error(self) -> JudgeError {
         match self {
             BuildError::Rejected(Rejection { message, location: Some(at), .. }) => {
-                JudgeError::OwnProgram(format!("{}, line {}: {message}", at.file, at.line))
+                JudgeError::OwnProgram(format!("{}, {}: {message}", at.file, at.place()))
             }
             BuildError::Rejected(rejection) => JudgeError::OwnProgram(rejection.message),
             BuildError::Judge(error) => error,

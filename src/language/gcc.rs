@@ -51,6 +51,17 @@ pub fn refusing_large_objects(command: &[String]) -> Option<Vec<String>> {
     tool_is(command, &["gcc", "g++"]).then(|| [command, &flags].concat())
 }
 
+/// The tool that a Makefile calls and that `make`, or a stand-in for a compiler, did not find.
+pub fn missing_from_make(log: &str) -> Option<&str> {
+    let said = compiled(
+        r"^(?:make\S*|\S+: (?:line )?\d+(?:: exec)?): ([\w+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$",
+    );
+    if !log.contains("Error 127") {
+        return None;
+    }
+    Some(said.captures(log)?.get(1)?.as_str())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

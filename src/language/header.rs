@@ -12,6 +12,9 @@ impl Toolbox {
     /// `None` if that does not apply or did not succeed; only a plain build may reject a program.
     pub(super) fn compile_with_header(&self, source: &Source, command: &[String]) -> Option<Files> {
         let header = source.language.precompiled_header.as_ref()?;
+        if source.additions.build.is_some() {
+            return None;
+        }
         let mention = format!("<{header}>");
         source
             .files

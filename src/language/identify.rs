@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::text_file::MAX_SOURCE_BYTES;
 use super::{Language, Languages, toolchain};
 use crate::syntax::{Grammar, Import, ImportKind, Summary};
-use crate::text;
+use crate::text::{self, extension};
 
 const EXECUTABLE: &str = "executable";
 const SCRIPT: &str = "script";
@@ -33,12 +33,10 @@ impl Languages {
             return Some(Arc::clone(recognised.unwrap_or(likeliest)));
         }
         let is_readable = read_head(512);
-        // The byte at 16 is the type of an ELF file: 1 is an object file, which cannot run.
-        let is_binary = (head.starts_with(b"\x7FELF") && head.get(16) != Some(&1))
-            || (head.starts_with(b"MZ") && extension(path).eq_ignore_ascii_case("exe"))
-            || head.starts_with(b"\xCF\xFA\xED\xFE");
         // An empty or unreadable file is taken for an attempt, so that it gets a reason.
-        if is_binary || (path.extension().is_none() && (!is_readable || head.is_empty())) {
+        if is_executable(path, &head)
+            || (path.extension().is_none() && (!is_readable || head.is_empty()))
+        {
             return Some(Arc::new(Language::plain(EXECUTABLE, vec!["{source}".to_owned()])));
         }
         self.for_shebang(text::decode(&head).ok()?.lines().next()?.strip_prefix("#!")?)
@@ -97,6 +95,10 @@ impl Language {
 
     pub fn grammar(&self) -> Option<Grammar> {
         if self.java_names { Some(Grammar::Java) } else { self.syntax }
+    }
+
+    pub fn is_c_family(&self) -> bool {
+        matches!(self.grammar(), Some(Grammar::C | Grammar::Cpp))
     }
 
     /// Whether a source with a start can be told from one without.
@@ -173,7 +175,9 @@ impl Language {
 
     /// The extension that a source gets: its own in lower case if the toolchain takes that.
     pub(super) fn usual_extension(&self, own: &str) -> &str {
-        let known = self.extensions.iter().find(|known| **known == own.to_lowercase());
+        // A notebook has become a source by then.
+        let is_own = |known: &&String| **known == own.to_lowercase() && *known != "ipynb";
+        let known = self.extensions.iter().find(is_own);
         known.or(self.extensions.first()).map_or("", String::as_str)
     }
 
@@ -205,11 +209,10 @@ impl Language {
     }
 }
 
-/// Notepad adds `.txt` to whatever it saves.
-pub(super) fn extension(path: &Path) -> String {
-    let outer = path.extension().unwrap_or_default().to_string_lossy();
-    match path.file_stem().map(Path::new).and_then(Path::extension) {
-        Some(inner) if outer.eq_ignore_ascii_case("txt") => inner.to_string_lossy().into_owned(),
-        _ => outer.into_owned(),
-    }
+/// By a file's first bytes.
+pub(super) fn is_executable(path: &Path, head: &[u8]) -> bool {
+    // The byte at 16 is the type of an ELF file: 1 is an object file, which cannot run.
+    (head.starts_with(b"\x7FELF") && head.get(16) != Some(&1))
+        || (head.starts_with(b"MZ") && extension(path).eq_ignore_ascii_case("exe"))
+        || (head.starts_with(b"\xCF\xFA\xED\xFE") && head.get(12) != Some(&1))
 }

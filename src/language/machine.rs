@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, RwLock};
 
+use super::python::VirtualEnvironment;
 use super::toolchain::{self, Tool};
 use super::{Language, Turn};
 use crate::error::JudgeError;
@@ -63,6 +64,16 @@ impl Machine {
         let Some(name) = tool_name(command) else {
             return Ok(None);
         };
+        if name == "python3"
+            && let Some(root) = &language.python_environment
+        {
+            let missing = || JudgeError::NotInstalled {
+                what: format!("the virtual environment {}", text::escape_path(root)),
+                how: format!("`python3 -m venv {}`", text::escape_path(root)),
+            };
+            let python = VirtualEnvironment::python_in(root);
+            return self.find(&python.to_string_lossy()).map(Some).ok_or_else(missing);
+        }
         let missing = || JudgeError::MissingTool {
             language: language.name.clone(),
             tool: text::escape(name),

@@ -1,5 +1,6 @@
 //! Languages as data: finds a toolchain, builds a program, runs it and reads its error output.
 
+mod additions;
 mod allowance;
 mod build;
 mod cold;
@@ -18,28 +19,35 @@ mod header;
 mod identify;
 mod keys;
 mod machine;
+mod memory;
+mod notebook;
 mod probe;
 mod program;
 mod project;
 mod python;
+mod random;
 mod registry;
+mod requirements;
 mod shell;
 mod source;
+mod supplied;
+mod tested;
 mod text_file;
 mod toolbox;
 mod toolchain;
 
+pub use additions::{Additions, Random, Requirements};
 pub use allowance::Allowance;
-pub use definition::Language;
+pub use definition::{Language, command};
 pub use errors::Cause;
 pub use executor::{Argument, Executor, Invocation, Startup, Turn};
 pub use failure::{BuildError, Location, Rejection};
 pub use keys::LanguageKeys;
+pub use memory::{Leaks, MemoryRules};
+pub use notebook::CellLine;
 pub use program::{BuildKind, BuildLimits, Program};
 pub use project::{Project, Readings};
 pub use registry::Languages;
-pub use source::Source;
-#[cfg(feature = "queue")]
-pub use source::relative_names;
-pub use text_file::Supplied;
+pub use source::{Source, relative_names};
+pub use supplied::{ProjectFiles, Role, Supplied};
 pub use toolbox::Toolbox;

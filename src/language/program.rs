@@ -1,10 +1,12 @@
 //! A program that has been built.
 
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::Source;
+use crate::error::JudgeError;
 use crate::sandbox::Files;
 use crate::store::Key;
 use crate::text::MIB;
@@ -32,6 +34,8 @@ pub enum BuildKind {
     Normal,
     /// With sanitizers or line numbers. It explains a verdict and never decides one.
     Debug,
+    /// With the memory checker, for a problem that fails leaks or invalid accesses.
+    Checked,
 }
 
 /// A program that is ready to run.
@@ -41,4 +45,16 @@ pub struct Program {
     pub key: Key,
     pub(super) build_kind: BuildKind,
     pub(super) files: Files,
+    /// The same program with the memory checker, once that is needed.
+    pub(super) checked: OnceLock<Result<Arc<Program>, JudgeError>>,
+}
+
+impl Program {
+    /// The names of the files that each run finds in its working folder.
+    pub(super) fn working_files(&self) -> Vec<String> {
+        if self.source.additions.works_in_copy {
+            return self.files.iter().map(|(name, _)| name.to_owned()).collect();
+        }
+        self.source.data.clone()
+    }
 }

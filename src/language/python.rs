@@ -18,9 +18,12 @@ pub struct VirtualEnvironment {
 impl VirtualEnvironment {
     /// The Python of the one that the shell has activated.
     pub fn active_python() -> Option<PathBuf> {
-        let inside = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python3" };
-        let python = Path::new(&std::env::var_os("VIRTUAL_ENV")?).join(inside);
+        let python = Self::python_in(std::env::var_os("VIRTUAL_ENV")?.as_ref());
         (python.is_absolute() && python.is_file()).then_some(python)
+    }
+
+    pub fn python_in(root: &Path) -> PathBuf {
+        root.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python3" })
     }
 
     /// The one that holds `tool`, which may be a link that leads out of it.

@@ -35,6 +35,13 @@ impl Languages {
         self.apply(table, false);
     }
 
+    /// Every language that `python3` runs takes its Python from this virtual environment.
+    pub fn use_python_of(&mut self, environment: &std::path::Path) {
+        for language in &mut self.0 {
+            Arc::make_mut(language).python_environment = Some(environment.to_owned());
+        }
+    }
+
     fn apply(&mut self, languages: &Table, trusted: bool) {
         for entry in languages.entries() {
             let Some(table) = entry.table() else { continue };
@@ -101,7 +108,7 @@ mod tests {
                     language.build.concat().to_lowercase().contains("stack"),
                     "{platform} {id}"
                 );
-                assert_eq!(language.has_debug_build(), platform == "macos" || id == "rust");
+                assert_eq!(!language.debug_build.is_empty(), platform == "macos" || id == "rust");
             }
         }
     }

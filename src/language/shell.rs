@@ -73,7 +73,7 @@ impl Shell {
         memory: u64,
         purpose: Purpose,
     ) -> Command {
-        let is_build = purpose == Purpose::Build;
+        let is_build = matches!(purpose, Purpose::Build { .. });
         let (folder, scratch) = (self.sandbox.program_folder(), self.sandbox.scratch_folder());
         // Never a bare name, which could be taken for an option.
         let path = |name: &String| format!("{}/{name}", if is_build { "." } else { folder });
@@ -102,7 +102,8 @@ impl Shell {
         };
         let own = environment::settings(&self.search_path, scratch);
         // The first setting of a name is the one that counts.
-        let env = source.language.env.iter().chain(&self.tools_env).cloned().chain(own).collect();
+        let usual = source.language.env.iter().chain(&self.tools_env).cloned();
+        let env = source.additions.env.iter().flat_map(expand).chain(usual).chain(own).collect();
         Command {
             argv: self.words.iter().flat_map(expand).collect(),
             env,

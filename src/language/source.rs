@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Language, Location};
+use super::additions::OWN_FOLDER;
+use super::{Additions, Language, Location, notebook};
 use crate::calls::Interface;
 use crate::driver::Binding;
 use crate::sandbox::{Cancel, Files};
 use crate::store::Key;
-use crate::syntax::Redirection;
+use crate::syntax::{Redirection, Signature};
 use crate::text;
 
 #[derive(Clone)]
@@ -35,6 +36,9 @@ pub struct Source {
     pub(super) interface: Option<Arc<Interface>>,
     /// What it has for those, once it has been built so.
     pub binding: Option<Arc<Binding>>,
+    /// As it was before that.
+    pub(super) unbound: Option<Arc<Source>>,
+    pub(super) additions: Additions,
 }
 
 #[derive(Clone)]
@@ -75,6 +79,8 @@ impl Source {
             hashes: Vec::new(),
             interface: None,
             binding: None,
+            unbound: None,
+            additions: Additions::default(),
         }
     }
 
@@ -84,6 +90,61 @@ impl Source {
 
     pub fn with_interface(self, interface: Option<Arc<Interface>>) -> Self {
         Self { interface, ..self }
+    }
+
+    /// With a problem's own flags and commands, and what it needs of the machine.
+    pub fn with_additions(mut self, stated: &Additions) -> Self {
+        let own = &mut self.additions;
+        own.requirements = stated.requirements.of(&self.language);
+        own.flags.extend_from_slice(&stated.flags);
+        (own.run, own.is_library) = (stated.run.clone(), stated.is_library);
+        own.random.clone_from(&stated.random);
+        if let Some(build) = &stated.build {
+            self.use_own_build(build.clone());
+        }
+        self
+    }
+
+    pub(super) fn use_own_build(&mut self, command: Vec<String>) {
+        self.additions.build = Some(command);
+        if self.additions.wraps_compilers(&self.language) {
+            // Such a build names the course's libraries itself.
+            self.additions
+                .link
+                .retain(|word| word.contains(OWN_FOLDER) || word.starts_with("-Wl,"));
+            self.additions.flags.retain(|flag| !flag.starts_with("-idirafter"));
+            self.files.extend(Additions::compiler_wrappers());
+        }
+    }
+
+    /// A file of the course's that is not text. A library is linked.
+    pub(super) fn add_binary(&mut self, name: String, bytes: &[u8]) {
+        let (path, additions) = (Path::new(&name), &mut self.additions);
+        let is = |extension| text::has_extension(path, extension);
+        if is("jar") {
+            additions.jars.push(name.clone());
+        } else if self.language.is_c_family() && (is("a") || is("o")) {
+            additions.link.push(format!("./{name}"));
+        } else if self.language.is_c_family() && is("so") {
+            let folder = format!("{{folder}}/{}", text::slashed(text::folder_of(path)));
+            additions.link.extend([format!("-L{folder}"), format!("-l:{}", text::name_of(path))]);
+            additions.env.push(format!("LD_LIBRARY_PATH={folder}"));
+        }
+        self.files.insert(name, bytes.to_vec());
+    }
+
+    /// So that `<name.h>` finds a header of the course's, if the system has none of that name.
+    pub(super) fn look_for_headers_beside(&mut self, header: &str) {
+        let flag = format!("-idirafter./{}", text::slashed(text::folder_of(header.as_ref())));
+        if self.language.is_c_family() && !self.additions.flags.contains(&flag) {
+            self.additions.flags.push(flag);
+        }
+    }
+
+    pub fn has_debug_build(&self) -> bool {
+        let can_take_flags =
+            self.additions.build.is_none() || self.additions.wraps_compilers(&self.language);
+        can_take_flags && !self.language.debug_build.is_empty()
     }
 
     pub(super) fn add_data(&mut self, name: String, bytes: &[u8]) {
@@ -112,6 +173,9 @@ impl Source {
         let name = self.own_file(&self.own_start).map_or("program", |(name, _)| name);
         let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
         let mut words = match self.language.run.first() {
+            _ if let Some(own) = &self.additions.run => {
+                own.iter().map(|word| word.replace("{folder}", ".")).collect()
+            }
             Some(tool) if !tool.starts_with('{') && self.language.java_names => {
                 vec![tool.clone(), self.class.clone()]
             }
@@ -133,6 +197,20 @@ impl Source {
     pub fn own_files(&self) -> impl Iterator<Item = (&str, &str)> {
         let others = self.own_files.keys().filter(|name| **name != self.own_start);
         [&self.own_start].into_iter().chain(others).filter_map(|name| self.own_file(name))
+    }
+
+    /// The author's code, by the names that [`Self::locate`] takes.
+    pub fn own_code(&self) -> Vec<(&str, &str)> {
+        let named = self.own_files.keys().map(String::as_str);
+        named.filter_map(|name| Some((name, self.own_file(name)?.1))).collect()
+    }
+
+    /// The author's functions and methods that have a body.
+    pub fn functions(&self) -> Vec<Signature> {
+        let Some(grammar) = self.language.grammar() else { return Vec::new() };
+        let declared =
+            self.own_code().into_iter().map(|(name, text)| grammar.declarations(name, text));
+        declared.flat_map(|found| found.functions).filter(|function| function.has_body).collect()
     }
 
     /// The BLAKE3 hash of a lone file; of several, that of their hashes, sorted and one on each line.
@@ -159,7 +237,12 @@ impl Source {
     }
 
     pub(super) fn build_key(&self) -> Key {
-        let key = Key::of("source").and_value(&(&*self.language, &self.compiled, &self.class));
+        let key = Key::of("source").and_value(&(
+            &*self.language,
+            &self.compiled,
+            &self.class,
+            &self.additions,
+        ));
         self.files.iter().fold(key, |key, (name, content)| key.and(name).and(content))
     }
 
@@ -179,7 +262,9 @@ impl Source {
             &text::escape(content.lines().nth(line.checked_sub(1)?)?.trim().replace('\t', " ")),
             160,
         );
-        Some(Location { file: text::escape(name), line, text })
+        let is_notebook = notebook::is_notebook(name.as_ref());
+        let cell = if is_notebook { notebook::cell_line(content, line) } else { None };
+        Some(Location { file: text::escape(name), line, text, cell })
     }
 
     /// A tool's output, escaped, with the author's names for the files.
@@ -194,6 +279,11 @@ impl Source {
             {
                 output = mention.replace_all(&output, regex::NoExpand(&own.name)).into_owned();
             }
+        }
+        for (name, program) in
+            self.own_files().filter(|(name, _)| notebook::is_notebook(name.as_ref()))
+        {
+            output = notebook::with_cells(&output, name, program);
         }
         text::escape_lines(output)
     }

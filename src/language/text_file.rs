@@ -1,15 +1,16 @@
-//! Reads the files of a program, and those that a problem adds to it.
+//! Reads the files of a program.
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::BuildError;
-use super::source::relative_names;
+use super::{BuildError, notebook};
 use crate::error::JudgeError;
 use crate::store::Key;
 use crate::text::{self, MIB};
 
 pub(super) const MAX_SOURCE_BYTES: u64 = MIB;
+/// Most of one is the pictures that its cells drew.
+const MAX_NOTEBOOK_BYTES: u64 = 64 * MIB;
 
 #[derive(Clone)]
 pub(super) struct TextFile {
@@ -20,11 +21,15 @@ pub(super) struct TextFile {
 
 impl TextFile {
     pub fn read(path: &Path) -> Result<Self, BuildError> {
-        let bytes = read(path, MAX_SOURCE_BYTES)?;
-        let content = text::decode(&bytes).map_err(|error| JudgeError::NotText {
+        let is_notebook = notebook::is_notebook(path);
+        let bytes = read(path, if is_notebook { MAX_NOTEBOOK_BYTES } else { MAX_SOURCE_BYTES })?;
+        let mut content = text::decode(&bytes).map_err(|error| JudgeError::NotText {
             path: path.to_owned(),
             reason: error.to_string(),
         })?;
+        if is_notebook && !content.trim().is_empty() {
+            content = notebook::to_program(&content).map_err(BuildError::because)?;
+        }
         Ok(Self { content, hash: Key::of(bytes) })
     }
 }
@@ -38,34 +43,5 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, BuildError> {
         Err(error) => {
             Err(JudgeError::Unreadable { path: path.to_owned(), reason: error.to_string() }.into())
         }
-    }
-}
-
-/// Files that an exercise adds to every program in one language.
-pub struct Supplied {
-    pub paths: Vec<PathBuf>,
-    /// Each with its name.
-    pub(super) files: Vec<(String, TextFile)>,
-    /// The program starts in the first of them.
-    pub is_driver: bool,
-}
-
-impl Supplied {
-    pub fn load(paths: Vec<PathBuf>, is_driver: bool) -> Result<Self, BuildError> {
-        let mut files = Vec::new();
-        for (path, name) in paths.iter().zip(relative_names(&paths)) {
-            files.push((name, TextFile::read(path)?));
-        }
-        Ok(Self { paths, files, is_driver })
-    }
-
-    pub fn key(&self) -> Key {
-        let start = Key::of([u8::from(self.is_driver)]);
-        self.files.iter().fold(start, |key, (name, file)| key.and(name).and(&file.content))
-    }
-
-    /// Students often hand the supplied files back, changed or not.
-    pub fn has_file_like(&self, path: &Path) -> bool {
-        self.files.iter().any(|(name, _)| path.ends_with(name))
     }
 }

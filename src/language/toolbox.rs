@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cold::ColdExecutor;
 use super::machine::Machine;
-use super::{BuildLimits, Executor, Language, Program, Startup};
+use super::{BuildLimits, Executor, Language, Program, Source, Startup};
 use crate::error::JudgeError;
 use crate::memo::Memo;
 use crate::sandbox::{Isolation, Policy, Withheld};
@@ -22,14 +22,13 @@ pub struct Toolbox {
     pub(super) headers: Memo<Key, Option<PathBuf>>,
     pub(super) versions: Memo<Key, Option<String>>,
     pub(super) probes: Memo<String, Result<(), JudgeError>>,
+    /// What was found of each of the course's requirements.
+    pub(super) installed: Memo<Key, Result<Key, JudgeError>>,
 }
 
 fn cold(machine: &Arc<Machine>, program: Arc<Program>, startup: Startup) -> Box<dyn Executor> {
-    let language = &program.source.language;
-    let command = match startup {
-        Startup::Quick if !language.quick_run.is_empty() => language.quick_run.clone(),
-        _ => language.run.clone(),
-    };
+    let Source { language, additions, .. } = &program.source;
+    let command = additions.run_command(language, startup == Startup::Quick);
     Box::new(ColdExecutor::new(Arc::clone(machine), program, command))
 }
 
@@ -44,6 +43,7 @@ impl Toolbox {
             headers: Memo::default(),
             versions: Memo::default(),
             probes: Memo::default(),
+            installed: Memo::default(),
         }
     }
 
@@ -57,6 +57,11 @@ impl Toolbox {
 
     pub fn executor_for(&self, program: Arc<Program>, startup: Startup) -> Box<dyn Executor> {
         (self.make_executor)(&self.machine, program, startup)
+    }
+
+    /// Starts `command` among the program's files, in place of the program.
+    pub fn executor_of(&self, program: Arc<Program>, command: Vec<String>) -> Box<dyn Executor> {
+        Box::new(ColdExecutor::new(Arc::clone(&self.machine), program, command))
     }
 
     /// Covers all that building and running `language` depends on, besides a source. That includes

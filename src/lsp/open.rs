@@ -97,7 +97,7 @@ impl Open {
 
     /// The line, from 0, that a failure is shown on.
     pub fn failing_line(&self) -> usize {
-        let location = self.graded().and_then(|graded| graded.explanation.location.as_ref());
+        let location = self.graded().and_then(Graded::location);
         let own = location.filter(|location| self.path.ends_with(&location.file));
         // An empty line would leave nothing to underline.
         own.map_or_else(|| self.first_line(), |location| location.line - 1)

@@ -1,5 +1,6 @@
 //! A Gradescope autograder: this executable, the whole problems, and the two scripts that it asks for.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::PackError;
@@ -8,6 +9,33 @@ use crate::archive::OutputFiles;
 use crate::document::BadFile;
 use crate::problem::{Course, Problem};
 use crate::text::{self, MIB};
+use crate::unit_tests::Runner;
+
+/// The lines of `setup.sh` that install what these problems need.
+fn install_commands(problems: &[Problem]) -> String {
+    let (mut packages, mut own, mut lines) = (BTreeSet::new(), BTreeSet::new(), String::new());
+    for problem in problems {
+        packages.extend(problem.kit.requirements.packages.iter().map(String::as_str));
+        own.extend(problem.kit.requirements.install.clone());
+        for set in &problem.unit_tests.sets {
+            match &set.runner {
+                Runner::File(file) if file.framework.is_java() => {
+                    own.insert("apt-get install -y junit4 junit5".to_owned());
+                }
+                _ => {}
+            }
+        }
+        if problem.kit.project().is_some() {
+            own.insert("apt-get install -y make".to_owned());
+        }
+    }
+    if !packages.is_empty() {
+        let names = shlex::try_join(packages).expect("a package's name is plain text");
+        lines += "apt-get install -y python3-pip\n";
+        lines += &format!("PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install {names}\n");
+    }
+    own.into_iter().fold(lines, |lines, command| lines + &command + "\n")
+}
 
 /// Returns the names of its files.
 pub fn write_autograder(
@@ -22,7 +50,10 @@ pub fn write_autograder(
     }
     let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
     let quoted = shlex::try_join(ids.iter().map(String::as_str)).expect("an id is plain text");
-    let script = |text: &str| text.replace("@SEED@", &seed.to_string()).replace("@IDS@", &quoted);
+    let script = |text: &str| {
+        let text = text.replace("@SEED@", &seed.to_string()).replace("@IDS@", &quoted);
+        text.replace("# @REQUIREMENTS@\n", &install_commands(problems))
+    };
     let read = |path: &Path| {
         text::read_limited(path, 1024 * MIB).map_err(|error| BadFile::whole(path, error))
     };

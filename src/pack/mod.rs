@@ -9,6 +9,7 @@ mod gradescope;
 mod handouts;
 mod ladder;
 mod students;
+mod unit_tests;
 
 use std::collections::BTreeSet;
 
@@ -58,7 +59,7 @@ fn files_under(path: &Path) -> Result<Vec<PathBuf>, BadFile> {
 /// The files that a problem's programs are made of, which may lie outside its folder.
 fn program_files(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
     let programs = problem.programs().chain(&problem.brute_force).flat_map(|source| &source.paths);
-    programs.chain(problem.supplied.values().flat_map(|supplied| &supplied.paths))
+    programs.chain(problem.kit.supplied.values().flat_map(|supplied| &supplied.paths))
 }
 
 impl<'a> Packer<'a> {
@@ -79,23 +80,27 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
-    /// Copies a file or a folder under `problems/`, byte for byte.
+    /// Copies a file or a folder of the course, byte for byte.
     fn copy(&mut self, path: &Path) -> Result<(), PackError> {
         for file in files_under(path)? {
-            let name =
-                text::normal(file.strip_prefix(&self.course.problems_folder).unwrap_or(&file));
-            if name.has_root() || name.starts_with("..") {
-                return Err(BadFile::whole(
-                    &file,
-                    "it is outside the folder of problems; move it in",
-                )
-                .into());
-            }
             let content = text::read_limited(&file, input::MAX_BYTES)
                 .map_err(|error| BadFile::whole(&file, error))?;
-            self.add(&format!("problems/{}", text::slashed(&name)), &content)?;
+            self.add(&self.name_of(&file)?, &content)?;
         }
         Ok(())
+    }
+
+    /// A file's name in the copy.
+    fn name_of(&self, file: &Path) -> Result<String, BadFile> {
+        let whole =
+            |path: &Path| text::normal(&std::path::absolute(path.join(".")).unwrap_or_default());
+        let inside =
+            |folder: &Path| Some(text::slashed(whole(file).strip_prefix(whole(folder)).ok()?));
+        let of_problem =
+            inside(&self.course.problems_folder).map(|name| format!("problems/{name}"));
+        of_problem
+            .or_else(|| inside(&self.course.root()))
+            .ok_or_else(|| BadFile::whole(file, "it is outside the course's folder; move it in"))
     }
 
     /// `leastcase.toml`, less what it says of other problems than these.
@@ -107,6 +112,14 @@ impl<'a> Packer<'a> {
         {
             aliases.retain(|id, _| ids.iter().any(|wanted| wanted == id));
         }
+        // A virtual environment cannot be moved. The packages that it must have are still checked.
+        if let Some(environment) =
+            settings.get_mut("environment").and_then(|own| own.as_table_mut())
+        {
+            environment.remove("python");
+        }
+        let libraries = self.course.environment.libraries.values().flatten();
+        libraries.into_iter().try_for_each(|(path, _)| self.copy(path))?;
         self.add("leastcase.toml", settings.to_string().as_bytes())
     }
 

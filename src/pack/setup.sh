@@ -3,6 +3,7 @@
 set -euo pipefail
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y gcc g++ python3 default-jdk-headless nodejs rustc
+# @REQUIREMENTS@
 
 cd /autograder/source
 chmod +x leastcase

@@ -2,14 +2,14 @@
 //! copy of a solution cannot slip through.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::PackError;
 use super::definition::{self, Kept, LADDER_FILE};
-use super::{Packer, calls, cases, handouts, ladder};
+use super::{Packer, calls, cases, handouts, ladder, unit_tests};
 use crate::document::BadFile;
 use crate::judge;
-use crate::problem::Problem;
+use crate::problem::{Group, Problem};
 use crate::session::Session;
 use crate::store::Key;
 use crate::suite::{Origin, Suite};
@@ -94,7 +94,7 @@ fn add_tests(packer: &mut Packer, suite: &Suite, generating: bool) -> Result<Tes
     if generating {
         return Ok(tests);
     }
-    if tests.shown == 0 {
+    if tests.shown == 0 && problem.unit_tests.sets.is_empty() {
         return Err(PackError::AllHidden);
     }
     for (group, files) in problem.groups.iter().zip(files_of_group) {
@@ -138,6 +138,12 @@ pub fn write_for_students(
     if let Some(own) = &problem.calls {
         (shown, rungs) = calls::for_students(packer, suite, own, &mut original, with_reference)?;
     }
+    let unit_tests = unit_tests::for_students(packer, suite, &mut original)?;
+    shown += unit_tests.count;
+    if shown == 0 && !generating {
+        return Err(PackError::AllHidden);
+    }
+    state_shared_points(problem, &mut original);
     let reference = if with_reference { problem.reference.as_ref() } else { None };
     let reference = reference.map(|source| {
         let named = original.get("reference").and_then(|name| name.as_str()).unwrap_or("");
@@ -152,7 +158,7 @@ pub fn write_for_students(
     });
     let (cases, of_cases) = cases::for_students(packer, suite, &original, generating)?;
     let of_groups = problem.groups.iter().filter(|group| group.hidden).map(|group| group.points);
-    let hidden_points = of_groups.sum::<f64>() + of_cases;
+    let hidden_points = of_groups.sum::<f64>() + of_cases + unit_tests.hidden_points;
     let kept = Kept { reference, hidden_points, cases, generating, ladder: ladder.is_some() };
     for (name, content) in problem.data.iter() {
         packer.add(&place(problem, name), content)?;
@@ -161,7 +167,7 @@ pub fn write_for_students(
         &place(problem, "problem.toml"),
         definition::for_students(original, &kept).to_string().as_bytes(),
     )?;
-    let programs = copy_programs(packer, suite, with_reference)?;
+    let programs = copy_programs(packer, suite, &unit_tests.files, with_reference)?;
     let handouts = handouts::list(problem)?;
     handouts.files.iter().try_for_each(|file| packer.copy(file))?;
 
@@ -182,6 +188,15 @@ pub fn write_for_students(
     Ok(Packed { tests: shown, rungs, hidden_groups, programs, generated, warnings })
 }
 
+/// The default group has half its points beside unit tests that state none. In the pack they do.
+fn state_shared_points(problem: &Problem, definition: &mut toml::Table) {
+    if let [Group { name: None, points, .. }] = &problem.groups[..]
+        && ![0.0, 100.0].contains(points)
+    {
+        definition.insert("points".to_owned(), (*points).into());
+    }
+}
+
 fn is_same_file(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
@@ -189,13 +204,15 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 fn copy_programs(
     packer: &mut Packer,
     suite: &Suite,
+    of_unit_tests: &[PathBuf],
     with_reference: bool,
 ) -> Result<Vec<String>, PackError> {
     let problem = &suite.problem;
     let judges =
         problem.checker.iter().chain(&problem.interactor).flat_map(|referee| &referee.source.paths);
     let mut files: Vec<_> =
-        judges.chain(problem.supplied.values().flat_map(|supplied| &supplied.paths)).collect();
+        judges.chain(problem.kit.supplied.values().flat_map(|supplied| &supplied.paths)).collect();
+    files.extend(of_unit_tests);
     if with_reference {
         let validators = problem.validators.iter().map(|validator| &validator.source);
         files.extend(problem.reference.iter().chain(validators).flat_map(|source| &source.paths));

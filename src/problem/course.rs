@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::keys::{BuildKeys, CourseKeys};
+use super::environment::{self, Environment};
+use super::keys::{BuildKeys, CourseKeys, EnvironmentKeys, PythonKeys};
+use super::programs::Programs;
 use super::{Broken, Problem, load};
 use crate::document::{self, BadFile, Draft, Mistake};
 use crate::language::{BuildLimits, Languages};
@@ -13,6 +15,7 @@ pub struct Course {
     pub problems_folder: PathBuf,
     pub languages: Languages,
     pub build_limits: BuildLimits,
+    pub environment: Environment,
     /// Each problem's id, and the other names that students' files may have for it.
     pub names: BTreeMap<String, Vec<String>>,
     pub warnings: Vec<String>,
@@ -69,7 +72,22 @@ impl Course {
         if let Some(path) = self.settings_file() {
             document::read_file(&path, settings, |root| self.read_settings(CourseKeys(root)))?;
         }
+        self.name_projects_by_their_files();
         Ok(self)
+    }
+
+    /// `dictionary.c` means the project that asks for it, unless it could mean another problem.
+    fn name_projects_by_their_files(&mut self) {
+        let stem_of =
+            |id: &String| Some((id.clone(), load::project_stem(&self.problems_folder.join(id))?));
+        let stems = Vec::from_iter(self.names.keys().filter_map(stem_of));
+        for (id, stem) in &stems {
+            let known = self.names.iter().flat_map(|(id, aliases)| aliases.iter().chain([id]));
+            let all = known.chain(stems.iter().map(|(_, stem)| stem));
+            if all.filter(|name| text::plain_name(name) == text::plain_name(stem)).count() == 1 {
+                self.names.entry(id.clone()).or_default().push(stem.clone());
+            }
+        }
     }
 
     fn list(problems_folder: &Path) -> Result<Course, BadFile> {
@@ -77,6 +95,7 @@ impl Course {
             problems_folder: problems_folder.to_owned(),
             languages: Languages::builtin(),
             build_limits: BuildLimits::default(),
+            environment: Environment::default(),
             names: BTreeMap::new(),
             warnings: Vec::new(),
         };
@@ -108,6 +127,7 @@ impl Course {
         if let Some(languages) = root.languages().and_then(|entry| entry.table()) {
             self.languages.update(&languages);
         }
+        self.read_environment(root);
         if let Some(build) = root.build().and_then(|entry| entry.table()) {
             let limits = &mut self.build_limits;
             let (time, memory) = (BuildKeys(&build).time_limit(), BuildKeys(&build).memory_limit());
@@ -146,23 +166,54 @@ impl Course {
         Some(())
     }
 
+    fn read_environment(&mut self, root: CourseKeys) {
+        let folder = self.root().join(".");
+        if let Some(table) = root.environment().and_then(|entry| entry.table()) {
+            let requirements = &mut self.environment.requirements;
+            environment::read_requirements(EnvironmentKeys(&table), requirements);
+            if let Some(Ok(path)) =
+                PythonKeys(&table).python().map(|name| std::path::absolute(folder.join(name)))
+            {
+                self.languages.use_python_of(&text::normal(&path));
+            }
+        }
+        let programs = Programs { whose: "the course's", ..self.programs(&folder) };
+        for (_, language, files) in environment::read_files(root.libraries(), &programs) {
+            self.environment.libraries.insert(language.id.clone(), files);
+        }
+    }
+
+    fn programs<'a>(&'a self, folder: &'a Path) -> Programs<'a> {
+        Programs { folder, languages: &self.languages, whose: "the problem's" }
+    }
+
     pub fn load(&self, id: &str) -> Result<Problem, Broken> {
         self.load_draft(id, None)
     }
 
     /// `definition` stands in for `problem.toml`.
     pub fn load_draft(&self, id: &str, definition: Draft) -> Result<Problem, Broken> {
-        load::problem(id, &self.problems_folder.join(id), definition, &self.languages)
+        load::problem(
+            id,
+            &self.programs(&self.problems_folder.join(id)),
+            &self.environment,
+            definition,
+        )
     }
 
     /// The problem without its fixed tests, so that one of those can be checked against it.
     pub fn load_definition(&self, id: &str) -> Result<Problem, BadFile> {
-        load::definition(id, &self.problems_folder.join(id), None, &self.languages)
+        load::definition(
+            id,
+            &self.programs(&self.problems_folder.join(id)),
+            &self.environment,
+            None,
+        )
     }
 
     /// A problem that is not yet in the course's folder.
     pub fn load_from(&self, id: &str, folder: &Path) -> Result<Problem, Broken> {
-        load::problem(id, folder, None, &self.languages)
+        load::problem(id, &self.programs(folder), &self.environment, None)
     }
 
     pub fn statement(&self, id: &str) -> Option<PathBuf> {

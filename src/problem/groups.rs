@@ -93,9 +93,15 @@ pub fn read(root: ProblemKeys, input: Option<&Format>, validators: &[Referee]) -
             groups.push(group);
         }
     }
+    let points = root.points().and_then(|entry| {
+        if ["groups", "functions", "classes"].iter().any(|key| root.has(key)) {
+            return entry.fail("each group, function and class has its own `points`");
+        }
+        entry.number(0.0..=1e6)
+    });
     if groups.is_empty() {
         groups.push(Group {
-            points: 100.0,
+            points: points.unwrap_or(100.0),
             input: input.cloned(),
             per_test,
             checker_scores: scores,

@@ -9,7 +9,7 @@ use crate::document::{
     Entry, FileKeys, Flag, Number, OneOf, Setting, Shape, Size, Text, Time, Whole, Words, settings,
 };
 use crate::input::{self, InputKeys};
-use crate::language::LanguageKeys;
+use crate::language::{LanguageKeys, Leaks};
 use crate::text::MIB;
 
 pub const MAX_GENERATED: u32 = 1000;
@@ -58,6 +58,10 @@ fn referee() -> Shape {
     Shape::Text.or(Shape::Table(RefereeKeys::settings))
 }
 
+fn rules() -> Shape {
+    Shape::Text.or(Shape::Table(RuleKeys::settings)).several()
+}
+
 fn content() -> Shape {
     Shape::Text.or(Shape::Table(ContentKeys::settings))
 }
@@ -86,10 +90,30 @@ settings! {
         drivers: Entry<'a> = Shape::texts().named();
         /// For each language, files added to a submission, which starts itself.
         libraries: Entry<'a> = Shape::texts().named();
+        /// What must be installed for this problem, besides what the course names.
+        environment: Entry<'a> = Shape::Table(EnvironmentKeys::settings);
+        /// For each language, more flags for its compiler.
+        flags: Entry<'a> = Shape::texts().named();
+        /// Whose each file is, and how they are built.
+        project: Entry<'a> = Shape::Table(ProjectKeys::settings);
+        /// Files of pytest, unittest, doctest or JUnit tests, or commands that write TAP or JUnit XML.
+        unit_tests: Entry<'a> = Shape::Text.or(Shape::Table(TestSetKeys::settings)).several();
+        /// Functions, methods, imports and constructs that a program must not use.
+        forbid: Entry<'a> = rules();
+        /// Functions, methods, imports and constructs that a program must use.
+        require: Entry<'a> = rules();
+        /// In C and C++, "fail" fails a test that loses memory, and "strict" one that leaves any unfreed.
+        leaks: Leaks = OneOf(&[("ignore", Leaks::Ignore), ("fail", Leaks::Lost), ("strict", Leaks::Unfreed)]);
+        /// In C and C++, "fail" fails a test that reads or writes memory that is not its own.
+        invalid_access: bool = OneOf(&[("ignore", false), ("fail", true)]);
+        /// Fixes the random numbers that a program draws.
+        random: Entry<'a> = Shape::Table(RandomKeys::settings);
         /// A file of tiny inputs with answers, which `leastcase pack` writes.
         ladder: Entry<'a> = Shape::Text;
         /// What the groups that `leastcase pack` left out are worth.
         hidden_points: f64 = Number(0.0..=1e8);
+        /// What the tests that have no points of their own are worth, where there are no groups. The default is 100.
+        points: Entry<'a> = Shape::Number;
         /// Whether points need every test to pass, or are shared among the tests.
         scoring: bool = SCORING;
         /// What becomes of the scores that the checker gives to tests. The default is "capped".
@@ -128,6 +152,98 @@ settings! {
         nodes: Entry<'a> = Shape::Table(NodesKeys::settings);
         /// A file of calls with their answers, which `leastcase pack` writes.
         answers: Entry<'a> = Shape::Text;
+    }
+}
+
+settings! {
+    EnvironmentKeys {
+        /// Python packages, as NAME or NAME==VERSION.
+        packages: Entry<'a> = Shape::texts();
+        /// Installed C libraries to link, as `-l` names them.
+        link: Entry<'a> = Shape::texts();
+        /// Installed C headers that programs include.
+        headers: Entry<'a> = Shape::texts();
+        /// The command that installs those libraries and headers. It is shown if one is missing.
+        install: &'a str = Text;
+    }
+}
+
+settings! {
+    PythonKeys {
+        /// The folder of the course's virtual environment.
+        python: &'a str = Text;
+    }
+}
+
+settings! {
+    ProjectKeys {
+        /// The files that a student must hand in.
+        student: Entry<'a> = Shape::texts(), required "[\"list.c\"]";
+        /// The course's files that a student may hand in changed.
+        editable: Entry<'a> = Shape::texts();
+        /// The course's files, which replace any that a student hands in.
+        course: Entry<'a> = Shape::texts();
+        /// The file that the program starts in.
+        start: Entry<'a> = Shape::Text;
+        /// The command that builds it, such as "make".
+        build: Entry<'a> = Shape::texts();
+        /// The command that runs it, such as "./speller".
+        run: Entry<'a> = Shape::texts();
+    }
+}
+
+settings! {
+    TestSetKeys {
+        /// A file of pytest, unittest, doctest or JUnit tests.
+        file: Entry<'a> = Shape::Text;
+        /// In place of `file`: a command that writes TAP or JUnit XML.
+        command: Entry<'a> = Shape::texts();
+        /// The command that builds what `command` runs.
+        build: Entry<'a> = Shape::texts();
+        /// The file or folder in which `command` leaves its report. The default is its output.
+        report: &'a str = Text;
+        /// A command that runs only the test named {test}, for those that a crash kept from running.
+        one: Entry<'a> = Shape::texts();
+        /// More files and folders that the tests need.
+        files: Entry<'a> = Shape::texts();
+        /// The name by which Python tests import the student's file.
+        module: &'a str = Text;
+        /// The names of tests to leave out.
+        skip: Entry<'a> = Shape::texts();
+        /// What these tests are worth together. The default is the sum of their weights.
+        points: f64 = POINTS;
+        /// CPU time for each test, or for the whole of a command.
+        time_limit: Duration = LONG_TIME;
+        /// Students see neither the names nor the messages of these tests.
+        hidden: bool = Flag;
+        /// Shown to a student whose first failure is here.
+        hint: &'a str = Text;
+        /// A file that lists the tests, which `leastcase pack` writes.
+        listed: Entry<'a> = Shape::Text;
+    }
+}
+
+settings! {
+    RuleKeys {
+        /// A function, a method such as ".sort", an import, or a construct such as "loop".
+        name: Entry<'a> = Shape::texts(), required "\"sorted\"";
+        /// The functions in which the rule holds. The default is the whole program.
+        r#in: Entry<'a> = Shape::texts();
+        /// What is allowed although `name` covers it.
+        except: Entry<'a> = Shape::texts();
+        /// The points that breaking the rule costs. Without this, it is a wrong answer.
+        deduct: f64 = POINTS;
+        /// Shown to a student who breaks the rule.
+        hint: &'a str = Text;
+    }
+}
+
+settings! {
+    RandomKeys {
+        /// The seed of every generator, whatever the program asks for.
+        seed: u32 = Whole(0..=u32::MAX);
+        /// What is drawn, in turn: each is from 0 up to 1, and picks that place in any range.
+        values: Entry<'a> = Shape::Number.several();
     }
 }
 
@@ -329,6 +445,10 @@ settings! {
         aliases: Entry<'a> = Shape::texts().named();
         /// Limits on building a program.
         build: Entry<'a> = Shape::Table(BuildKeys::settings);
+        /// For each language, files, folders and jars that any program may use.
+        libraries: Entry<'a> = Shape::texts().named();
+        /// What must be installed for every problem.
+        environment: Entry<'a> = Shape::Table(|| all([EnvironmentKeys::settings(), PythonKeys::settings()]));
         /// Changes to built-in languages, and new ones.
         languages: Entry<'a> = Shape::Table(LanguageKeys::settings).named();
     }
@@ -369,7 +489,13 @@ mod tests {
             "graph = 1",
         ];
         let (problem, settings) = (problem_file(), course_file());
-        let places: [(&Setting, &str, &[&str]); 15] = [
+        let places: [(&Setting, &str, &[&str]); 21] = [
+            (&problem, "environment", &[""]),
+            (&problem, "project", &[""]),
+            (&problem, "unit_tests", &[""]),
+            (&problem, "forbid", &[""]),
+            (&problem, "random", &[""]),
+            (&settings, "environment", &[""]),
             (&problem, "functions", &[""]),
             (&problem, "classes", &[""]),
             (&problem, "classes.methods", &[""]),

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::environment::Environment;
 use super::keys::{GeneratorKeys, MAX_GENERATED, PROMPTS, ProblemKeys, read_tolerance};
 use super::programs::Programs;
 use super::{
-    Broken, Generator, Group, NamedCase, Problem, Referee, SavedLadder, Style, cases, fixed,
-    functions, groups,
+    Broken, Generator, Group, Kit, NamedCase, Problem, Referee, SavedLadder, Style, cases, fixed,
+    functions, groups, rules, test_sets,
 };
 use crate::compare::{Comparison, Unit};
 use crate::document::{self, BadFile, Draft, Entry};
 use crate::input::{self, InputKeys};
-use crate::language::{Languages, Source, Supplied};
+use crate::language::{MemoryRules, Source};
 use crate::store::Key;
 use crate::text;
 
@@ -24,25 +25,37 @@ fn definition_path(folder: &Path) -> PathBuf {
     definition_in(folder).unwrap_or_else(|| folder.join("problem.toml"))
 }
 
+/// That of the first file that a project asks for, apart from `main`. The problem is not loaded.
+pub fn project_stem(folder: &Path) -> Option<String> {
+    let source = text::read_text(&definition_in(folder)?, text::MIB).ok()?;
+    if !source.contains("project") {
+        return None;
+    }
+    let definition: toml::Table = source.parse().ok()?;
+    let student = definition.get("project")?.get("student")?;
+    let names = student.as_array().map_or(std::slice::from_ref(student), Vec::as_slice);
+    let mut stems = names.iter().filter_map(|name| Path::new(name.as_str()?).file_stem()?.to_str());
+    stems.find(|stem| !stem.eq_ignore_ascii_case("main")).map(str::to_owned)
+}
+
 pub fn definition(
     id: &str,
-    folder: &Path,
+    programs: &Programs,
+    course: &Environment,
     draft: Draft,
-    languages: &Languages,
 ) -> Result<Problem, BadFile> {
-    document::read_file(&definition_path(folder), draft, |root| {
-        read(id, ProblemKeys(root), &Programs { folder, languages })
-    })
+    let path = definition_path(programs.folder);
+    document::read_file(&path, draft, |root| read(id, ProblemKeys(root), programs, course))
 }
 
 pub fn problem(
     id: &str,
-    folder: &Path,
+    programs: &Programs,
+    course: &Environment,
     draft: Draft,
-    languages: &Languages,
 ) -> Result<Problem, Broken> {
-    let path = definition_path(folder);
-    let mut problem = definition(id, folder, draft, languages).map_err(|bad| vec![bad])?;
+    let (folder, path) = (programs.folder, definition_path(programs.folder));
+    let mut problem = definition(id, programs, course, draft).map_err(|bad| vec![bad])?;
     if let Some(calls) = &problem.calls {
         if fixed::has_any(folder) {
             return Err(vec![BadFile::whole(
@@ -69,6 +82,7 @@ pub fn problem(
         && problem.generators.is_empty()
         && !problem.generates
         && problem.cases.is_empty()
+        && problem.unit_tests.sets.is_empty()
     {
         return Err(vec![BadFile::whole(
             &path,
@@ -94,7 +108,7 @@ pub fn problem(
 }
 
 /// Reads every key before it gives up on any, so that all mistakes are reported at once.
-fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
+fn read(id: &str, root: ProblemKeys, programs: &Programs, course: &Environment) -> Option<Problem> {
     let (title, time_limit, memory_limit) = (root.title(), root.time_limit(), root.memory_limit());
     let (output_limit, source_limit) = (root.output_limit(), root.source_limit());
     let languages = root.languages().map(|entry| programs.language_ids(&entry));
@@ -122,18 +136,25 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
     let (calls, of_calls) = functions::read(root, comparison.tolerance, programs).unzip();
     groups = of_calls.unwrap_or(groups);
     let interface = calls.as_ref().map(|calls| Arc::clone(&calls.interface));
-    let as_solution = |source: Source| source.with_interface(interface.clone());
     let generators = generators(root, &groups, programs);
     let (cases, data) = (cases::read(root, &groups, programs), cases::read_data(root, programs));
     let has_others = || generates || !generators.is_empty() || fixed::has_any(programs.folder);
     // With nothing left for it to score, the default group is worth nothing.
     if !root.has("groups")
-        && !cases.is_empty()
+        && calls.is_none()
+        && (!cases.is_empty() || root.has("unit_tests"))
         && cases.iter().all(|case| case.points.is_some())
         && !has_others()
     {
         groups[0].points = 0.0;
     }
+    let mut kit = Kit::read(root, programs, course);
+    kit.is_library = root.has("unit_tests") && calls.is_none() && cases.is_empty() && !has_others();
+    let mut unit_tests = test_sets::read(id, root, programs, &mut kit);
+    unit_tests.share_points(root, &mut groups, &cases);
+    let as_solution = |source| kit.equip(source).with_interface(interface.clone()).with_data(&data);
+    let rules = rules::read(root);
+    let memory_rules = memory_rules(root, &kit);
     let (ladder, ladder_key) = root
         .ladder()
         .and_then(|entry| {
@@ -144,19 +165,19 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         })
         .unzip();
 
-    let supplied = programs.supplied(root);
     let generates_calls = interface.iter().flat_map(|own| &own.units).any(|unit| unit.generates);
     let needs_answers =
         (generates || generates_calls || root.has("generators")) && !root.has("interactor");
     if needs_answers {
-        root.require("reference", "\"reference.c\"");
+        root.0.require("reference", "\"reference.c\"");
     }
     let [reference, brute_force] = [root.reference(), root.brute_force()]
-        .map(|entry| programs.source(&entry?, Some(&supplied)));
+        .map(|entry| programs.source(&entry?, Some(&kit.supplied)));
     let spares = root.spare_references().map_or(Vec::new(), |entry| entry.items());
     let can_run = |source: &Source| spares.is_empty() || source.language.is_installed();
-    let spare =
-        || spares.iter().filter_map(|entry| programs.source(entry, Some(&supplied))).find(can_run);
+    let spare = || {
+        spares.iter().filter_map(|entry| programs.source(entry, Some(&kit.supplied))).find(can_run)
+    };
     let reference = reference.map(|own| if can_run(&own) { own } else { spare().unwrap_or(own) });
     let hidden_points = root.hidden_points();
     let [checker, interactor] =
@@ -179,15 +200,18 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
         output_limit,
         source_limit,
         languages,
-        reference: reference.map(|source| as_solution(source).with_data(&data)),
+        reference: reference.map(as_solution),
         spare_references: spares.iter().filter_map(|entry| programs.find(entry)).collect(),
-        brute_force: brute_force.map(|source| as_solution(source).with_data(&data)),
+        brute_force: brute_force.map(as_solution),
         comparison,
         ignores_prompts: ignores_prompts.unwrap_or(false),
         checker,
         interactor,
         validators,
-        supplied,
+        kit,
+        unit_tests,
+        rules,
+        memory_rules,
         input,
         generates,
         ladder,
@@ -204,13 +228,27 @@ fn read(id: &str, root: ProblemKeys, programs: &Programs) -> Option<Problem> {
     let parts = problem
         .programs()
         .map(Source::key)
-        .chain(problem.supplied.values().map(Supplied::key))
+        .chain([problem.kit.key(), problem.unit_tests.key()])
         .chain(problem.cases.iter().map(NamedCase::key))
         .chain([Key::of(problem.data.to_bytes())])
         .chain(problem.calls.iter().flat_map(|calls| &calls.saved).map(|saved| saved.key))
         .chain(ladder_key);
     problem.key = parts.fold(problem.key, Key::and);
     Some(problem)
+}
+
+fn memory_rules(root: ProblemKeys, kit: &Kit) -> MemoryRules {
+    let rules = MemoryRules {
+        leaks: root.leaks().unwrap_or_default(),
+        forbids_invalid_access: root.invalid_access().unwrap_or(false),
+    };
+    if rules.is_checked() && kit.is_library {
+        let entry = root.get("leaks").or(root.get("invalid_access"));
+        entry.and_then(|entry| {
+            entry.fail::<()>("memory is not checked in unit tests, and there are no other tests")
+        });
+    }
+    rules
 }
 
 fn generators(root: ProblemKeys, groups: &[Group], programs: &Programs) -> Vec<Generator> {

@@ -3,18 +3,21 @@
 mod cases;
 mod course;
 mod data;
+mod environment;
 mod fixed;
 mod functions;
 mod groups;
 mod keys;
+mod kit;
 mod ladder;
 mod load;
 mod programs;
-
+mod rules;
 mod saved_calls;
+mod test_sets;
+mod unit_tests;
 mod warnings;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,7 +27,7 @@ use crate::case::Case;
 use crate::compare::Comparison;
 use crate::document::BadFile;
 use crate::input::Format;
-use crate::language::{Allowance, Source, Supplied};
+use crate::language::{Allowance, MemoryRules, Source};
 use crate::sandbox::Files;
 use crate::store::Key;
 use crate::text::{self, MIB};
@@ -35,9 +38,12 @@ pub use data::{check_input, read_data, require_stdin_alone};
 pub use functions::Calls;
 pub use groups::MAX_GROUPS;
 pub use keys::{course_file, problem_file};
+pub use kit::Kit;
 pub use ladder::{Rung, SavedLadder};
 pub use programs::Solution;
+pub use rules::Rule;
 pub use saved_calls::SavedCalls;
+pub use unit_tests::{TestSet, UnitTests};
 
 /// Every reason why a problem cannot be used. There is at least one.
 pub type Broken = Vec<BadFile>;
@@ -65,8 +71,11 @@ pub struct Problem {
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
     pub validators: Vec<Referee>,
-    /// By language id.
-    pub supplied: BTreeMap<String, Supplied>,
+    pub kit: Kit,
+    pub unit_tests: UnitTests,
+    /// What a program must not use, or must.
+    pub rules: Vec<Rule>,
+    pub memory_rules: MemoryRules,
     pub input: Option<Format>,
     /// False if the declaration leaves rules out, so that only the author's inputs are safe.
     pub generates: bool,
@@ -231,7 +240,7 @@ impl Problem {
             self.is_revealed,
             self.ignores_prompts,
         );
-        let key = Key::of("rules").and_value(&(limits, roles));
+        let key = Key::of("rules").and_value(&(limits, roles, self.memory_rules));
         let key = self.calls.iter().fold(key, |key, calls| key.and_value(&calls.interface));
         let key = self.reference.iter().fold(key, |key, reference| key.and(reference.key()));
         self.referees()
@@ -240,7 +249,8 @@ impl Problem {
 
     pub fn max_score(&self) -> f64 {
         let of_cases = self.cases.iter().filter_map(|case| case.points);
-        self.groups.iter().map(|group| group.points).chain(of_cases).sum()
+        self.groups.iter().map(|group| group.points).chain(of_cases).sum::<f64>()
+            + self.unit_tests.points()
     }
 
     pub fn definition_path(&self) -> PathBuf {

@@ -1,14 +1,17 @@
-//! A problem's own programs, and the files that it adds to a student's.
+//! A problem's own programs, and how it takes a student's.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::keys::{ProblemKeys, RefereeKeys};
+use super::keys::RefereeKeys;
 use super::{Problem, Referee, RefereeRules, Style, fixed};
-use crate::document::{Entry, Mistake, Table};
+use crate::document::{Entry, Mistake};
 use crate::language::{BuildError, Language, Languages, Readings, Source, Supplied};
 use crate::text;
+
+/// Each file's path, and its name among a program's files.
+pub type NamedFiles = Vec<(PathBuf, String)>;
 
 /// A program under `solutions/LABEL/`.
 pub struct Solution {
@@ -20,6 +23,8 @@ pub struct Solution {
 pub struct Programs<'a> {
     pub folder: &'a Path,
     pub languages: &'a Languages,
+    /// As in "the problem's folder".
+    pub whose: &'static str,
 }
 
 impl Programs<'_> {
@@ -36,7 +41,7 @@ impl Programs<'_> {
                 text::entries(self.folder).iter().map(|file| text::name_of(file)).collect();
             let mistake = Mistake::new(
                 entry.span(),
-                format!("there is no file `{name}` in the problem's folder"),
+                format!("there is no file `{name}` in {} folder", self.whose),
             );
             entry.document.report(match text::nearest(&name, files.iter().map(String::as_str)) {
                 Some(nearest) => mistake.help(format!("did you mean `{nearest}`?")),
@@ -46,11 +51,30 @@ impl Programs<'_> {
         found
     }
 
+    /// A file or a folder of the problem's, or else one of its starter files.
+    pub fn handed_out(&self, entry: &Entry) -> Option<NamedFiles> {
+        let starter = text::find_file(self.folder, "starter");
+        let starter = starter.as_deref().map(|folder| Programs { folder, ..*self });
+        let place = match &starter {
+            Some(starter) if self.find(entry).is_none() && starter.find(entry).is_some() => starter,
+            _ => self,
+        };
+        under(entry, &place.path(entry)?, place.folder)
+    }
+
+    /// `path`, and the files that it includes or imports.
+    pub fn with_includes(&self, language: &Language, path: &Path) -> Vec<PathBuf> {
+        if ["jar", "a", "o", "so"].iter().any(|binary| text::has_extension(path, binary)) {
+            return vec![path.to_owned()];
+        }
+        with_includes(language, self.folder, path)
+    }
+
     /// `supplied` is for a program that solves the problem, as a student's does.
     pub fn source(
         &self,
         entry: &Entry,
-        supplied: Option<&BTreeMap<String, Supplied>>,
+        supplied: Option<&BTreeMap<String, Arc<Supplied>>>,
     ) -> Option<Source> {
         let (path, name) = (self.path(entry)?, entry.as_str()?);
         let Some((language, files)) = gather(self.languages, self.folder, &path) else {
@@ -96,45 +120,28 @@ impl Programs<'_> {
         entry.items().iter().filter_map(|item| item.one_of(&known)).map(str::to_owned).collect()
     }
 
-    pub fn supplied(&self, root: ProblemKeys) -> BTreeMap<String, Supplied> {
-        let mut supplied = BTreeMap::new();
-        for (section, is_driver) in [(root.drivers(), true), (root.libraries(), false)] {
-            for entry in section.and_then(|entry| entry.table()).iter().flat_map(Table::entries) {
-                let files = self.supplied_for(&entry, is_driver);
-                if files.is_some_and(|files| supplied.insert(entry.key.to_owned(), files).is_some())
-                {
-                    entry.fail::<()>("this language has a driver; list these files after it");
-                }
-            }
-        }
-        supplied
-    }
-
-    fn supplied_for(&self, entry: &Entry, is_driver: bool) -> Option<Supplied> {
-        let Some(language) = self.languages.by_id(entry.key) else {
-            let ids: Vec<&str> =
-                self.languages.iter().map(|language| language.id.as_str()).collect();
-            let mistake = Mistake::new(
-                entry.key_span.clone(),
-                format!("there is no language `{}`", entry.key),
-            );
+    /// The language whose id is the entry's key.
+    pub fn language_of_key(&self, entry: &Entry) -> Option<Arc<Language>> {
+        let language = self.languages.by_id(entry.key).cloned();
+        if language.is_none() {
+            let ids = Vec::from_iter(self.languages.iter().map(|language| language.id.as_str()));
+            let message = format!("there is no language `{}`", entry.key);
+            let mistake = Mistake::new(entry.key_span.clone(), message);
             entry.document.report(mistake.suggest(entry.key, &ids));
-            return None;
-        };
-        let mut paths: Vec<PathBuf> = Vec::new();
-        for item in entry.items() {
-            for path in with_includes(language, self.folder, &self.path(&item)?) {
-                if !paths.contains(&path) {
-                    paths.push(path);
-                }
-            }
         }
-        if paths.is_empty() {
-            return entry.expected("a file, or a list of files");
-        }
-        Supplied::load(paths, is_driver)
-            .map_or_else(|error| entry.fail(error.into_judge_error().to_string()), Some)
+        language
     }
+}
+
+/// The file at `path`, or those in that folder, named from `root`.
+pub fn under(item: &Entry, path: &Path, root: &Path) -> Option<NamedFiles> {
+    let files = fixed::list(path).map_or_else(|bad| item.fail(bad.reason()), Some)?;
+    let named = |file: PathBuf| {
+        let name = text::slashed(&text::normal(file.strip_prefix(root).ok()?));
+        (!name.starts_with("..")).then_some((file, name))
+    };
+    let named = files.into_iter().map(named).collect::<Option<_>>();
+    named.or_else(|| item.fail("this is outside the problem's folder; move it in"))
 }
 
 /// The language and the files of the program that is the file or the folder at `path`.
@@ -172,7 +179,7 @@ impl Problem {
     fn source_of(&self, language: &Arc<Language>, files: &[PathBuf]) -> Result<Source, BuildError> {
         self.admit(
             language,
-            Source::load(Arc::clone(language), files, self.supplied.get(&language.id)),
+            Source::load(Arc::clone(language), files, self.kit.supplied.get(&language.id)),
         )
     }
 
@@ -183,7 +190,8 @@ impl Problem {
         language: &'a Arc<Language>,
         files: &[PathBuf],
     ) -> (bool, impl Iterator<Item = Result<Source, BuildError>> + use<'a>) {
-        let readings = Readings::new(Arc::clone(language), files, self.supplied.get(&language.id));
+        let readings =
+            Readings::new(Arc::clone(language), files, self.kit.supplied.get(&language.id));
         (readings.has_rivals(), readings.into_sources().map(|source| self.admit(language, source)))
     }
 
@@ -213,7 +221,7 @@ impl Problem {
             )));
         }
         let interface = self.calls.as_ref().map(|calls| Arc::clone(&calls.interface));
-        Ok(source.with_interface(interface).with_data(&self.data))
+        Ok(self.kit.equip(source).with_interface(interface).with_data(&self.data))
     }
 
     pub fn takes(&self, language: &Language) -> bool {
@@ -222,8 +230,13 @@ impl Problem {
 
     /// `None` if it takes them all.
     fn languages_taken(&self) -> Option<Vec<String>> {
-        if self.languages.is_none() && self.supplied.values().any(|supplied| supplied.is_driver) {
-            return Some(self.supplied.keys().cloned().collect());
+        let kit = &self.kit;
+        let of_project = kit.project().map(|(id, _)| id);
+        if let Some(id) = self.unit_tests.language().or(of_project) {
+            return Some(vec![id.clone()]);
+        }
+        if self.languages.is_none() && kit.supplied.values().any(|supplied| supplied.is_driver) {
+            return Some(kit.supplied.keys().filter(|id| kit.shapes(id)).cloned().collect());
         }
         self.languages.clone()
     }

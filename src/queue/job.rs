@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::{Language, Toolbox};
+use crate::language::{Language, Languages, Requirements, Toolbox};
 use crate::problem::Problem;
 use crate::sandbox::Isolation;
 use crate::session::Graded;
@@ -44,6 +44,9 @@ impl Job {
 pub struct Needs {
     version: String,
     tools: Vec<String>,
+    /// The program's language, and what the course needs installed for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    installed: Option<(String, Requirements)>,
     /// For a ready executable.
     system: Option<String>,
     isolation: Isolation,
@@ -57,10 +60,14 @@ impl Needs {
     pub fn new(problem: &Problem, language: &Language, isolation: Isolation) -> Self {
         let languages = || problem.programs().map(|source| &*source.language).chain([language]);
         let mut tools: Vec<String> = languages().flat_map(Language::tool_names).cloned().collect();
+        tools.extend(problem.kit.build_tool().filter(|tool| !tool.starts_with('{')).cloned());
         tools.sort();
         tools.dedup();
         let system = languages().any(Language::is_executable).then(this_system);
-        Self { version: env!("CARGO_PKG_VERSION").to_owned(), tools, system, isolation }
+        let requirements = problem.kit.requirements.of(language);
+        let has_any = requirements.iter().next().is_some();
+        let installed = has_any.then(|| (language.id.clone(), requirements));
+        Self { version: env!("CARGO_PKG_VERSION").to_owned(), tools, installed, system, isolation }
     }
 
     pub fn to_json(&self) -> String {
@@ -77,6 +84,17 @@ impl Needs {
             && self.isolation <= toolbox.isolation()
             && self.system.as_ref().is_none_or(|system| *system == this_system())
             && self.tools.iter().all(|tool| toolbox.machine.has_tool(tool))
+            && self.has_installed(toolbox)
+    }
+
+    /// For a course's own language, that is found out by the job.
+    fn has_installed(&self, toolbox: &Toolbox) -> bool {
+        let (languages, Some((id, requirements))) = (Languages::builtin(), &self.installed) else {
+            return true;
+        };
+        languages.by_id(id).is_none_or(|language| {
+            requirements.iter().all(|own| toolbox.require(language, own, None).is_ok())
+        })
     }
 }
 
@@ -87,6 +105,7 @@ impl std::fmt::Display for Needs {
         let parts = [format!("leastcase {}", self.version)]
             .into_iter()
             .chain(self.tools.clone())
+            .chain(self.installed.iter().flat_map(|(_, all)| all.iter()).map(|own| own.to_string()))
             .chain(self.system.clone())
             .chain(isolation);
         out.write_str(&crate::text::escape(parts.collect::<Vec<_>>().join(", ")))

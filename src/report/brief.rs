@@ -45,7 +45,10 @@ pub fn summary(graded: &Graded) -> String {
         (None, None) => String::new(),
     };
     let mut lines = vec![format!("{code}, {words}{on}: {}", graded.message())];
-    lines.extend(graded.judgement.checklist().map(captions::checked));
+    for (test, reasons) in captions::reasons(&graded.judgement) {
+        lines.push(captions::checked(test));
+        lines.extend(reasons.iter().map(|line| format!("    {line}")));
+    }
     let is_shrunk = graded.explanation.counterexample.is_some();
     if let Some(run) = graded.run_summary()
         && (is_shrunk

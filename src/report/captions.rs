@@ -48,8 +48,31 @@ pub fn failing_test(judgement: &Judgement) -> Option<String> {
 
 /// A line of the checklist.
 pub fn checked(test: &TestSummary) -> String {
-    match test.verdict {
-        Verdict::Accepted => format!("✓ {}", test.name),
-        verdict => format!("✗ {} ({})", test.name, verdict.names().1),
+    let points = test.detail.as_ref().filter(|detail| detail.points > 0.0).map(|detail| {
+        let [score, points] =
+            [detail.score, detail.points].map(|own| (own * 100.0).round() / 100.0);
+        format!(" {}/{}", text::show_points(score), text::show_points(points))
+    });
+    match (test.verdict, points.unwrap_or_default()) {
+        (Verdict::Accepted, points) => format!("✓ {}{points}", test.name),
+        (verdict, points) => format!("✗ {} ({}){points}", test.name, verdict.names().1),
     }
+}
+
+/// For each line of the checklist, the lines that say why it failed. A reason that many share, such
+/// as a file that cannot be loaded, is given once.
+pub fn reasons(judgement: &Judgement) -> impl Iterator<Item = (&TestSummary, Vec<String>)> {
+    let mut last = Vec::new();
+    judgement.checklist().map(move |test| {
+        let mut lines = Vec::new();
+        if let Some(detail) = &test.detail {
+            lines.extend(detail.assertion.clone());
+            lines.extend(detail.message.lines().map(str::to_owned));
+            lines.extend(
+                detail.location.iter().map(|at| format!("{}  {}", at.with_file(), at.text)),
+            );
+        }
+        let is_repeated = std::mem::replace(&mut last, lines.clone()) == lines;
+        (test, if is_repeated { Vec::new() } else { lines })
+    })
 }

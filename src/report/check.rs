@@ -25,16 +25,19 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
         write!(out, " {DIM}({}/{}){DIM:#}", text::show_points(score), text::show_points(most))?;
     }
     write!(out, "\n{}", graded.message())?;
-    if judgement.verdict == Verdict::Accepted {
+    // Unit tests share a process, and are not timed one by one.
+    let is_timed = judgement.tests.iter().any(|test| test.detail.is_none());
+    if judgement.verdict == Verdict::Accepted && is_timed && judgement.remarks.is_empty() {
         let cpu_ms = judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
         let memory = judgement.tests.iter().map(|test| test.memory_kib << 10).max().unwrap_or(0);
         write!(out, ", in at most {cpu_ms:.0} ms and {}", text::show_size(memory))?;
     }
     writeln!(out)?;
 
-    for (index, test) in judgement.checklist().enumerate() {
+    for (index, (test, reasons)) in captions::reasons(judgement).enumerate() {
         let (gap, colour) = (if index == 0 { "\n" } else { "" }, style::of_verdict(test.verdict));
         writeln!(out, "{gap}  {colour}{}{colour:#}", captions::checked(test))?;
+        reasons.iter().try_for_each(|line| writeln!(out, "      {line}"))?;
     }
     if judgement.groups.len() > 1 {
         let row = |group: &GroupResult| {
@@ -57,8 +60,12 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
         judgement.rejection.as_ref().filter(|rejection| !rejection.log.is_empty())
     {
         write!(out, "\n{}", indented(&rejection.log))?;
-    } else if let Some(location) = &graded.explanation.location {
-        writeln!(out, "\n  {DIM}{}:{}{DIM:#}  {}", location.file, location.line, location.text)?;
+    } else if let Some(location) = &graded.explanation.location
+        && judgement.checklist().all(|test| {
+            test.detail.as_ref().is_none_or(|own| own.location.as_ref() != Some(location))
+        })
+    {
+        writeln!(out, "\n  {DIM}{}{DIM:#}  {}", location.with_file(), location.text)?;
     }
     if let Some(run_summary) = graded.run_summary() {
         let example = graded.explanation.counterexample.as_ref();

@@ -15,7 +15,17 @@ pub struct Diagnosis {
     not_stopped: Vec<&'static str>,
     how_to_raise: Vec<String>,
     toolchains: Vec<Toolchain>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    needs: Vec<Need>,
     cache: Option<String>,
+}
+
+/// Something that the course names, such as a package.
+#[derive(PartialEq, Serialize)]
+pub struct Need {
+    pub name: String,
+    /// Why it cannot be used.
+    pub error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -30,7 +40,12 @@ pub struct Toolchain {
 }
 
 impl Diagnosis {
-    pub fn new(policy: &Policy, toolchains: Vec<Toolchain>, cache: Option<String>) -> Self {
+    pub fn new(
+        policy: &Policy,
+        toolchains: Vec<Toolchain>,
+        needs: Vec<Need>,
+        cache: Option<String>,
+    ) -> Self {
         let guards = policy.guards;
         Self {
             isolation: guards.isolation(),
@@ -39,6 +54,7 @@ impl Diagnosis {
             not_stopped: not_stopped(policy),
             how_to_raise: how_to_raise(policy),
             toolchains,
+            needs,
             cache,
         }
     }
@@ -145,6 +161,16 @@ pub fn write_doctor(out: &mut impl Write, diagnosis: &Diagnosis) -> io::Result<(
     };
     let rows: Vec<Vec<Cell>> = diagnosis.toolchains.iter().map(row).collect();
     writeln!(out, "{BOLD}Toolchains{BOLD:#}\n{}", style::table(&rows, "  "))?;
+
+    if !diagnosis.needs.is_empty() {
+        let row = |need: &Need| {
+            let state =
+                need.error.clone().map_or((GOOD, "installed".to_owned()), |error| (BAD, error));
+            vec![plain(&need.name), state]
+        };
+        let rows = Vec::from_iter(diagnosis.needs.iter().map(row));
+        writeln!(out, "{BOLD}The course needs{BOLD:#}\n{}", style::table(&rows, "  "))?;
+    }
 
     let Guards { namespaces, landlock, seccomp, cgroup, supervisor } = diagnosis.guards;
     let guards = [

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::feedback::account;
+use super::feedback::{account, account_of_mark};
 use super::write_json;
 use crate::gradebook::{Cell, Gradebook};
 use crate::judge::Verdict;
@@ -28,12 +28,23 @@ pub fn write_gradescope(out: &mut impl Write, book: &Gradebook) -> io::Result<()
             "visibility": "visible",
         }))
     };
+    let marks = book.rows.iter().flat_map(|row| &row.marks).map(|mark| {
+        without_nulls(json!({
+            "name": mark.column.name,
+            "name_format": "text",
+            "score": score.and(mark.points).and_then(crate::text::json_number),
+            "max_score": crate::text::json_number(mark.column.points),
+            "output": account_of_mark(mark),
+            "output_format": "text",
+            "visibility": "visible",
+        }))
+    });
     let document = json!({
         "score": score.and_then(crate::text::json_number),
         "output": score.is_none().then_some("Not all of this could be graded. Please tell your instructor."),
         "output_format": "text",
         "stdout_visibility": "hidden",
-        "tests": book.cells().map(test).collect::<Vec<_>>(),
+        "tests": book.cells().map(test).chain(marks).collect::<Vec<_>>(),
     });
     write_json(out, &without_nulls(document))
 }

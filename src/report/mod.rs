@@ -22,7 +22,7 @@ pub use brief::{headline, summary, unstyled};
 pub use changes::{changes_json, write_changes};
 pub use check::write_check;
 pub use class::{alarm_line, doubt_lines, write_class};
-pub use doctor::{Diagnosis, Toolchain, isolation_warning, write_doctor};
+pub use doctor::{Diagnosis, Need, Toolchain, isolation_warning, write_doctor};
 pub use feedback::{feedback_files, source_files};
 pub use gradescope::write_gradescope;
 pub use html::write_html;

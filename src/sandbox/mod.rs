@@ -48,6 +48,10 @@ pub const USER_NAME: &str = "student";
 /// The folder, inside the scratch folder, whose files a command can hand back.
 pub const OUT_FOLDER: &str = "out";
 
+/// Where a build works, inside the scratch folder. It has the name of the program's own folder,
+/// by which a path in an error message is known.
+const BUILD_FOLDER: &str = "program";
+
 /// The sandbox itself failed. This is never the program's fault.
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("the sandbox failed: {0}")]
@@ -218,8 +222,9 @@ pub enum Purpose {
     Write,
     /// As `Run`, and it hands back those in [`OUT_FOLDER`], with any exit code.
     Review,
-    /// It starts in a folder inside the scratch folder, and hands back files if it succeeds.
-    Build,
+    /// It starts in [`BUILD_FOLDER`]. If it succeeds, it hands back the files in [`OUT_FOLDER`], or
+    /// with `in_place` those where it started.
+    Build { in_place: bool },
 }
 
 impl Purpose {
@@ -228,7 +233,10 @@ impl Purpose {
         match (self, end) {
             (Purpose::Write, End::NotStarted(_) | End::ScratchLimit) => None,
             (Purpose::Write, _) => Some(Files::collect(scratch, limits.scratch)),
-            (Purpose::Review, End::Exited(_)) | (Purpose::Build, End::Exited(0)) => {
+            (Purpose::Build { in_place: true }, End::Exited(0)) => {
+                Some(Files::collect(&scratch.join(BUILD_FOLDER), limits.output))
+            }
+            (Purpose::Review, End::Exited(_)) | (Purpose::Build { .. }, End::Exited(0)) => {
                 Some(Files::collect(&scratch.join(OUT_FOLDER), limits.output))
             }
             _ => None,

@@ -6,11 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Contents, Files, Limits, OUT_FOLDER, Purpose};
-
-/// Where a build works, inside the scratch folder. It has the name of the program's own folder,
-/// by which a path in an error message is known.
-const BUILD_FOLDER: &str = "program";
+use super::{BUILD_FOLDER, Command, Contents, Files, Limits, OUT_FOLDER, Purpose};
 
 /// A file takes whole pages, which are at most this large.
 const PAGE: u64 = 64 << 10;
@@ -64,10 +60,10 @@ impl WorkingFiles {
         given: &Files,
     ) -> io::Result<PathBuf> {
         let (mut folder, purpose) = (scratch.to_owned(), command.purpose);
-        if matches!(purpose, Purpose::Review | Purpose::Build) {
+        if matches!(purpose, Purpose::Review | Purpose::Build { .. }) {
             fs::create_dir(scratch.join(OUT_FOLDER))?;
         }
-        if purpose == Purpose::Build {
+        if matches!(purpose, Purpose::Build { .. }) {
             folder.push(BUILD_FOLDER);
             fs::create_dir(&folder)?;
         }

@@ -39,14 +39,14 @@ pub fn sources<'a>(
 
 /// Covers all that a program's result on one test depends on, besides that test.
 pub fn program_key(suite: &Suite, source: &Source) -> Result<Key, JudgeError> {
-    Ok(suite.toolbox.key(&source.language)?.and(source.key()).and(suite.rules_key()))
+    Ok(suite.toolbox.key_for(source)?.and(source.key()).and(suite.rules_key()))
 }
 
 /// A build that fails with the problem's own right program too is not the student's fault.
 pub(super) fn build(suite: &Suite, source: &Source) -> Result<Arc<Program>, BuildError> {
     let (built, language) = (suite.toolbox.build(source, BuildKind::Normal), &source.language);
     if let Err(BuildError::Rejected(_)) = &built
-        && suite.problem.supplied.contains_key(&language.id)
+        && suite.problem.kit.affects_build(&language.id)
         && let Some(witness) = suite.problem.witness(language)
         && let Err(error) = suite.toolbox.build(&witness, BuildKind::Normal)
     {
@@ -175,7 +175,11 @@ fn judge_and_explain(
         hints: vec![Diagnosis::Unexplained { reason: error.to_string() }],
         ..Explanation::default()
     });
-    if judgement.verdict != Verdict::Accepted && suite.problem.calls.is_none() {
+    if effort.explain && explanation.location.is_none() {
+        explanation.location.clone_from(&judgement.location);
+    }
+    let reads_streams = suite.problem.calls.is_none() && !suite.problem.kit.is_library;
+    if judgement.verdict != Verdict::Accepted && reads_streams {
         explanation.hints.splice(..0, explain::redirection_hint(&program.source));
     }
     Ok((Assessment { judgement, explanation }, is_whole))

@@ -10,6 +10,7 @@ use crate::diagnosis::Diagnosis;
 use crate::error::JudgeError;
 use crate::explain::Explanation;
 use crate::judge::{Judgement, RunSummary, Verdict};
+use crate::language::Location;
 use crate::submission::{Candidate, Receipt, Submission, Work};
 use crate::suite::Suite;
 use crate::text;
@@ -108,6 +109,12 @@ impl Graded {
             .or(self.judgement.failure.as_ref())
     }
 
+    /// The student's line that the failure is about. A call's is known before it is explained.
+    pub fn location(&self) -> Option<&Location> {
+        let of_calls = || self.run_summary()?.calls.as_ref()?.location.as_ref();
+        self.explanation.location.as_ref().or_else(of_calls)
+    }
+
     pub fn failing_test(&self) -> Option<&str> {
         self.judgement
             .tests
@@ -141,7 +148,8 @@ impl Graded {
 
     pub fn hints(&self) -> impl Iterator<Item = &Diagnosis> {
         let from_difference = self.run_summary().and_then(|run_summary| run_summary.hint.as_ref());
-        from_difference.into_iter().chain(&self.explanation.hints).chain(&self.judgement.group_hint)
+        let Judgement { group_hint, remarks, .. } = &self.judgement;
+        from_difference.into_iter().chain(&self.explanation.hints).chain(group_hint).chain(remarks)
     }
 }
 

@@ -8,6 +8,8 @@ pub use draft::draft;
 
 static PROBLEM: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter/problem");
 
+static PYTHON_COURSE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter/python");
+
 static CLASS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 static GAMES: [(&str, Dir); 3] = [
     ("problems/friends/", include_dir!("$CARGO_MANIFEST_DIR/problems/friends")),
@@ -32,6 +34,10 @@ fn files(folder: &Dir, prefix: &str) -> Files {
 pub fn course() -> Files {
     let games = GAMES.iter().flat_map(|(prefix, folder)| files(folder, prefix));
     games.chain(files(&CLASS, "submissions/")).collect()
+}
+
+pub fn python_course() -> Files {
+    files(&PYTHON_COURSE, "")
 }
 
 /// `id` needs no quoting.

@@ -56,7 +56,7 @@ impl<'a> StartOption<'a> {
 
     /// Its start, and then the files that it may use.
     pub fn files(&self, target: &Target) -> Vec<PathBuf> {
-        self.student_files.files_for(target.course, &self.start, self.own_files())
+        self.student_files.files_for(target, &self.start, self.own_files())
     }
 
     /// Whether the student has done nothing that could change how this program does.
@@ -200,6 +200,10 @@ pub fn warn_of_others(
     }
     let graded = text::escape_path(&stage.shown(&first.file));
     for other in student_files.likely_starts(target, student_files.programs_among(target, &code)) {
+        // A student's own tests of a function or a class are no rival to it.
+        if other.is_test() && target.has_driver(&other.language) {
+            continue;
+        }
         stage.warn(&other.file, also_for(&graded, target.id, "a file named for the problem wins"));
     }
 }

@@ -29,13 +29,14 @@ impl<'a> Target<'a> {
     }
 
     fn supplied(&self, language: &Language) -> Option<&Supplied> {
-        self.problem()?.supplied.get(&language.id)
+        self.problem()?.kit.supplied.get(&language.id).map(Arc::as_ref)
     }
 
     /// The student's file then needs no start of its own.
-    fn has_driver(&self, language: &Language) -> bool {
-        let has_calls = self.problem().is_some_and(|problem| problem.calls.is_some());
-        has_calls || self.supplied(language).is_some_and(|supplied| supplied.is_driver)
+    pub fn has_driver(&self, language: &Language) -> bool {
+        let is_called = |problem: &Problem| problem.calls.is_some() || problem.kit.is_library;
+        let is_started = |supplied: &Supplied| supplied.is_driver || supplied.project.is_some();
+        self.problem().is_some_and(is_called) || self.supplied(language).is_some_and(is_started)
     }
 
     /// The file's copy number, if it is named for this problem.
@@ -71,7 +72,7 @@ impl Start {
         names::stem(&self.file).trim_matches('_').eq_ignore_ascii_case("main")
     }
 
-    fn is_test(&self) -> bool {
+    pub fn is_test(&self) -> bool {
         let is_test = |name: &str| name.starts_with("test") || name.ends_with("test");
         let folder = self.file.parent().map(text::name_of).unwrap_or_default();
         is_test(&names::stem(&self.file).to_lowercase()) || is_test(&folder.to_lowercase())
@@ -238,13 +239,21 @@ impl StudentFiles {
     }
 
     /// `start`, the files that its program may need, and then the rest of its `own`.
-    pub fn files_for(&self, course: &Course, start: &Start, own: &[PathBuf]) -> Vec<PathBuf> {
-        let mut files = vec![start.file.clone()];
+    pub fn files_for(&self, target: &Target, start: &Start, own: &[PathBuf]) -> Vec<PathBuf> {
+        let (course, mut files) = (target.course, vec![start.file.clone()]);
         if start.language.is_executable() {
             return files;
         }
         if self.may_use_more_than(start, own) {
             files = self.needed_by(start);
+        }
+        // The problem may name files that no source does.
+        for file in self.spare.iter().filter(|file| file.parent() == start.file.parent()) {
+            if target.supplied(&start.language).is_some_and(|supplied| supplied.asks_for(file)) {
+                let mut more = self.project(&start.language).reachable(file);
+                more.retain(|file| !files.contains(file));
+                files.extend(more);
+            }
         }
         let is_built =
             |file: &Path| Start::of(course, file).is_some_and(|own| own.language.is_executable());

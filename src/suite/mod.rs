@@ -5,6 +5,7 @@ mod command;
 mod make;
 mod named;
 mod plan;
+mod unit_tests;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -23,6 +24,7 @@ use crate::text::MIB;
 use plan::Planned;
 
 pub use plan::Origin;
+pub use unit_tests::PlannedSet;
 
 /// How far a worker that would wait for a test looks for another to make meanwhile.
 const LOOK_AHEAD: usize = 8;
@@ -47,6 +49,7 @@ pub struct Suite {
     habits: Memo<Key, Result<calls::Habits, JudgeError>>,
     /// Made when a submission needs judging, which with a warm cache may be never.
     slots: OnceLock<Vec<Slot>>,
+    unit_tests: OnceLock<Result<Vec<PlannedSet>, JudgeError>>,
     kept_bytes: AtomicUsize,
     rules_key: OnceLock<Key>,
 }
@@ -87,6 +90,7 @@ impl Suite {
             toolbox,
             seed,
             slots: OnceLock::new(),
+            unit_tests: OnceLock::new(),
             kept_bytes: AtomicUsize::new(0),
             rules_key: OnceLock::new(),
         }
@@ -103,10 +107,8 @@ impl Suite {
     /// The problem's rules, with the toolchains of its own programs and this build of the grader.
     pub fn rules_key(&self) -> Key {
         *self.rules_key.get_or_init(|| {
-            let toolchains = self
-                .problem
-                .programs()
-                .filter_map(|source| self.toolbox.key(&source.language).ok());
+            let toolchains =
+                self.problem.programs().filter_map(|source| self.toolbox.key_for(source).ok());
             let mut toolchains: Vec<Key> = toolchains.collect();
             toolchains.dedup();
             toolchains

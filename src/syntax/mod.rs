@@ -8,6 +8,7 @@ mod javascript;
 mod python;
 mod rust;
 mod summary;
+mod test_methods;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -17,6 +18,7 @@ use serde::Serialize;
 
 pub use declarations::{Class, Declarations, Signature};
 pub use summary::{Import, ImportKind, Redirection, Summary};
+pub use test_methods::TestMethod;
 pub use type_name::TypeName;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -9,8 +9,8 @@ mod units;
 pub use decode::{decode, read_limited, read_text, strip_bom, tidy_data, tidy_lines};
 pub use litter::{is_tool_file, is_tool_folder, is_usually_generated};
 pub use names::{
-    entries, find_file, folder_of, has_extension, is_litter, is_web_address, name_of, natural_key,
-    normal, portable_name, slashed,
+    entries, extension, find_file, folder_of, has_extension, is_litter, is_web_address, name_of,
+    natural_key, normal, portable_name, slashed,
 };
 pub use show::{
     clip, count, escape, escape_lines, escape_path, excerpt, lossless, nearest, plain_name,

@@ -33,6 +33,15 @@ pub fn find_file(folder: &Path, name: &str) -> Option<PathBuf> {
     names.filter(|other| other.eq_ignore_ascii_case(name)).min().map(|other| folder.join(other))
 }
 
+/// Notepad adds `.txt` to whatever it saves, so that does not count after another extension.
+pub fn extension(path: &Path) -> String {
+    let outer = path.extension().unwrap_or_default().to_string_lossy();
+    match path.file_stem().map(Path::new).and_then(Path::extension) {
+        Some(inner) if outer.eq_ignore_ascii_case("txt") => inner.to_string_lossy().into_owned(),
+        _ => outer.into_owned(),
+    }
+}
+
 /// A relative path with `/` between its parts, on every system.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

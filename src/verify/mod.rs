@@ -3,6 +3,7 @@
 mod brute;
 mod inputs;
 mod label;
+mod needs;
 mod solutions;
 mod timing;
 
@@ -15,6 +16,7 @@ use crate::language::{Languages, Source};
 use crate::session::Session;
 use crate::suite::Suite;
 
+pub use needs::check_needs;
 pub use solutions::{Tried, try_program, try_solution};
 pub use timing::{MARGIN, limit_against};
 
@@ -75,9 +77,12 @@ pub fn verify(suite: &Suite, languages: &Languages, session: &Session) -> Proof 
     let mut proof =
         Proof { problem: problem.id.clone(), findings: Vec::new(), suggested_time_limit: None };
     let works = |source: &Source| {
-        suite.toolbox.key(&source.language).and_then(|_| suite.toolbox.prove(&source.language))
+        suite.toolbox.key_for(source).and_then(|_| suite.toolbox.prove(&source.language))
     };
-    if let Err(error) = problem.programs().try_for_each(works) {
+    let mut needs = check_needs(problem, languages, &suite.toolbox).into_iter();
+    if let Err(error) =
+        problem.programs().try_for_each(works).and(needs.try_for_each(|(_, found)| found))
+    {
         proof.findings.push(Finding::new("toolchains", Status::Unusable, error.to_string()));
         return proof;
     }

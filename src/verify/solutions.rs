@@ -66,7 +66,7 @@ pub fn try_solution(
         .ok_or(JudgeError::UnknownLanguage)?
     {
         Ok(source) => {
-            suite.toolbox.key(&source.language)?;
+            suite.toolbox.key_for(&source)?;
             let tried = try_program(suite, &name, &source, cores, false);
             if tried.judgement.verdict == Verdict::JudgeError {
                 suite.toolbox.prove(&source.language)?;
@@ -156,8 +156,7 @@ pub fn check_labelled(
         Finding::new(&shown(suite, &solution.path), status, message)
     };
     let mut findings: Vec<Finding> = solutions.iter().zip(&results).map(judge).collect();
-    for language in languages.iter().filter(|language| problem.supplied.contains_key(&language.id))
-    {
+    for language in languages.iter().filter(|language| problem.kit.shapes(&language.id)) {
         if problem.witness(language).is_none() {
             let message = format!(
                 "nothing proves the files for {}; add a program in it to solutions/AC",

@@ -85,7 +85,10 @@ fn the_student_s_guide_is_true() {
 
 #[test]
 fn the_instructor_s_guide_is_true() {
-    need!("rustc", "python3");
+    need!("rustc", "python3", "javac", "gcc", "make");
+    if !has_pytest() || !has_junit() {
+        return;
+    }
     let course = Course::empty();
     course.ok(&["init", "."]);
     let [right, wrong] = ["problems/gameia/solutions/AC/matching.py", "submissions/s001/gameia.py"]

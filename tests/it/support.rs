@@ -38,6 +38,18 @@ pub fn has(program: &str) -> bool {
     available(which::which(program).is_ok(), &format!("`{program}`"))
 }
 
+/// In the Python that the tests' commands get.
+pub fn has_pytest() -> bool {
+    let found = Course::empty().program("python3").args(["-c", "import pytest"]).output();
+    available(found.is_ok_and(|done| done.status.success()), "pytest")
+}
+
+pub fn has_junit() -> bool {
+    let jars = ["junit4.jar", "junit-platform-launcher.jar"];
+    let is_installed = jars.iter().all(|jar| Path::new("/usr/share/java").join(jar).exists());
+    has("javac") && available(is_installed, "Debian's junit4 and junit5")
+}
+
 /// Says so when a test is about to skip, which in CI it may not.
 pub fn available(present: bool, what: &str) -> bool {
     if !present {
@@ -90,6 +102,26 @@ impl Course {
         course.write("problems/sum/tests/1.in", input);
         course.write("problems/sum/tests/1.ans", answer);
         course
+    }
+
+    /// A course of one problem. `more` is its problem.toml after the limits.
+    pub fn with_problem(id: &str, more: &str, files: &[(&str, &str)]) -> Course {
+        let course = Course::empty();
+        let limits = "title = 'T'\ntime_limit = '1s'\nmemory_limit = '256 MiB'\n";
+        course.write(&format!("problems/{id}/problem.toml"), format!("{limits}{more}"));
+        for (name, content) in files {
+            course.write(&format!("problems/{id}/{name}"), content);
+        }
+        course
+    }
+
+    /// Saves a student's files, grades them as a class of one, and returns the one result.
+    pub fn hand_in(&self, files: &[(&str, &str)]) -> Value {
+        let _ = fs::remove_dir_all(self.path("submissions"));
+        for (name, content) in files {
+            self.write(&format!("submissions/s001/{name}"), content);
+        }
+        self.json(&["grade"])["results"][0].take()
     }
 
     /// From here on, commands run as an ordinary user, who owns the course.
@@ -313,6 +345,12 @@ pub fn verdicts(report: &Value) -> Vec<String> {
 pub fn assert_result(result: &Value, verdict: &str, message: &str) {
     let shown = format!("{} {} {}", result["file"], result["verdict"], result["message"]);
     assert!(result["verdict"] == verdict && text(&result["message"]).contains(message), "{shown}");
+}
+
+/// The verdict of each test, with spaces between.
+pub fn checklist(result: &Value) -> String {
+    let tests = result["tests"].as_array().unwrap().iter();
+    Vec::from_iter(tests.map(|test| text(&test["verdict"]))).join(" ")
 }
 
 #[track_caller]

@@ -33,10 +33,14 @@ impl Readings {
         if project.language.is_executable() {
             return self.executable(source);
         }
+        self.check_named_files()?;
         self.check_size(reading)?;
         let data = if reading.has_data { self.data(reading)? } else { Vec::new() };
         let all = reading.code.iter().chain(data.iter().map(|(id, _)| id));
-        let root = common_folder(all.map(|&id| project.files[id].place.as_path()));
+        let root = match &self.placed {
+            Some(placed) => &placed.root,
+            None => common_folder(all.map(|&id| project.files[id].place.as_path())),
+        };
         // A package is imported by the name of its folder.
         let top = match reading.module_folders {
             Some(_) => root.parent().unwrap_or(root),
@@ -51,7 +55,10 @@ impl Readings {
             names.insert(id, name_from(top, &self.place(id, reading, is_es_package)?));
         }
         if project.is(Grammar::Java) {
-            self.name_java_files(&mut names);
+            let named = self.supplied.as_ref().and_then(|supplied| supplied.project.as_ref());
+            if !named.is_some_and(|named| named.has_own_build) {
+                self.name_java_files(&mut names);
+            }
             source.class = self.java_class(reading, &names);
         }
 
@@ -72,6 +79,18 @@ impl Readings {
         source.compiled = [&first].into_iter().chain(others).map(|id| names[id].clone()).collect();
         source.own_start = names[&self.start].clone();
 
+        if let Some(supplied) = &self.supplied {
+            let folder = self.placed.as_ref().map_or(project.folder(self.start), |_| root);
+            for (name, bytes) in supplied.binaries.iter() {
+                source.add_binary(name_from(top, &folder.join(name)), bytes);
+            }
+            let is_header = |id: FileId| project.is_code(id) && !project.is_source(id);
+            for (_, name) in
+                names.iter().filter(|(id, _)| project.files[**id].is_supplied && is_header(**id))
+            {
+                source.look_for_headers_beside(name);
+            }
+        }
         for (id, bytes) in data {
             source.hashes.push(Key::of(&bytes));
             // The author may have run it from its own folder, or from the project's.
@@ -100,6 +119,16 @@ impl Readings {
         source.hashes.push(Key::of(&bytes));
         source.files.insert(name.clone(), bytes);
         Ok(Source { compiled: vec![name], ..source })
+    }
+
+    fn check_named_files(&self) -> Result<(), BuildError> {
+        let missing = self.placed.as_ref().map_or(&[][..], |placed| &placed.missing);
+        let names = text::escape(missing.join("`, `"));
+        match missing {
+            [] => Ok(()),
+            [_] => Err(BuildError::because(format!("the file `{names}` is missing"))),
+            _ => Err(BuildError::because(format!("the files `{names}` are missing"))),
+        }
     }
 
     fn check_size(&self, reading: &Reading) -> Result<(), BuildError> {
@@ -170,7 +199,7 @@ impl Readings {
     ) -> Result<PathBuf, BuildError> {
         let project = &self.project;
         let mut place = project.files[id].place.clone();
-        if id != self.start {
+        if id != self.start || self.placed.is_some() {
             return Ok(place);
         }
         let main = project.place_with_stem(id, "main");

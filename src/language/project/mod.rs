@@ -1,6 +1,7 @@
 //! The files among which a program lies, and which of them it is made of.
 
 mod layout;
+mod named;
 mod needs;
 mod reading;
 mod resolve;
@@ -11,11 +12,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::identify::extension;
-use super::text_file::{Supplied, TextFile};
+use super::supplied::{Role, Supplied, SuppliedFile};
+use super::text_file::TextFile;
 use super::{BuildError, Language};
 use crate::syntax::{Grammar, Summary};
-use crate::text;
+use crate::text::{self, extension};
 
 pub use reading::Readings;
 
@@ -83,11 +84,14 @@ impl Project {
         place
     }
 
-    /// Puts a problem's files beside `start`, in place of any that were handed back. Returns them.
-    fn supply(&mut self, start: FileId, supplied: &Supplied) -> Vec<FileId> {
-        let folder = self.folder(start).to_owned();
-        let add = |(name, text): &(String, TextFile)| {
+    /// Puts a problem's files in `folder`, in place of any that were handed back. Returns them.
+    fn supply(&mut self, folder: &Path, supplied: &Supplied) -> Vec<(FileId, Role)> {
+        let mut added = Vec::new();
+        for SuppliedFile { name, text, role } in &supplied.files {
             let (id, mut place) = (self.files.len(), folder.join(name));
+            if *role == Role::Editable && self.by_place.contains_key(&place) {
+                continue;
+            }
             if self.has_other_class_at(&place, text) {
                 place = folder.join(SUPPLIED_FOLDER).join(name);
             }
@@ -99,9 +103,9 @@ impl Project {
                 text: OnceCell::from(Ok(text.clone())),
                 summary: OnceCell::new(),
             });
-            id
-        };
-        supplied.files.iter().map(add).collect()
+            added.push((id, *role));
+        }
+        added
     }
 
     /// In Java, the author's file of the same name is another class if it is in another package.
@@ -113,7 +117,10 @@ impl Project {
     }
 
     fn rename(&mut self, id: FileId, stem: &str) {
-        let place = self.place_with_stem(id, stem);
+        self.move_to(id, self.place_with_stem(id, stem));
+    }
+
+    fn move_to(&mut self, id: FileId, place: PathBuf) {
         self.by_place.remove(&self.files[id].place);
         self.by_place.insert(place.clone(), id);
         self.files[id].place = place;
@@ -151,7 +158,7 @@ impl Project {
     }
 
     fn is_c_family(&self) -> bool {
-        self.is(Grammar::C) || self.is(Grammar::Cpp)
+        self.language.is_c_family()
     }
 
     fn text(&self, id: FileId) -> Result<&TextFile, BuildError> {
@@ -186,6 +193,17 @@ impl Project {
             index
         });
         index.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The source that is the module of this name, or that defines it. Of several, the nearest.
+    fn provider_of(&self, name: &str, near: FileId) -> Option<FileId> {
+        let is_module = |&id: &FileId| self.is_source(id) && self.stem(id) == name;
+        let mut providers = self.definers(name).to_vec();
+        if self.is(Grammar::Python) {
+            providers.extend(self.ids().filter(is_module));
+        }
+        providers.retain(|&id| self.by_place.get(&self.files[id].place) == Some(&id));
+        providers.into_iter().min_by_key(|&id| (id != near, self.distance(near, id)))
     }
 
     /// Fewer steps from one file's folder to the other's is nearer.

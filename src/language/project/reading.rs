@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::named::Placed;
 use super::needs::{Edit, Needs, Reach, Search};
 use super::{FileId, Project};
 use crate::language::text_file::TextFile;
-use crate::language::{BuildError, Language, Source, Supplied};
+use crate::language::{BuildError, Language, Role, Source, Supplied};
 use crate::store::Key;
 use crate::syntax::{Grammar, ImportKind};
 
@@ -38,14 +39,23 @@ pub struct Readings {
     pub(super) project: Project,
     /// The author's first file.
     pub(super) start: FileId,
-    pub(super) supplied: Vec<FileId>,
-    /// The supplied file that the program starts in.
+    /// The files that are in every reading, besides the start.
+    parts: Vec<FileId>,
+    /// The file that the program starts in, if it is not the author's first.
     pub(super) driver: Option<FileId>,
+    /// The problem's files that are not text, and its other settings.
+    pub(super) supplied: Option<Arc<Supplied>>,
+    /// Where the problem names the files of a project.
+    pub(super) placed: Option<Placed>,
 }
 
 impl Readings {
     /// The program starts in the first of `paths`, and may use the others.
-    pub fn new(language: Arc<Language>, paths: &[PathBuf], supplied: Option<&Supplied>) -> Self {
+    pub fn new(
+        language: Arc<Language>,
+        paths: &[PathBuf],
+        supplied: Option<&Arc<Supplied>>,
+    ) -> Self {
         Self::of(Project::new(language, paths), 0, supplied)
     }
 
@@ -57,18 +67,50 @@ impl Readings {
         Self::of(project, 0, None)
     }
 
-    fn of(mut project: Project, start: FileId, supplied: Option<&Supplied>) -> Self {
-        let Some(supplied) = supplied else {
-            return Self { project, start, supplied: Vec::new(), driver: None };
-        };
-        if supplied.is_driver {
-            project.rename(start, DRIVEN);
-        } else if supplied.has_file_like(&project.files[start].place) {
-            project.rename(start, "main");
+    fn of(project: Project, start: FileId, supplied: Option<&Arc<Supplied>>) -> Self {
+        let (parts, driver, placed) = (Vec::new(), None, None);
+        let mut readings =
+            Self { project, start, parts, driver, supplied: supplied.cloned(), placed };
+        if let Some(supplied) = supplied {
+            readings.supply(supplied);
         }
-        let added = project.supply(start, supplied);
-        let driver = if supplied.is_driver { added.first().copied() } else { None };
-        Self { project, start, supplied: added, driver }
+        readings
+    }
+
+    fn supply(&mut self, supplied: &Supplied) {
+        let project = &mut self.project;
+        let mut folder = project.folder(self.start).to_owned();
+        if let Some(named) = &supplied.project {
+            let placed = self.placed.insert(project.place_named(self.start, supplied, named));
+            self.start = placed.own.first().copied().unwrap_or(self.start);
+            (folder, self.parts) = (placed.root.clone(), placed.own.clone());
+        } else if supplied.is_driver {
+            project.rename(self.start, DRIVEN);
+        } else if supplied.has_file_like(&project.files[self.start].place) {
+            project.rename(self.start, "main");
+        }
+        let added = project.supply(&folder, supplied);
+        // A library's header says what it has, and costs nothing to a program that ignores it.
+        let is_part =
+            |&(id, role): &(FileId, Role)| role != Role::Library || !project.is_source(id);
+        self.parts.splice(..0, added.into_iter().filter(is_part).map(|(id, _)| id));
+
+        let mut parts = self.parts.iter().copied();
+        self.driver = match &supplied.project {
+            None if supplied.is_driver => parts.next(),
+            None => None,
+            Some(named) => match &named.start {
+                Some(name) => project.by_place.get(&folder.join(name)).copied(),
+                None if project.is_c_family() => {
+                    parts.find(|&id| project.is_source(id) && project.summary(id).has_start)
+                }
+                None => None,
+            },
+        };
+        self.driver.take_if(|driver| *driver == self.start);
+        let wanted =
+            supplied.wanted.iter().filter_map(|name| project.provider_of(name, self.start));
+        self.parts.extend(wanted.filter(|&id| id != self.start));
     }
 
     /// For a problem's own program, which is taken as it stands: all of `paths` belong to it, and
@@ -76,7 +118,7 @@ impl Readings {
     fn literal_source(
         language: Arc<Language>,
         paths: &[PathBuf],
-        supplied: Option<&Supplied>,
+        supplied: Option<&Arc<Supplied>>,
     ) -> Result<Source, BuildError> {
         let project = Project::new(language, paths);
         let mut sources: Vec<FileId> = project.ids().filter(|&id| project.is_source(id)).collect();
@@ -103,7 +145,7 @@ impl Readings {
 
     /// A lone file, which is not parsed unless its language needs that.
     fn is_alone(&self) -> bool {
-        self.project.files.len() == 1
+        self.project.files.len() == 1 && self.placed.is_none()
     }
 
     pub fn first(&self) -> Result<Source, BuildError> {
@@ -175,7 +217,7 @@ impl Readings {
 
     fn search(&self, reach: Reach) -> Search<'_> {
         let mut search = Search::new(&self.project, self.start, reach);
-        self.supplied.iter().for_each(|&id| search.take(id));
+        self.parts.iter().for_each(|&id| search.take(id));
         search
     }
 
@@ -281,7 +323,7 @@ impl Source {
     pub fn load(
         language: Arc<Language>,
         paths: &[PathBuf],
-        supplied: Option<&Supplied>,
+        supplied: Option<&Arc<Supplied>>,
     ) -> Result<Source, BuildError> {
         Readings::literal_source(language, paths, supplied)
     }

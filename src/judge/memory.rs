@@ -1,0 +1,57 @@
+//! Fails a run whose results are right if it leaks or misuses memory, where the problem says so.
+
+use std::sync::Arc;
+
+use super::attempt::TestResult;
+use super::verdict::Verdict;
+use crate::calls::Outcome;
+use crate::case::Case;
+use crate::error::JudgeError;
+use crate::language::{Cause, Program, Turn};
+use crate::suite::Suite;
+
+/// The checked build is not optimised, and watches every access.
+const SLOWDOWN: u32 = 20;
+
+/// Runs the case again with the memory checker, if `result` passed.
+pub fn check_memory(
+    suite: &Suite,
+    program: &Arc<Program>,
+    case: &Case,
+    result: TestResult,
+) -> Result<TestResult, JudgeError> {
+    if result.verdict != Verdict::Accepted {
+        return Ok(result);
+    }
+    let Some(fault) = find_fault(suite, program, case)? else { return Ok(result) };
+    if let Some(reference) = &suite.reference {
+        suite.soundness.get(case.key().and("memory"), || {
+            match find_fault(suite, &reference.built()?, case)? {
+                Some(own) => Err(JudgeError::ReferenceMisusesMemory(own.with_line())),
+                None => Ok(()),
+            }
+        })?;
+    }
+    Ok(TestResult { verdict: Verdict::WrongAnswer, memory_fault: Some(fault), ..result })
+}
+
+fn find_fault(
+    suite: &Suite,
+    program: &Arc<Program>,
+    case: &Case,
+) -> Result<Option<Cause>, JudgeError> {
+    let rules = suite.problem.memory_rules;
+    if !rules.is_checked() || !program.source.language.is_c_family() {
+        return Ok(None);
+    }
+    let checked = suite.toolbox.with_memory_checker(program, rules)?;
+    let mut allowance = suite.problem.allowance_for(case);
+    allowance.time *= SLOWDOWN;
+    let mut executor = suite.toolbox.executor(Arc::clone(&checked));
+    let run = suite.harness.run(&mut *executor, case, allowance, Turn::Shared)?;
+    // The driver leaves out what it cannot call, such as a destructor that is declared but not defined.
+    if run.calls.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Misfit)) {
+        return Err(JudgeError::NoMemoryChecker("with it, a function cannot be called".to_owned()));
+    }
+    rules.find_fault(&run.observation, &checked.source, allowance)
+}

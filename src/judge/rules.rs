@@ -1,0 +1,139 @@
+//! Holds a program to what its problem forbids and requires.
+
+use super::judgement::TestDetail;
+use super::{Judgement, TestSummary, Verdict, rounded};
+use crate::diagnosis::Diagnosis;
+use crate::error::JudgeError;
+use crate::language::{Location, Source};
+use crate::problem::{Problem, Rule};
+use crate::rules::{Code, Finding, Subject};
+use crate::text::{self, plain_name};
+
+struct Breach<'a> {
+    rule: &'a Rule,
+    within: Option<&'a str>,
+    name: String,
+    message: String,
+    location: Option<Location>,
+}
+
+pub fn apply(
+    problem: &Problem,
+    source: &Source,
+    judgement: &mut Judgement,
+) -> Result<(), JudgeError> {
+    if problem.rules.is_empty() {
+        return Ok(());
+    }
+    let unreadable = || JudgeError::RulesUnchecked(source.language.name.clone());
+    let code = Code::parse(source.language.grammar().ok_or_else(unreadable)?, &source.own_code());
+    let mut breaches = Vec::new();
+    for rule in &problem.rules {
+        let mut places = Vec::from_iter(rule.within.iter().map(|name| Some(name.as_str())));
+        if places.is_empty() {
+            places.push(None);
+        }
+        for within in places {
+            breaches.extend(check(rule, within, &code, source).ok_or_else(unreadable)?);
+        }
+    }
+    let (deducted, failed): (Vec<_>, Vec<_>) =
+        breaches.into_iter().partition(|own| own.rule.deduction.is_some());
+
+    // The first of them is put in place last.
+    for breach in failed.into_iter().rev() {
+        let lost = forfeit(judgement, breach.within);
+        judgement.score = judgement.score.map(|score| rounded((score - lost).max(0.0)));
+        let detail = TestDetail {
+            message: breach.message,
+            location: breach.location,
+            ..TestDetail::default()
+        };
+        let test = TestSummary::listed(breach.name, Verdict::WrongAnswer, detail);
+        judgement.fail_by(&test, breach.rule.hint.as_deref());
+        judgement.tests.insert(0, test);
+    }
+    for Breach { rule, message, location, .. } in deducted {
+        let points = rule.deduction.unwrap_or_default();
+        judgement.score = judgement.score.map(|score| rounded((score - points).max(0.0)));
+        if judgement.verdict == Verdict::Accepted && judgement.remarks.is_empty() {
+            judgement.message += ", but loses points for a rule";
+            judgement.location.clone_from(&location);
+        }
+        let place = location.map(|location| location.with_file());
+        judgement.remarks.push(Diagnosis::Deduction { points, reason: message, place });
+        judgement.remarks.extend(rule.hint.clone().map(Diagnosis::Worded));
+    }
+    Ok(())
+}
+
+/// `None` if the program could not be read well enough to tell.
+fn check<'a>(
+    rule: &'a Rule,
+    within: Option<&'a str>,
+    code: &Code,
+    source: &Source,
+) -> Option<Option<Breach<'a>>> {
+    let who = within.map_or("it".to_owned(), |name| format!("`{name}`"));
+    let mut is_unknown = false;
+    for subject in &rule.subjects {
+        match code.find(subject, &rule.except, within) {
+            Finding::Used(_) if rule.is_required => return Some(None),
+            Finding::Used(uses) => {
+                let what = text::escape(subject.describe());
+                let location =
+                    uses.first().and_then(|own| source.locate(&own.file, own.line as usize));
+                let name = format!(
+                    "{} not use {what}",
+                    within.map_or("does".to_owned(), |_| format!("{who} does"))
+                );
+                let message = format!("{who} uses {what}, which this exercise forbids");
+                return Some(Some(Breach { rule, within, name, message, location }));
+            }
+            // The tests say that it is missing.
+            Finding::NoSuchFunction => return Some(None),
+            Finding::Unknown => is_unknown = true,
+            Finding::Unused => {}
+        }
+    }
+    if is_unknown || !rule.is_required {
+        return (!is_unknown).then_some(None);
+    }
+    let what =
+        text::escape(Vec::from_iter(rule.subjects.iter().map(Subject::describe)).join(" or "));
+    let is_meant = |name: &str| within.is_some_and(|within| plain_name(within) == plain_name(name));
+    let function = source.functions().into_iter().find(|function| is_meant(&function.name));
+    Some(Some(Breach {
+        rule,
+        within,
+        name: format!("{}uses {what}", within.map_or(String::new(), |_| format!("{who} "))),
+        message: format!("{who} must use {what}, and does not"),
+        location: function.and_then(|function| source.locate(&function.file, function.line)),
+    }))
+}
+
+/// Takes away the points of the function that broke a rule, or all of them if it has none of its
+/// own. Returns how many.
+fn forfeit(judgement: &mut Judgement, within: Option<&str>) -> f64 {
+    // A method's points are its class's.
+    let is_meant = |name: &str| {
+        within.is_some_and(|within| {
+            [within, within.split('.').next().unwrap_or(within)]
+                .map(plain_name)
+                .contains(&plain_name(name))
+        })
+    };
+    let has_own = judgement.groups.iter().filter_map(|group| group.name.as_deref()).any(is_meant)
+        || judgement.tests.iter().any(|test| test.detail.is_some() && is_meant(&test.name));
+    let mut lost = 0.0;
+    for group in &mut judgement.groups {
+        if !has_own || group.name.as_deref().is_some_and(is_meant) {
+            lost += std::mem::take(&mut group.score);
+            group.verdict = group.verdict.max(Verdict::WrongAnswer);
+        }
+    }
+    for test in judgement.tests.iter_mut().filter(|test| !has_own || is_meant(&test.name)) {
+        lost += test.detail.as_mut().map_or(0.0, |detail| std::mem::take(&mut detail.score));
+    }
+    if has_own { lost } else { judgement.score.unwrap_or_default() }
+}

@@ -1,0 +1,192 @@
+//! The build that finds leaks and invalid accesses in C and C++, and what it reports.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::additions::OWN_FOLDER;
+use super::{
+    Allowance, BuildError, BuildKind, Cause, Invocation, Language, Program, Source, Toolbox,
+};
+use crate::error::JudgeError;
+use crate::sandbox::{Blob, Observation};
+use crate::text::{self, MIB};
+
+const FLAGS: [&str; 7] = [
+    "-g1",
+    "-O0",
+    "-w",
+    "-fno-omit-frame-pointer",
+    "-fsanitize=address",
+    "-fsanitize-recover=address",
+    "-DLEASTCASE_CHECKED",
+];
+const LINK: &str = "-Wl,--wrap=main";
+/// The program goes on after an invalid access, so that its leaks are still found.
+const SANITIZER: &str = "ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:allocator_may_return_null=1:detect_odr_violation=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0";
+
+/// A checker that works finds the first block, on line 3.
+const PROBE: &str = "#include <stdlib.h>\nint main(void) {\n  void *volatile block = malloc(7);\n  block = 0;\n  return 0;\n}\n";
+const TRIAL: Allowance =
+    Allowance { time: Duration::from_secs(30), memory: 256 * MIB, output: MIB };
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub enum Leaks {
+    #[default]
+    Ignore,
+    /// Blocks that nothing points to at the end.
+    Lost,
+    Unfreed,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct MemoryRules {
+    pub leaks: Leaks,
+    pub forbids_invalid_access: bool,
+}
+
+impl MemoryRules {
+    pub fn is_checked(self) -> bool {
+        self.leaks != Leaks::Ignore || self.forbids_invalid_access
+    }
+
+    /// What a run of the checked build shows. Fails if the checker could not finish.
+    pub fn find_fault(
+        self,
+        observation: &Observation,
+        source: &Source,
+        allowance: Allowance,
+    ) -> Result<Option<Cause>, JudgeError> {
+        let stderr = String::from_utf8_lossy(&observation.stderr);
+        let cannot = |reason: String| Err(JudgeError::NoMemoryChecker(reason));
+        // The checker's frames are larger than the program's own.
+        if stderr.contains("AddressSanitizer: stack-overflow") {
+            return cannot("the program's recursion is too deep for it".to_owned());
+        }
+        let has_crashed = stderr.contains("AddressSanitizer:DEADLYSIGNAL");
+        if let Some(start) = stderr.find("ERROR: AddressSanitizer")
+            && (self.forbids_invalid_access || has_crashed)
+            && let Some(cause) = source.language.errors().cause(stderr[start..].as_bytes(), source)
+        {
+            return Ok(Some(Cause {
+                words: format!("the output is right, but {}", cause.words),
+                ..cause
+            }));
+        }
+        let lines = |mark| stderr.lines().filter_map(move |line| line.strip_prefix(mark));
+        let mut leaks = lines("leastcase-leak:\t").filter_map(|line| leak(line, source));
+        // The course's own code may be what allocated the largest.
+        if let Some(leak) = leaks.clone().find(|leak| leak.location.is_some()).or(leaks.next()) {
+            return Ok(Some(leak));
+        }
+        if let Some(reason) = lines("leastcase-unchecked:\t").next() {
+            return cannot(text::clip(&text::escape(reason), 160));
+        }
+        if !observation.ended_itself() || has_crashed || stderr.contains("==ABORTING") {
+            return cannot(format!(
+                "with it, {}",
+                allowance.describe(observation, &source.language)
+            ));
+        }
+        Ok(None)
+    }
+}
+
+/// `leaks.c` gives the fields of a line.
+fn leak(line: &str, source: &Source) -> Option<Cause> {
+    let mut fields = line.split('\t');
+    let (bytes, blocks): (usize, usize) =
+        (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+    let is_file = fields.next()? == "file";
+    let location = fields.find_map(|frame| {
+        let (path, line) = frame.rsplit_once(':')?;
+        source.locate(path, line.parse().ok()?)
+    });
+    let here = if location.is_some() { " here" } else { "" };
+    let words = match (is_file, blocks) {
+        (true, _) => format!("a leak: a file that was opened{here} is never closed"),
+        (false, 1) => format!(
+            "a memory leak: a block of {} that was allocated{here} is never freed",
+            text::count(bytes, "byte")
+        ),
+        (false, _) => format!(
+            "a memory leak: {blocks} blocks, {bytes} bytes in all, that were allocated{here} are never freed"
+        ),
+    };
+    Some(Cause { kind: "leak".to_owned(), words, location })
+}
+
+impl Source {
+    fn with_checker(mut self, leaks: Leaks) -> Source {
+        let tracker = format!("{OWN_FOLDER}/leaks.c");
+        self.files.insert(tracker.clone(), include_bytes!("leaks.c").to_vec());
+        let mode = match leaks {
+            Leaks::Ignore => "none",
+            Leaks::Lost => "lost",
+            Leaks::Unfreed => "unfreed",
+        };
+        let additions = &mut self.additions;
+        additions.flags.extend(FLAGS.map(str::to_owned));
+        additions.link.extend([format!("{{folder}}/{tracker}"), LINK.to_owned()]);
+        additions.env.extend([SANITIZER.to_owned(), format!("LEASTCASE_LEAKS={mode}")]);
+        self
+    }
+}
+
+impl Toolbox {
+    /// The same program, built with the checker.
+    pub fn with_memory_checker(
+        &self,
+        program: &Program,
+        rules: MemoryRules,
+    ) -> Result<Arc<Program>, JudgeError> {
+        let build = || {
+            let source = program.source.unbound.as_deref().unwrap_or(&program.source);
+            self.prove_memory_checker(&source.language)?;
+            let checked = self.build(&source.clone().with_checker(rules.leaks), BuildKind::Checked);
+            let checked = checked.map_err(|error| {
+                JudgeError::NoMemoryChecker(error.into_judge_error().to_string())
+            })?;
+            // A build of the problem's own may call its compiler by a path, and so miss the flags.
+            let has_checker =
+                regex::bytes::Regex::new("leastcase-unchecked:").expect("a valid pattern");
+            let is_made = |name| checked.source.files.get(name).is_none();
+            if !checked
+                .files
+                .iter()
+                .any(|(name, content)| is_made(name) && has_checker.is_match(content))
+            {
+                let reason = "the problem's build must call `cc`, `gcc` or `clang`, or their C++ forms, by name";
+                return Err(JudgeError::NoMemoryChecker(reason.to_owned()));
+            }
+            Ok(checked)
+        };
+        program.checked.get_or_init(build).clone()
+    }
+
+    /// Fails unless it finds the leak in a program that has one.
+    pub fn prove_memory_checker(&self, language: &Arc<Language>) -> Result<(), JudgeError> {
+        let attempt = || {
+            let source = Source::from_text(Arc::clone(language), PROBE)
+                .map(|own| own.with_checker(Leaks::Lost));
+            let program =
+                source.and_then(|source| self.build_unproven(&source, BuildKind::Checked, true));
+            let program = program.map_err(BuildError::into_judge_error)?;
+            let observation = self
+                .executor(Arc::clone(&program))
+                .execute(Invocation::new(&Blob::default(), TRIAL))?;
+            let rules = MemoryRules { leaks: Leaks::Lost, forbids_invalid_access: false };
+            match rules.find_fault(&observation, &program.source, TRIAL)? {
+                Some(Cause { location: Some(location), .. }) if location.line == 3 => Ok(()),
+                _ => Err(JudgeError::OwnProgram(TRIAL.describe(&observation, language))),
+            }
+        };
+        let explain = |error: JudgeError| {
+            JudgeError::NoMemoryChecker(format!(
+                "it needs Linux, and a compiler with AddressSanitizer; on a test program: {error}"
+            ))
+        };
+        self.probes.get(format!("{} memory", language.id), || attempt().map_err(explain))
+    }
+}

@@ -1,0 +1,95 @@
+//! Fixes the random numbers that a program draws.
+
+mod c;
+mod edits;
+mod java;
+
+use super::Source;
+use super::additions::{OWN_FOLDER, Random};
+use super::source::OwnFile;
+use crate::syntax::Grammar;
+use crate::text;
+
+const WRAPPED: [&str; 9] = [
+    "rand",
+    "random",
+    "drand48",
+    "lrand48",
+    "mrand48",
+    "srand",
+    "srandom",
+    "srand48",
+    "_ZNSt13random_device9_M_getvalEv",
+];
+
+impl Random {
+    /// What a run says that it drew from, and that cannot be fixed.
+    pub fn unfixed_in(stderr: &[u8]) -> Option<String> {
+        let stderr = String::from_utf8_lossy(stderr);
+        let what = stderr.lines().find_map(|line| line.strip_prefix("leastcase-random: "))?;
+        Some(text::clip(&text::escape(what), 80))
+    }
+
+    fn setting(&self) -> String {
+        match self {
+            Random::Seed(seed) => format!("LEASTCASE_RANDOM=seed:{seed}"),
+            Random::Values(values) => {
+                let values = Vec::from_iter(values.iter().map(f64::to_string));
+                format!("LEASTCASE_RANDOM=values:{}", values.join(","))
+            }
+        }
+    }
+}
+
+impl Source {
+    pub(super) fn with_random(mut self, random: &Random) -> Source {
+        self.additions.env.push(random.setting());
+        let folder = format!("{{folder}}/{OWN_FOLDER}/random");
+        match self.language.grammar() {
+            Some(Grammar::Python) => {
+                self.add_runtime("sitecustomize.py", include_str!("sitecustomize.py"));
+                self.additions.env.push(format!("PYTHONPATH={folder}"));
+            }
+            Some(Grammar::JavaScript) => {
+                self.add_runtime("preload.cjs", include_str!("preload.cjs"));
+                self.additions.env.push(format!("NODE_OPTIONS=--require \"{folder}/preload.cjs\""));
+            }
+            Some(Grammar::Java) => {
+                self.rewrite(java::with_fixed_random);
+                let name =
+                    self.add_runtime("LeastcaseRandom.java", include_str!("LeastcaseRandom.java"));
+                self.compiled.push(name);
+            }
+            Some(grammar @ (Grammar::C | Grammar::Cpp)) => {
+                self.rewrite(|source| c::with_fixed_random(source, grammar == Grammar::Cpp));
+                self.add_runtime("random.c", include_str!("random.c"));
+                let wraps = WRAPPED.map(|name| format!("-Wl,--wrap={name}"));
+                self.additions.link.extend(wraps.into_iter().chain([format!("{folder}/random.c")]));
+            }
+            // Rust's own library has no random numbers.
+            Some(Grammar::Rust) | None => {}
+        }
+        self
+    }
+
+    /// Returns its name among the program's files.
+    fn add_runtime(&mut self, name: &str, content: &str) -> String {
+        let name = format!("{OWN_FOLDER}/random/{name}");
+        self.files.insert(name.clone(), content.into());
+        name
+    }
+
+    /// Changes all the code, the course's too. The author's is still shown as it was written.
+    fn rewrite(&mut self, change: impl Fn(&str) -> String) {
+        for (name, content) in self.files.clone().iter() {
+            if let Ok(code) = str::from_utf8(content)
+                && self.language.takes(name.as_ref())
+            {
+                if let Some(OwnFile { original, .. }) = self.own_files.get_mut(name) {
+                    original.get_or_insert_with(|| code.to_owned());
+                }
+                self.files.insert(name.to_owned(), change(code).into_bytes());
+            }
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! Reads `unit_tests`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::keys::{ProblemKeys, TestSetKeys};
+use super::kit::own_command;
+use super::programs::{NamedFiles, Programs};
+use super::{Kit, TestSet, UnitTests};
+use crate::document::Entry;
+use crate::sandbox::Files;
+use crate::syntax::{Grammar, TestMethod};
+use crate::text::{self, MIB};
+use crate::unit_tests::{Framework, Listing, Runner, TestCommand, TestFile};
+
+const MAX_SETS: usize = 100;
+const MAX_BYTES: u64 = 64 * MIB;
+/// Students often have a scratch class of such a name, which the tests do not mean.
+const JUNIT_NAMES: [&str; 4] = ["Test", "Assert", "Assertions", "Main"];
+
+struct Reader<'a> {
+    programs: &'a Programs<'a>,
+    id: &'a str,
+    /// Its file or folder.
+    reference: Option<PathBuf>,
+    /// The files that a student hands in, where the problem names them.
+    student: Vec<String>,
+}
+
+pub fn read(id: &str, root: ProblemKeys, programs: &Programs, kit: &mut Kit) -> UnitTests {
+    let reference = root.reference().and_then(|entry| programs.find(&entry));
+    let student = kit.project().map_or(Vec::new(), |(_, project)| project.student.clone());
+    let reader = Reader { programs, id, reference, student };
+    let (mut tests, list) = (UnitTests::default(), root.unit_tests());
+    if let Some(entry) = list.as_ref().filter(|list| !(1..=MAX_SETS).contains(&list.items().len()))
+    {
+        entry.expected::<()>(&format!("from 1 to {MAX_SETS} files or commands"));
+        return tests;
+    }
+    for item in list.iter().flat_map(Entry::items) {
+        let set = if item.is_table() {
+            item.table().and_then(|table| reader.of_table(TestSetKeys(&table)))
+        } else {
+            reader.of_file(&item, Vec::new(), None)
+        };
+        let Some(set) = set else { continue };
+        let other = tests.language().or(kit.project().map(|(id, _)| id));
+        if let Some((own, other)) =
+            set.language.as_ref().zip(other).filter(|(own, other)| own.id != **other)
+        {
+            item.fail::<()>(format!(
+                "these tests are for {}, but the problem is for `{other}`",
+                own.name
+            ));
+        }
+        if let (Some(language), Runner::File(file)) = (&set.language, &set.runner) {
+            kit.add_wanted(language, used_names(&set, file));
+            let packages = &mut kit.requirements.packages;
+            let uses_gradescope =
+                set.source().is_some_and(|text| text.contains("gradescope_utils"));
+            let needs = [
+                ("pytest", file.framework == Framework::Pytest),
+                ("gradescope-utils", uses_gradescope),
+            ];
+            for (package, is_needed) in needs {
+                if is_needed
+                    && !packages.iter().any(|known| known.split('=').next() == Some(package))
+                {
+                    packages.push(package.to_owned());
+                }
+            }
+        }
+        tests.sets.push(set);
+    }
+    tests
+}
+
+/// The modules or classes of a student's that the tests may use, besides the main module.
+fn used_names(set: &TestSet, file: &TestFile) -> BTreeSet<String> {
+    let source = set.source().unwrap_or_default();
+    let mut names = if file.framework.is_java() {
+        Grammar::Java.summarize(source).used
+    } else {
+        let imports = Grammar::Python.summarize(source).imports.into_iter();
+        imports.map(|import| stem(import.paths[1].as_ref())).collect()
+    };
+    let is_given = |name: &String| set.files.iter().any(|(own, _)| stem(own.as_ref()) == *name);
+    names.retain(|name| {
+        !is_given(name) && !file.names.contains(name) && !JUNIT_NAMES.contains(&&**name)
+    });
+    names
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Reader<'_> {
+    fn of_table(&self, keys: TestSetKeys) -> Option<TestSet> {
+        let (points, time_limit, hidden, hint) =
+            (keys.points(), keys.time_limit(), keys.hidden(), keys.hint());
+        let skip = keys.skip().map_or(Vec::new(), |entry| entry.strings());
+        let (module, report, build, one) = (keys.module(), keys.report(), keys.build(), keys.one());
+        let (file, command, listed) = (keys.file(), keys.command(), keys.listed());
+        let mut paths = Vec::new();
+        for item in keys.files().iter().flat_map(Entry::items) {
+            paths.extend(self.programs.handed_out(&item)?);
+        }
+        let listed = match listed {
+            Some(entry) => Some(self.listing(&entry)?),
+            None => None,
+        };
+        let set = match (file, command) {
+            (Some(_), None) if report.is_some() || build.is_some() || one.is_some() => {
+                return keys.fail("`build`, `report` and `one` go with `command`, not with `file`");
+            }
+            (Some(file), None) => self.of_file(&file, paths, module)?,
+            (None, Some(entry)) => {
+                if self.reference.is_none() && listed.is_none() {
+                    entry.fail::<()>(
+                        "a command's tests are listed by a run on the reference; add `reference`",
+                    );
+                }
+                let command = TestCommand {
+                    words: own_command(entry.clone())?,
+                    build: build.and_then(own_command),
+                    report: report.map(|name| text::slashed(&text::normal(name.as_ref()))),
+                    one: one.and_then(|entry| match entry.command()? {
+                        words if words.iter().any(|word| word.contains("{test}")) => Some(words),
+                        _ => entry.expected("a command with {test} in it"),
+                    }),
+                };
+                self.of_command(&entry, command, paths)?
+            }
+            _ => return keys.fail("unit tests need either `file` or `command`"),
+        };
+        let hint = hint.map(|hint| text::escape_lines(hint.trim()));
+        let set =
+            TestSet { skip, time_limit, hidden: hidden.unwrap_or(false), hint, listed, ..set };
+        Some(TestSet { points: points.or(weights(&set)), ..set })
+    }
+
+    fn listing(&self, entry: &Entry) -> Option<Listing> {
+        let text = text::read_text(&self.programs.path(entry)?, MAX_BYTES);
+        let listing = text.and_then(|text| Ok(serde_json::from_str(&text)?));
+        listing.map_or_else(|error| entry.fail(format!("this file cannot be used: {error}")), Some)
+    }
+
+    fn of_command(
+        &self,
+        entry: &Entry,
+        mut command: TestCommand,
+        mut paths: NamedFiles,
+    ) -> Option<TestSet> {
+        let name = text::clip(&text::escape(command.words.join(" ")), 60);
+        // What the commands name comes along.
+        for word in command.words.iter().chain(command.build.iter().flatten()) {
+            let path = text::normal(&self.programs.folder.join(word));
+            if let Some(language) =
+                self.programs.languages.identify(&path).filter(|_| path.is_file())
+            {
+                let files = self.programs.with_includes(&language, &path);
+                paths.extend(files.into_iter().filter_map(|file| self.if_the_course_s(file)));
+            }
+        }
+        for words in [&mut command.words].into_iter().chain(&mut command.one) {
+            if let Some(name) = words[0].strip_prefix("./") {
+                words[0] = format!("{{folder}}/{name}");
+            }
+        }
+        self.set(entry, name, Runner::Command(command), paths)
+    }
+
+    /// With its name, unless it is a solution or a file that a student writes.
+    fn if_the_course_s(&self, path: PathBuf) -> Option<(PathBuf, String)> {
+        let name = text::slashed(path.strip_prefix(text::normal(self.programs.folder)).ok()?);
+        let is_solution =
+            self.reference.as_ref().is_some_and(|own| path.starts_with(text::normal(own)));
+        (path.is_file() && !is_solution && !self.student.contains(&name)).then_some((path, name))
+    }
+
+    fn of_file(
+        &self,
+        entry: &Entry,
+        mut paths: NamedFiles,
+        module: Option<&str>,
+    ) -> Option<TestSet> {
+        let [(path, name)] = &self.programs.handed_out(entry)?[..] else {
+            return entry.expected("one file; list several, as in [\"test_a.py\", \"test_b.py\"]");
+        };
+        let source = text::read_text(path, 4 * MIB)
+            .map_or_else(|error| entry.fail(error.to_string()), Some)?;
+        let grammar = self.programs.languages.for_extension(&text::extension(path));
+        let grammar = grammar.first().and_then(|language| language.grammar());
+        let Some(framework) = Framework::of(grammar, &source) else {
+            return entry.fail("this file has no tests of pytest, unittest, doctest or JUnit; others need a `command`");
+        };
+        let methods = grammar.map_or(Vec::new(), |grammar| grammar.test_methods(&source));
+        let names = if framework.is_java() {
+            java_classes(path, &source, &methods)
+        } else {
+            self.module_names(path, module)
+        };
+        let doctests = (framework == Framework::Doctest).then_some(source);
+        if doctests.is_none() {
+            paths.insert(0, (path.clone(), name.clone()));
+        }
+        if [Framework::Pytest, Framework::Unittest].contains(&framework) {
+            self.add_python_imports(&mut paths, &names);
+        }
+        let is_named = module.is_some() || !self.student.is_empty();
+        let runner = Runner::File(TestFile { name: name.clone(), framework, names, is_named });
+        let language =
+            self.programs.languages.by_id(if framework.is_java() { "java" } else { "python" });
+        let set = TestSet {
+            language: language.cloned(),
+            doctests,
+            methods,
+            ..self.set(entry, text::escape(name), runner, paths)?
+        };
+        Some(TestSet { points: weights(&set), ..set })
+    }
+
+    /// What Python's tests may call the student's file, the likeliest first.
+    fn module_names(&self, tests: &Path, stated: Option<&str>) -> Vec<String> {
+        if let Some(name) = stated {
+            return vec![name.trim_end_matches(".py").to_owned()];
+        }
+        if !self.student.is_empty() {
+            return self.student.iter().map(|name| stem(name.as_ref())).collect();
+        }
+        let own = stem(tests);
+        let tested = own.strip_prefix("test_").or(own.strip_suffix("_test"));
+        let names = [self.id.replace('-', "_")].into_iter().chain(tested.map(str::to_owned));
+        names.chain(self.reference.as_deref().map(stem)).collect()
+    }
+
+    /// The course's modules that the first file imports, and its settings for pytest.
+    fn add_python_imports(&self, paths: &mut NamedFiles, students: &[String]) {
+        let (root, beside) = (self.programs.folder, text::folder_of(&paths[0].0).to_owned());
+        let mut wanted =
+            Vec::from_iter(["conftest.py", "pytest.ini", "__init__.py"].map(str::to_owned));
+        for done in 0.. {
+            let Some((path, _)) = paths.get(done) else { break };
+            if text::has_extension(path, "py") {
+                let imports = Grammar::Python
+                    .summarize(&text::read_text(path, MIB).unwrap_or_default())
+                    .imports;
+                wanted.extend(imports.into_iter().flat_map(|import| import.paths));
+            }
+            for name in wanted.drain(..).filter(|name| !students.contains(&stem(name.as_ref()))) {
+                let places = [&beside, root].map(|folder| text::normal(&folder.join(&name)));
+                for file in places.into_iter().filter_map(|path| self.if_the_course_s(path)) {
+                    if paths.iter().all(|(_, known)| *known != file.1) {
+                        paths.push(file);
+                    }
+                }
+            }
+        }
+    }
+
+    fn set(
+        &self,
+        entry: &Entry,
+        name: String,
+        runner: Runner,
+        paths: NamedFiles,
+    ) -> Option<TestSet> {
+        let mut files = Files::default();
+        for (path, name) in &paths {
+            let is_code = self.programs.languages.iter().any(|language| language.takes(path));
+            let room = MAX_BYTES - files.bytes().min(MAX_BYTES as usize) as u64;
+            let content = if is_code {
+                text::read_text(path, room).map(String::into_bytes)
+            } else {
+                text::read_limited(path, room)
+            };
+            let content =
+                content.map_or_else(|error| entry.fail(format!("`{name}`: {error}")), Some)?;
+            files.insert(name.clone(), content);
+        }
+        Some(TestSet {
+            name,
+            runner,
+            language: None,
+            files,
+            paths,
+            doctests: None,
+            methods: Vec::new(),
+            skip: Vec::new(),
+            points: None,
+            time_limit: None,
+            hidden: false,
+            hint: None,
+            listed: None,
+        })
+    }
+}
+
+/// The sum of those that its file states.
+fn weights(set: &TestSet) -> Option<f64> {
+    let is_kept = |method: &&TestMethod| {
+        let id = format!("{}.{}", method.class, method.name);
+        !method.is_disabled && !set.skip.iter().any(|entry| TestSet::is_meant(entry, &id))
+    };
+    set.methods
+        .iter()
+        .filter(is_kept)
+        .filter_map(|method| method.weight)
+        .reduce(|sum, own| sum + own)
+}
+
+/// The outermost classes that have tests. A class with none of its own may inherit them.
+fn java_classes(path: &Path, source: &str, methods: &[TestMethod]) -> Vec<String> {
+    let outermost = methods.iter().filter_map(|method| method.class.split('$').next());
+    let mut classes = BTreeSet::from_iter(outermost.map(str::to_owned));
+    if classes.is_empty() {
+        let package = Grammar::Java.summarize(source).java.package;
+        classes.insert([package, vec![stem(path)]].concat().join("."));
+    }
+    classes.into_iter().collect()
+}

@@ -1,0 +1,2 @@
+def initials(name):
+    """Returns the first letter of each word, in upper case."""

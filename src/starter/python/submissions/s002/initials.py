@@ -1,0 +1,2 @@
+def initials(name):
+    return "".join(word[0] for word in name.upper().split())

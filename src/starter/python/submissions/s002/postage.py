@@ -1,0 +1,8 @@
+grams = int(input("Grams? "))
+if grams <= 100:
+    price = 2
+elif grams <= 500:
+    price = 4
+else:
+    price = 7
+print("Postage:", price)
