@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::program::{CONSTRUCTOR, Certainty, Form, Program, ScopeId, ScopeKind, Site, TermId};
+use super::program::{
+    CONSTRUCTOR, Certainty, Form, Program, ScopeId, ScopeKind, Site, TermId, Usage,
+};
 use super::resolve::{Meanings, Value};
 use crate::syntax::Grammar;
 
@@ -76,11 +78,10 @@ impl Calls {
         let name = term.form.name().unwrap_or("");
         let doubtful = Site { certainty: term.site.certainty.min(Certainty::Maybe), ..term.site };
         let site = if values.len() == 1 { term.site } else { doubtful };
-        let is_overloaded = program.grammar == Grammar::Cpp
-            && matches!(term.form, Form::Name(_))
-            && OVERLOADED.contains(&name);
         // A function that is only passed on may or may not be called.
-        let is_sure = term.usage.is_call() && !is_overloaded;
+        let is_sure = term.usage.is_call()
+            && !may_call_an_overload(program, meanings, id)
+            && !term.site.may_run_later;
         let is_call = if is_sure { Certainty::Yes } else { Certainty::Maybe };
         for value in values {
             match *value {
@@ -205,6 +206,21 @@ impl Calls {
             }
         }
         groups.into_iter().flatten().collect()
+    }
+}
+
+/// Whether a library may have a function of the same name that fits the arguments better.
+fn may_call_an_overload(program: &Program, meanings: &Meanings, id: TermId) -> bool {
+    let term = &program.terms[id];
+    match (program.grammar, &term.form) {
+        (Grammar::Cpp, Form::Name(name)) => OVERLOADED.contains(&name.as_str()),
+        (Grammar::Java, _) if term.usage != Usage::Call(Some(0)) => {
+            let class = program.nearest(term.site.scope, &[ScopeKind::Class]);
+            let base = class.and_then(|class| program.scopes[class].superclass);
+            term.form.name() == Some("equals")
+                || base.is_some_and(|base| !matches!(meanings.values[base][..], [Value::Own(_)]))
+        }
+        _ => false,
     }
 }
 

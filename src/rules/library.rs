@@ -77,6 +77,15 @@ const C_HEADERS: &str =
 const TYPE_HEADERS: &str = "array bitset deque list map queue set stack string tuple unordered_map \
     unordered_set vector";
 
+/// Functions that take a lambda to call it as part of their own work.
+const CALL_THEIR_ARGUMENTS: &str = "accumulate all all_of allMatch and_then any any_of anyMatch \
+    computeIfAbsent every filter find flat_map flatMap fold for_each forEach map map_or mapToInt max \
+    min reduce some sorted transform";
+
+pub fn calls_its_arguments(function: &str) -> bool {
+    has(CALL_THEIR_ARGUMENTS, function)
+}
+
 fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|own| own == word)
 }

@@ -28,13 +28,11 @@ impl Matcher<'_> {
         };
         for (mark, site) in &self.program.marks {
             add(*site, self.mark_breaks(mark, subject, except));
-            if let Mark::Header(_) = mark
-                && self.hides_its_names(&subject.kind, mark)
-            {
-                // Any function may then use the header.
-                for owner in 0..self.program.scopes.len() {
-                    add(Site { owner, ..*site }, Certainty::Maybe);
-                }
+        }
+        if let Some(site) = self.include_of_unknown_names(&subject.kind) {
+            // Any function may then use the header.
+            for owner in 0..self.program.scopes.len() {
+                add(Site { owner, ..site }, Certainty::Maybe);
             }
         }
         let is_prefix = self.prefixes();
@@ -66,9 +64,13 @@ impl Matcher<'_> {
         is_prefix
     }
 
-    fn hides_its_names(&self, kind: &Kind, include: &Mark) -> bool {
-        self.header(kind).is_some_and(|header| library::header_declares(&header, "").is_none())
-            && self.mark_is(include, kind) != Certainty::No
+    /// Where the subject is included, if it is a header whose contents are not known.
+    fn include_of_unknown_names(&self, kind: &Kind) -> Option<Site> {
+        if library::header_declares(&self.header(kind)?, "").is_some() {
+            return None;
+        }
+        let is_it = |mark| self.mark_is(mark, kind) != Certainty::No;
+        self.program.marks.iter().find(|(mark, _)| is_it(mark)).map(|(_, site)| *site)
     }
 
     fn mark_breaks(&self, mark: &Mark, subject: &Subject, except: &[Subject]) -> Certainty {

@@ -77,6 +77,8 @@ pub struct Site {
     pub is_in_loop: bool,
     /// A `break` here leaves a `switch`.
     pub is_in_switch: bool,
+    /// In a lambda that may run after its owner has returned, as an event's handler does.
+    pub may_run_later: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,6 +106,8 @@ pub struct Scope {
     /// What wildcard imports open.
     pub wildcards: Vec<TermId>,
     pub bases: Vec<TermId>,
+    /// The base after Java's `extends`.
+    pub superclass: Option<TermId>,
     /// The type that an extension is of, or that a function returns.
     pub declared_type: Option<TermId>,
     /// How many arguments a function takes, in the languages that overload.
@@ -214,6 +218,7 @@ impl Program {
             bindings: HashMap::new(),
             wildcards: Vec::new(),
             bases: Vec::new(),
+            superclass: None,
             declared_type: None,
             arity: 0..=usize::MAX,
             is_abstract: false,

@@ -2,6 +2,10 @@
 
 use super::construct::{Construct, is_operator};
 
+/// Keywords that are no construct here. As names, they would silently never be found.
+const OTHER_KEYWORDS: &str = "async auto await case const def del delete elif else enum finally let \
+    pass sizeof static template typedef union var";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
     written: String,
@@ -52,6 +56,9 @@ fn kind_of(text: &str) -> Option<Kind> {
     }
     if let Some(header) = header(text) {
         return Some(Kind::Header(header.to_owned()));
+    }
+    if OTHER_KEYWORDS.split(' ').any(|keyword| keyword == text) {
+        return None;
     }
     // With brackets, `slice()` is the function and not the construct.
     let text = text.strip_suffix("()").unwrap_or(text);

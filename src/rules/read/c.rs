@@ -39,7 +39,9 @@ pub fn visit(reader: &mut Reader, node: Node, _: &str) -> Option<()> {
             reader.name(node);
         }
         "this" => reader.set(node, Form::This),
-        "number_literal" | "primitive_type" | "sized_type_specifier" => {
+        "number_literal" => reader.set(node, Form::Literal("int")),
+        "primitive_type" | "sized_type_specifier" => {
+            reader.keywords(node);
             reader.set(node, Form::Literal("int"));
         }
         "parenthesized_expression" => reader.same(node, *children(node).first()?),

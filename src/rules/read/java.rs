@@ -40,6 +40,7 @@ pub fn visit(reader: &mut Reader, node: Node, _: &str) -> Option<()> {
             }
             reader.name(node);
         }
+        "integral_type" | "floating_point_type" | "boolean_type" => reader.keywords(node),
         "this" => reader.set(node, Form::This),
         "super" => reader.set(node, Form::Super),
         "string_literal" => reader.set(node, Form::Literal("String")),
@@ -76,9 +77,7 @@ pub fn visit(reader: &mut Reader, node: Node, _: &str) -> Option<()> {
             method(reader, node)?;
         }
         "lambda_expression" => {
-            // A lambda is called by its interface's method, never by a variable's name.
-            reader.construct(Construct::Lambda);
-            reader.open(ScopeKind::Lambda, "");
+            reader.lambda(node);
             let parameters = field("parameters")?;
             for name in [parameters].into_iter().chain(children(parameters)) {
                 if name.kind() == "identifier" {
@@ -223,6 +222,9 @@ fn class(reader: &mut Reader, node: Node) -> Option<()> {
             reader.read_in(if is_generic { base.named_child(0)? } else { base }, outer);
             let base = reader.term(base);
             reader.program.scopes[class].bases.push(base);
+            if clause.kind() == "superclass" {
+                reader.program.scopes[class].superclass = Some(base);
+            }
         }
     }
     // Each part of a record has a method of its name.

@@ -9,6 +9,9 @@ mod python;
 mod reader;
 mod rust;
 mod rust_macros;
+mod scopes;
+
+use std::collections::HashMap;
 
 use super::program::{Binding, File, GLOBAL, Program, Role, ScopeKind, Site};
 use crate::syntax::Grammar;
@@ -23,7 +26,8 @@ pub fn read(grammar: Grammar, files: &[(&str, &str)]) -> Program {
         Grammar::Rust => rust::visit,
     };
     let mut program = Program::new(grammar);
-    let mut shared = Shared { visit, stores: Vec::new(), macros: preprocessor::macros(files) };
+    let macros = preprocessor::macros(files);
+    let mut shared = Shared { visit, stores: Vec::new(), macros, lists: HashMap::new() };
     for (file, (name, _)) in files.iter().enumerate() {
         let scope = program.add_scope(ScopeKind::File, "", Site { file, ..Site::default() });
         program.files.push(File { name: (*name).to_owned(), scope });

@@ -101,6 +101,13 @@ fn define(reader: &mut Reader, node: Node) -> Option<()> {
         reader.read_fragment(body, reader.text(body), &FRAMES, |reader, block| {
             let [statement] = children(block)[..] else { return None };
             let inner = statement.named_child(0)?;
+            if inner.kind() == "comma_expression" {
+                let parts = std::iter::successors(Some(inner), |part| match part.kind() {
+                    "comma_expression" => part.child_by_field_name("right"),
+                    _ => None,
+                });
+                reader.shared.lists.insert(name.to_owned(), parts.count());
+            }
             let is_name = matches!(inner.kind(), "identifier" | "qualified_identifier");
             if statement.kind() != "expression_statement" || !is_name || parameters.is_some() {
                 return None;

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, words};
+use super::reader::{Reader, has_keyword, words};
 use crate::rules::construct::Construct;
 use crate::rules::program::{
     Binding, CONSTRUCTOR, Certainty, Form, Role, ScopeId, ScopeKind, Site, TermId, Usage,
@@ -106,11 +106,7 @@ pub fn visit(reader: &mut Reader, node: Node, field_name: &str) -> Option<()> {
             }
         }
         // `"%d" % n` takes no remainder.
-        "binary_operator" if field("left")?.kind() == "string" => {
-            if reader.text(field("operator")?) != "%" {
-                reader.operator(field("operator")?);
-            }
-        }
+        "binary_operator" if field("left")?.kind() == "string" && has_keyword(node, "%") => {}
         "binary_operator" | "boolean_operator" => reader.operator(field("operator")?),
         "unary_operator" if field("operator")?.kind() == "~" => reader.operator(field("operator")?),
         "not_operator" => reader.operator(node.child(0)?),

@@ -8,9 +8,8 @@ use std::collections::{HashMap, HashSet};
 use tree_sitter::Node;
 
 use crate::rules::construct::Construct;
-use crate::rules::program::{
-    Binding, Certainty, Form, Mark, Program, Role, ScopeId, ScopeKind, Site, Term, TermId, Usage,
-};
+use crate::rules::library;
+use crate::rules::program::{Certainty, Form, Mark, Program, ScopeId, Site, Term, TermId, Usage};
 use crate::syntax::tree::{children, text, walk};
 
 /// Looking up a name takes a step for each scope, so deeper code is not read.
@@ -27,6 +26,8 @@ pub struct Shared {
     pub stores: Vec<(String, Site, TermId)>,
     /// Each `#define`, with its file and offset.
     pub macros: HashMap<String, Vec<(usize, usize)>>,
+    /// The macros that stand for several arguments, as `all(v)` often does, and for how many.
+    pub lists: HashMap<String, usize>,
 }
 
 pub struct Reader<'a> {
@@ -45,7 +46,9 @@ pub struct Reader<'a> {
     moved: HashMap<usize, ScopeId>,
     limits: HashMap<usize, Certainty>,
     /// The values that are given a name, which makes a lambda a function.
-    named: HashSet<usize>,
+    pub named: HashSet<usize>,
+    /// The arguments of functions that call them, such as `map`.
+    pub called: HashSet<usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -68,6 +71,7 @@ impl<'a> Reader<'a> {
             moved: HashMap::new(),
             limits: HashMap::new(),
             named: HashSet::new(),
+            called: HashSet::new(),
         }
     }
 
@@ -231,6 +235,14 @@ impl<'a> Reader<'a> {
         self.set(node, Form::Name(self.text(node).to_owned()));
     }
 
+    /// A keyword such as `double` is a use of that name.
+    pub fn keywords(&mut self, node: Node) {
+        for word in self.text(node).split_whitespace() {
+            let form = Form::Name(word.to_owned());
+            self.program.terms.push(Term { form, usage: Usage::Type, site: self.site });
+        }
+    }
+
     /// `node` means what `inner` does, as with brackets.
     pub fn same(&mut self, node: Node, inner: Node) {
         let usage = self.usage(node);
@@ -248,12 +260,20 @@ impl<'a> Reader<'a> {
     pub fn call(&mut self, node: Node, function: Node, arguments: Option<Node>) {
         let arguments = arguments.map(children).unwrap_or_default();
         let is_spread = arguments.iter().any(|own| own.kind() == "parameter_pack_expansion");
-        let count = if is_spread { None } else { Some(arguments.len()) };
+        let width = |argument: &Node| {
+            let name = argument.child_by_field_name("function").unwrap_or(*argument);
+            if name.kind() == "identifier" { self.shared.lists.get(self.text(name)) } else { None }
+        };
+        let count = arguments.iter().map(|own| width(own).unwrap_or(&1)).sum();
+        let count = if is_spread { None } else { Some(count) };
         // `f(f, n)` is how a function with no name calls itself.
         let is_itself = |own: &Node| self.text(*own) == self.text(function);
         if function.kind() == "identifier" && arguments.iter().any(is_itself) {
             let site = Site { certainty: self.site.certainty.min(Certainty::Maybe), ..self.site };
             self.program.marks.push((Mark::Construct(Construct::Recursion), site));
+        }
+        if words(self.text(function)).next_back().is_some_and(library::calls_its_arguments) {
+            self.called.extend(arguments.iter().map(Node::id));
         }
         let function = self.use_as(function, Usage::Call(count));
         self.set(node, Form::Result(function));
@@ -270,79 +290,9 @@ impl<'a> Reader<'a> {
         let type_name = self.term(type_name);
         self.add(Form::Instance(type_name))
     }
-
-    /// Binds the name at `node`, which is then no use of anything.
-    pub fn declare(&mut self, scope: ScopeId, node: Node, term: TermId, role: Role, from: usize) {
-        self.skip(node);
-        self.program.bind(scope, self.text(node), Binding { term, role, from });
-    }
-
-    /// Declares a name here, with a value of which nothing is known.
-    pub fn declare_opaque(&mut self, node: Node, role: Role) {
-        let term = self.add(Form::Opaque);
-        self.declare(self.site.scope, node, term, role, 0);
-    }
-
-    pub fn attach(&mut self, name: &str, term: TermId) {
-        self.program.attached.entry(name.to_owned()).or_default().push(term);
-    }
-
-    pub fn wildcard(&mut self, term: TermId) {
-        self.program.scopes[self.site.scope].wildcards.push(term);
-    }
-
-    pub fn kind_here(&self) -> ScopeKind {
-        self.program.scopes[self.site.scope].kind
-    }
-
-    /// Starts a scope, for the children of the node being visited.
-    pub fn open(&mut self, kind: ScopeKind, name: &str) -> ScopeId {
-        let scope = self.program.add_scope(kind, name, self.site);
-        self.site.scope = scope;
-        if !matches!(kind, ScopeKind::Block | ScopeKind::Lambda | ScopeKind::Namespace) {
-            self.site.owner = scope;
-        }
-        scope
-    }
-
-    /// Opens a scope, and binds `name` to it in `home`.
-    pub fn define(&mut self, home: ScopeId, kind: ScopeKind, name: &str, from: usize) -> ScopeId {
-        let is_function = kind == ScopeKind::Function;
-        if is_function && self.kind_here().is_local() {
-            self.construct(Construct::NestedFunction);
-        }
-        let scope = self.open(kind, name);
-        let role = if is_function { Role::Function } else { Role::Other };
-        let term = self.add(Form::Definition(scope));
-        self.program.bind(home, name, Binding { term, role, from });
-        scope
-    }
-
-    /// Enters a namespace or a package, which several places may add to.
-    pub fn enter_namespace(&mut self, name: &str) {
-        for binding in self.program.bindings(self.site.scope, name) {
-            if let Form::Definition(scope) = self.program.terms[binding.term].form
-                && self.program.scopes[scope].kind == ScopeKind::Namespace
-            {
-                self.site.scope = scope;
-                return;
-            }
-        }
-        self.define(self.site.scope, ScopeKind::Namespace, name, 0);
-    }
-
-    pub fn lambda(&mut self, node: Node) -> ScopeId {
-        self.construct(Construct::Lambda);
-        if !self.named.contains(&node.id()) {
-            return self.open(ScopeKind::Lambda, "");
-        }
-        let scope = self.open(ScopeKind::Function, "");
-        self.set(node, Form::Definition(scope));
-        scope
-    }
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
 }
 

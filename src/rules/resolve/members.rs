@@ -13,6 +13,13 @@ impl Resolver<'_> {
     pub(super) fn member(&mut self, term: TermId, of: Value, name: &str) -> Vec<Value> {
         let program = self.program;
         match of {
+            // A library's type has its own methods, which come before those of the student's trait.
+            Value::OwnObject(class)
+                if program.grammar == Grammar::Rust
+                    && program.scopes[class].kind == ScopeKind::Extension =>
+            {
+                self.method(term, None, name)
+            }
             Value::Own(class) | Value::OwnObject(class) if program.scopes[class].kind.is_type() => {
                 let Some(mut values) = self.class_member(term, class, name) else {
                     return self.method(term, None, name);

@@ -5,7 +5,7 @@ mod modules;
 mod names;
 mod value;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::library;
 use super::program::{Binding, Form, Program, ScopeId, ScopeKind, TermId};
@@ -22,6 +22,8 @@ struct Resolver<'a> {
     meanings: Meanings,
     is_visited: Vec<bool>,
     depth: usize,
+    /// Every name that any scope binds.
+    declared: HashSet<&'a str>,
     /// By the name of their type.
     extensions: HashMap<&'a str, Vec<ScopeId>>,
     /// The members of all classes, by name.
@@ -30,11 +32,13 @@ struct Resolver<'a> {
 
 pub fn resolve(program: &Program) -> Meanings {
     let count = program.terms.len();
+    let declared = program.scopes.iter().flat_map(|scope| scope.bindings.keys());
     let mut resolver = Resolver {
         program,
         meanings: Meanings { values: vec![Vec::new(); count], variables: vec![None; count] },
         is_visited: vec![false; count],
         depth: 0,
+        declared: declared.map(String::as_str).collect(),
         extensions: HashMap::new(),
         members: HashMap::new(),
     };

@@ -164,8 +164,7 @@ impl Resolver<'_> {
         }
         // A macro's names are those of the place where it is used.
         if program.scopes[site.owner].kind == ScopeKind::Macro {
-            return !usage.is_call()
-                && program.scopes.iter().any(|scope| scope.bindings.contains_key(name));
+            return !usage.is_call() && self.declared.contains(name);
         }
         let Some(class) = self.class_around(term) else { return false };
         let scope = &program.scopes[class];

@@ -51,6 +51,7 @@ fn macros_count_where_they_are_used() {
 #[test]
 fn constructs_are_found_in_c() {
     let rows = [
+        ("int a;\nlong double b;", "double", "2"),
         ("void f() { a: goto a; }", "goto", "1"),
         ("const int a = 1; int g(void);\nint b;\nint f() { return b; }", "global", "2 3"),
         ("int b;\nint f(int b) { return b; }", "global in f", "unused"),
@@ -113,6 +114,12 @@ fn the_students_own_names_break_no_rule_in_cpp() {
         (
             "struct A { void sort(); };\nvoid A::sort() {}\nvoid f(A *a) { a->sort(); }",
             ".sort",
+            "unused",
+        ),
+        ("#define all(a) a.begin(), a.end()\nvoid sort(A a) { sort(all(a)); }", "std::sort", "2"),
+        (
+            "#define all(a) a.begin(), a.end()\nvoid sort(A a, A b) {} void f() { sort(all(a)); }",
+            "sort",
             "unused",
         ),
         ("void Course::f() { count++; }", "std::count", "unknown"),

@@ -124,6 +124,7 @@ fn constructs_are_found() {
         ),
         ("class A { A next; int size() { return next.size(); } }", "recursion", "1"),
         ("class A { List<A> a; int size() { return a.size(); } }", "recursion", "unused"),
+        ("class A extends B { void add(int n) { add(\"a\"); } }", "recursion", "unknown"),
         ("class A { A() { this(1); } A(int n) {} }", "recursion", "unused"),
         (
             "class A { int countBelow() { return B.g(); } }\nclass B { static int g() { for (;;); } }",

@@ -44,6 +44,8 @@ fn constructs_are_found() {
     let rows = [
         ("for (const x of a) {}\na.forEach(x => x);", "loop", "1"),
         ("const f = n => f(n - 1);", "recursion", "1"),
+        ("function f(a) { a.forEach(x => f(x)); }", "recursion", "1"),
+        ("function f() { a.on('line', () => f()); }", "recursion", "unknown"),
         ("g(function f() { f(); });", "recursion", "1"),
         ("let a = 0; a++;\nfunction f() { a++; }", "global", "2"),
         ("a === b;", "==", "1"),

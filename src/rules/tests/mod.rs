@@ -68,9 +68,10 @@ fn subjects_are_described() {
 
 #[test]
 fn nonsense_is_no_subject() {
-    for text in
-        ["", ".", "a..b", "a.", "for loop", "<>", "<a", ".a.b", "1st", "f(x)", "*.h", "a\u{1b}"]
-    {
+    for text in [
+        "", ".", "a..b", "a.", "for loop", "<>", "<a", ".a.b", "1st", "else", "f(x)", "*.h",
+        "a\u{1b}",
+    ] {
         let error = Subject::parse(text).unwrap_err();
         assert!(error.starts_with("a rule cannot be") && !error.contains('\u{1b}'), "{error}");
     }

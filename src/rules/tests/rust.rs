@@ -62,6 +62,7 @@ fn constructs_are_found() {
         ("fn f(n: u8) { assert!(f(n) > 1); }", "recursion", "1"),
         ("struct A; impl A { fn f() { Self::f() } }", "recursion in A::f", "1"),
         ("struct A { len: u8 } impl A { fn len(&self) -> u8 { self.len } }", "recursion", "unused"),
+        ("impl T for Vec<u8> { fn len(&self) { self.len() } }", "recursion", "unknown"),
         ("mod b; fn f() { b::g() }\n--- b.rs\npub fn g() { super::f() }", "recursion", "1 b.rs:1"),
     ];
     check(Grammar::Rust, &rows);
