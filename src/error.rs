@@ -121,7 +121,7 @@ pub enum JudgeError {
     // A program's files.
     #[error("the program builds by itself, but not with the code that calls its functions: {0}")]
     DriverClash(String),
-    #[error("this {0} program could not be read well enough to check `forbid` and `require`")]
+    #[error("`forbid` and `require` cannot be checked in {0}; set the problem's `languages`")]
     RulesUnchecked(String),
     /// Why work that was handed in did not arrive.
     #[error("{0}")]

@@ -107,6 +107,9 @@ pub enum Diagnosis {
         reason: String,
         place: Option<String>,
     },
+    RuleInDoubt {
+        what: String,
+    },
 
     // Not about the program's code.
     Unexplained {

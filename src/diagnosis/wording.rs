@@ -101,6 +101,9 @@ impl Display for Diagnosis {
                 text::show_points(*points),
                 if *points == 1.0 { "point" } else { "points" }
             ),
+            RuleInDoubt { what } => &format!(
+                "the source does not show for sure whether it uses {what}, so that rule costs nothing"
+            ),
             Worded(words) => words,
         };
         out.write_str(sentence)

@@ -89,7 +89,7 @@ pub fn judge(
     if !suite.problem.unit_tests.sets.is_empty() {
         judgement = unit_tests::add(suite, program, judgement, cache)?;
     }
-    rules::apply(&suite.problem, &program.source, &mut judgement)?;
+    rules::apply(&suite.problem, program.source.without_driver(), &mut judgement)?;
     let first = judgement.tests.iter().find(|test| test.verdict != Verdict::Accepted);
     failure.take_if(|_| first.is_some_and(|test| test.detail.is_some()));
     Ok((judgement, failure))

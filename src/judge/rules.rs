@@ -9,6 +9,12 @@ use crate::problem::{Problem, Rule};
 use crate::rules::{Code, Finding, Subject};
 use crate::text::{self, plain_name};
 
+enum Compliance<'a> {
+    Kept,
+    Broken(Breach<'a>),
+    Unknown,
+}
+
 struct Breach<'a> {
     rule: &'a Rule,
     within: Option<&'a str>,
@@ -26,15 +32,20 @@ pub fn apply(
         return Ok(());
     }
     let unreadable = || JudgeError::RulesUnchecked(source.language.name.clone());
-    let code = Code::parse(source.language.grammar().ok_or_else(unreadable)?, &source.own_code());
-    let mut breaches = Vec::new();
+    let grammar = source.language.grammar().ok_or_else(unreadable)?;
+    let code = Code::parse(grammar, &source.own_code()).beside(&source.course_code());
+    let (mut breaches, mut doubts) = (Vec::new(), Vec::new());
     for rule in &problem.rules {
         let mut places = Vec::from_iter(rule.within.iter().map(|name| Some(name.as_str())));
         if places.is_empty() {
             places.push(None);
         }
         for within in places {
-            breaches.extend(check(rule, within, &code, source).ok_or_else(unreadable)?);
+            match check(rule, within, &code, source) {
+                Compliance::Kept => {}
+                Compliance::Broken(breach) => breaches.push(breach),
+                Compliance::Unknown => doubts.push(Diagnosis::RuleInDoubt { what: describe(rule) }),
+            }
         }
     }
     let (deducted, failed): (Vec<_>, Vec<_>) =
@@ -64,21 +75,26 @@ pub fn apply(
         judgement.remarks.push(Diagnosis::Deduction { points, reason: message, place });
         judgement.remarks.extend(rule.hint.clone().map(Diagnosis::Worded));
     }
+    doubts.dedup();
+    judgement.remarks.extend(doubts);
     Ok(())
 }
 
-/// `None` if the program could not be read well enough to tell.
+fn describe(rule: &Rule) -> String {
+    text::escape(Vec::from_iter(rule.subjects.iter().map(Subject::describe)).join(" or "))
+}
+
 fn check<'a>(
     rule: &'a Rule,
     within: Option<&'a str>,
     code: &Code,
     source: &Source,
-) -> Option<Option<Breach<'a>>> {
+) -> Compliance<'a> {
     let who = within.map_or("it".to_owned(), |name| format!("`{name}`"));
     let mut is_unknown = false;
     for subject in &rule.subjects {
         match code.find(subject, &rule.except, within) {
-            Finding::Used(_) if rule.is_required => return Some(None),
+            Finding::Used(_) if rule.is_required => return Compliance::Kept,
             Finding::Used(uses) => {
                 let what = text::escape(subject.describe());
                 let location =
@@ -88,28 +104,30 @@ fn check<'a>(
                     within.map_or("does".to_owned(), |_| format!("{who} does"))
                 );
                 let message = format!("{who} uses {what}, which this exercise forbids");
-                return Some(Some(Breach { rule, within, name, message, location }));
+                return Compliance::Broken(Breach { rule, within, name, message, location });
             }
             // The tests say that it is missing.
-            Finding::NoSuchFunction => return Some(None),
+            Finding::NoSuchFunction => return Compliance::Kept,
             Finding::Unknown => is_unknown = true,
             Finding::Unused => {}
         }
     }
-    if is_unknown || !rule.is_required {
-        return (!is_unknown).then_some(None);
+    if is_unknown {
+        return Compliance::Unknown;
     }
-    let what =
-        text::escape(Vec::from_iter(rule.subjects.iter().map(Subject::describe)).join(" or "));
+    if !rule.is_required {
+        return Compliance::Kept;
+    }
+    let what = describe(rule);
     let is_meant = |name: &str| within.is_some_and(|within| plain_name(within) == plain_name(name));
     let function = source.functions().into_iter().find(|function| is_meant(&function.name));
-    Some(Some(Breach {
+    Compliance::Broken(Breach {
         rule,
         within,
         name: format!("{}uses {what}", within.map_or(String::new(), |_| format!("{who} "))),
         message: format!("{who} must use {what}, and does not"),
         location: function.and_then(|function| source.locate(&function.file, function.line)),
-    }))
+    })
 }
 
 /// Takes away the points of the function that broke a rule, or all of them if it has none of its

@@ -205,6 +205,22 @@ impl Source {
         named.filter_map(|name| Some((name, self.own_file(name)?.1))).collect()
     }
 
+    /// As it was before any driver of functions was added.
+    pub fn without_driver(&self) -> &Source {
+        self.unbound.as_deref().unwrap_or(self)
+    }
+
+    /// The code that the course has added.
+    pub fn course_code(&self) -> Vec<(&str, &str)> {
+        let is_added = |name: &str| {
+            !self.own_files.contains_key(name)
+                && !name.starts_with(OWN_FOLDER)
+                && self.language.takes(name.as_ref())
+        };
+        let files = self.files.iter().filter(|(name, _)| is_added(name));
+        files.filter_map(|(name, content)| Some((name, str::from_utf8(content).ok()?))).collect()
+    }
+
     /// The author's functions and methods that have a body.
     pub fn functions(&self) -> Vec<Signature> {
         let Some(grammar) = self.language.grammar() else { return Vec::new() };

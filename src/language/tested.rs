@@ -58,7 +58,7 @@ impl Source {
         files: &Files,
         stem: Option<&str>,
     ) -> Result<Source, JudgeError> {
-        let mut source = self.unbound.as_deref().unwrap_or(self).clone();
+        let mut source = self.without_driver().clone();
         (source.interface, source.additions.is_library) = (None, false);
         match runner {
             Runner::File(file) if file.framework.is_java() => {

@@ -27,7 +27,7 @@ pub fn write_check(out: &mut impl Write, graded: &Graded, own_input: bool) -> io
     write!(out, "\n{}", graded.message())?;
     // Unit tests share a process, and are not timed one by one.
     let is_timed = judgement.tests.iter().any(|test| test.detail.is_none());
-    if judgement.verdict == Verdict::Accepted && is_timed && judgement.remarks.is_empty() {
+    if judgement.verdict == Verdict::Accepted && is_timed && judgement.location.is_none() {
         let cpu_ms = judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
         let memory = judgement.tests.iter().map(|test| test.memory_kib << 10).max().unwrap_or(0);
         write!(out, ", in at most {cpu_ms:.0} ms and {}", text::show_size(memory))?;

@@ -55,6 +55,16 @@ fn a_deduction_keeps_the_verdict() {
 }
 
 #[test]
+fn a_rule_in_doubt_costs_nothing_and_says_so() {
+    need!("python3");
+    let own_sort =
+        format!("{REFERENCE}class A:\n    def sort(self): pass\ndef f(x):\n    x.sort()\n");
+    let result = course("forbid = '.sort'").explain("hw.py", own_sort);
+    assert_eq!(result["score"], 100);
+    assert_has(&result["hints"], "does not show for sure");
+}
+
+#[test]
 fn the_course_s_own_files_break_no_rule() {
     need!("python3");
     let course = course("forbid = 'sorted'\nlibraries.python = 'given.py'");

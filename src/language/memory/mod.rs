@@ -142,7 +142,7 @@ impl Toolbox {
         rules: MemoryRules,
     ) -> Result<Arc<Program>, JudgeError> {
         let build = || {
-            let source = program.source.unbound.as_deref().unwrap_or(&program.source);
+            let source = program.source.without_driver();
             self.prove_memory_checker(&source.language)?;
             let checked = self.build(&source.clone().with_checker(rules.leaks), BuildKind::Checked);
             let checked = checked.map_err(|error| {
