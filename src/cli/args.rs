@@ -290,6 +290,9 @@ pub struct Shared {
     /// Neither read nor write the cache, which LEASTCASE_CACHE_DIR moves
     #[arg(long, global = true)]
     pub no_cache: bool,
+    /// Start a new process for every run and every build, and keep no runtime warm
+    #[arg(long, global = true, env = "LEASTCASE_COLD", value_parser = clap::builder::FalseyValueParser::new())]
+    pub cold: bool,
     /// Verdicts only: no shrinking, crash location or growth estimate
     #[arg(long, global = true)]
     pub no_explain: bool,

@@ -105,7 +105,9 @@ impl Shared {
         if let Some(wanted) = wanted.filter(|&wanted| wanted != found) {
             return Err(JudgeError::WeakIsolation { wanted, found });
         }
-        Ok(Arc::new(Toolbox::new(policy, store, limits)))
+        let mut toolbox = Toolbox::new(policy, store, limits);
+        toolbox.is_warm = !self.cold;
+        Ok(Arc::new(toolbox))
     }
 
     /// As [`Self::toolbox`], for a command that is about to run programs.

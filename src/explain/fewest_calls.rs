@@ -8,7 +8,7 @@ use crate::calls::{self, Answered, Fault, Outcome, Recipe, Script};
 use crate::case::Case;
 use crate::error::JudgeError;
 use crate::judge::{TestResult, Verdict};
-use crate::language::{Executor, Program};
+use crate::language::{Executor, Program, Startup};
 use crate::sandbox::End;
 use crate::suite::Suite;
 
@@ -18,8 +18,8 @@ const BATCH_CELLS: usize = 6000;
 const MAX_EDITED_CELLS: usize = 20_000;
 /// A run that ends at a limit is charged this share of the whole budget.
 const RUNS_TO_A_LIMIT: usize = 12;
-/// Each step takes two runs, so no language gets fewer than this.
-const MIN_BUDGET: usize = 200;
+/// Each step takes two runs, so none may count as more than this.
+const MAX_COST: usize = 5;
 
 /// What must stay the same while the calls shrink, so that one fault is not traded for another.
 #[derive(PartialEq)]
@@ -62,10 +62,10 @@ impl FailingRun {
 
 impl<'a> CallSearch<'a> {
     pub fn new(suite: &'a Suite, program: &Arc<Program>, first: &FailingRun) -> Self {
-        let budget = program.source.language.explain_runs.max(MIN_BUDGET);
+        let budget = program.source.language.explain_runs;
         Self {
             suite,
-            executor: suite.toolbox.executor(Arc::clone(program)),
+            executor: suite.toolbox.executor_for(Arc::clone(program), Startup::Quick),
             kind: Kind::of(&first.result),
             budget,
             runs_left: budget,
@@ -78,6 +78,21 @@ impl<'a> CallSearch<'a> {
         first: FailingRun,
         recipe: Option<&Recipe>,
     ) -> Result<FailingRun, JudgeError> {
+        let (program, backup) = (Arc::clone(self.executor.program()), first.clone());
+        let best = self.shrink(first, recipe)?;
+        if !self.suite.toolbox.has_quick_start(&program.source.language) {
+            return Ok(best);
+        }
+        // What quick runs found counts only if the command that judges agrees.
+        let result = brief_attempt(self.suite, self.executor.cold(), &best.case, false)?;
+        if Kind::of(&result) == self.kind {
+            return Ok(FailingRun { result, ..best });
+        }
+        (self.executor, self.runs_left) = (self.suite.toolbox.executor(program), self.budget);
+        self.shrink(backup, recipe)
+    }
+
+    fn shrink(&mut self, first: FailingRun, recipe: Option<&Recipe>) -> Result<FailingRun, JudgeError> {
         let needed = first.needed();
         let part = needed.only(needed.script.part_around(needed.answers.len() - 1));
         let mut best = match self.failing_on(part)? {
@@ -218,7 +233,7 @@ impl<'a> CallSearch<'a> {
         let is_checked = matches!(self.kind, Kind::Memory(_));
         let result = brief_attempt(self.suite, &mut *self.executor, case, is_checked)?;
         let cost = if result.run.observation.ended_itself() {
-            cost_of_run(is_checked) + case.size() / (16 * BATCH_CELLS)
+            cost_of_run(&result, &self.executor.program().source, is_checked).min(MAX_COST) + case.size() / (16 * BATCH_CELLS)
         } else {
             self.budget / RUNS_TO_A_LIMIT
         };

@@ -127,7 +127,7 @@ impl Scaled for ScaledCalls<'_> {
 
     fn run_reference(&self, size: f64) -> Result<Option<Observation>, JudgeError> {
         let Some(reference) = &self.suite.reference else { return Ok(None) };
-        reference.with_executor(|executor| self.run(executor, size))
+        reference.with_executor(|executor| self.run(executor.cold(), size))
     }
 
     fn has_long_input(&self) -> bool {

@@ -56,12 +56,17 @@ pub fn brief_attempt(
     }
 }
 
-/// The memory checker is slow to start.
-pub fn cost_of_run(is_checked: bool) -> usize {
-    if is_checked { 6 } else { 1 }
+/// How many runs of the budget one counts as. A runtime, and the memory checker, are slow to start.
+pub fn cost_of_run(result: &TestResult, source: &Source, is_checked: bool) -> usize {
+    match result.run.observation.warm_up {
+        _ if is_checked => 6,
+        Some(_) => 1,
+        None => source.language.cost_of_start(),
+    }
 }
 
 /// An input and how the program failed on it.
+#[derive(Clone)]
 pub struct FailingRun {
     pub case: Case,
     pub result: TestResult,
@@ -124,7 +129,7 @@ impl<'a> Search<'a> {
             suite,
             format,
             executor: suite.toolbox.executor_for(Arc::clone(program), Startup::Quick),
-            is_quick: !program.source.language.quick_run.is_empty(),
+            is_quick: suite.toolbox.has_quick_start(&program.source.language),
             group: first.case.group,
             kind,
             budget,
@@ -140,13 +145,11 @@ impl<'a> Search<'a> {
             return Ok(best);
         }
         // What the quick command found counts only if the command that judges agrees.
-        let ordinary = self.suite.toolbox.executor(Arc::clone(self.executor.program()));
-        let quick = std::mem::replace(&mut self.executor, ordinary);
-        let result = self.run(&best.case)?;
+        let result = brief_attempt(self.suite, self.executor.cold(), &best.case, false)?;
         if self.is_same_kind(&result) {
-            self.executor = quick;
             return Ok(FailingRun { result, ..best });
         }
+        self.executor = self.suite.toolbox.executor(Arc::clone(self.executor.program()));
         self.is_quick = false;
         (self.runs_left, self.failing) = (self.budget, HashMap::new());
         Ok(self.look_below(&first)?.unwrap_or(first))
@@ -263,7 +266,7 @@ impl<'a> Search<'a> {
         let is_checked = matches!(self.kind, Kind::Memory(_));
         let result = brief_attempt(self.suite, &mut *self.executor, case, is_checked)?;
         let cost = if matches!(result.end, End::Exited(_) | End::Signaled(_)) {
-            cost_of_run(is_checked) + case.input().len() / (4 * SMALL)
+            cost_of_run(&result, &self.executor.program().source, is_checked) + case.input().len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
         };

@@ -48,6 +48,7 @@ pub trait Harness: Send + Sync {
 }
 
 /// An observation, and what its harness reads in it.
+#[derive(Clone)]
 pub struct Run {
     pub observation: Observation,
     /// How the program ended, leaving out any part that the harness itself had in that.

@@ -11,6 +11,7 @@ use crate::sandbox::End;
 use crate::suite::Suite;
 
 /// How a program did on one case.
+#[derive(Clone)]
 pub struct TestResult {
     pub verdict: Verdict,
     /// How the run counts as having ended.

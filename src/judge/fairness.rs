@@ -1,4 +1,4 @@
-//! The care that a grade needs: a doubtful run is repeated, and a failure counts only once the
+//! The care that a grade needs: a doubtful or a warm run is repeated, and a failure counts only once the
 //! machine, the toolchain and the problem are ruled out as its cause.
 
 use std::sync::Arc;
@@ -32,13 +32,17 @@ pub fn judge_case(
     let lenient = allowance.with_time(allowance.time.mul_f64(NEAR));
     let time_limit = allowance.time_for(&executor.program().source.language);
 
+    let warm_runs = executor.warm_runs();
     let mut run = suite.harness.run(executor, case, lenient, Turn::Shared)?;
     for _ in 0..REPEATS {
         if run.end == KILLED || is_late(&run, time_limit) {
-            run = suite.harness.run(executor, case, lenient, Turn::Alone)?;
+            run = suite.harness.run(executor.cold(), case, lenient, Turn::Alone)?;
         }
     }
     let result = judge_run(suite, executor, case, run, allowance)?;
+    if result.verdict != Verdict::Accepted && executor.warm_runs() > warm_runs {
+        return judge_case(suite, executor.cold(), case);
+    }
     if result.verdict != Verdict::Accepted {
         rule_out_the_machine(suite, executor.program(), &result)?;
         rule_out_the_problem(suite, case, &result)?;
@@ -127,7 +131,7 @@ fn rule_out_the_problem(suite: &Suite, case: &Case, result: &TestResult) -> Resu
 fn time_of(suite: &Suite, reference: &ProblemProgram, case: &Case) -> Option<Duration> {
     let allowance = suite.reference_allowance();
     let run = reference
-        .with_executor(|executor| suite.harness.run(executor, case, allowance, Turn::Shared))
+        .with_executor(|executor| suite.harness.run(executor.cold(), case, allowance, Turn::Shared))
         .ok()?;
     if run.end == End::Exited(0) { Some(run.observation.cpu) } else { None }
 }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use crate::case::Case;
 use crate::diagnosis::Diagnosis;
 use crate::error::JudgeError;
-use crate::language::{Program, Rejection};
+use crate::language::{Program, Rejection, Startup};
 use crate::suite::Suite;
 use crate::text;
 use score::Marked;
@@ -63,6 +63,8 @@ pub struct RunOptions<'a> {
     pub cores: usize,
     /// Every test runs, even after a failure that settles its group.
     pub is_thorough: bool,
+    /// The time of a warm run leaves out the runtime's start.
+    pub startup: Startup,
     /// Called from any thread.
     pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }

@@ -56,7 +56,7 @@ pub fn run(
     };
     let cores = options.cores.min(suite.len());
     threads::map(0..cores, cores, |_| {
-        schedule.work(&mut *suite.toolbox.executor(Arc::clone(program)))
+        schedule.work(&mut *suite.toolbox.executor_for(Arc::clone(program), options.startup))
     });
     let mut findings = std::mem::take(&mut *lock(&schedule.findings));
     findings.marks.sort_by_key(|(index, _)| *index);

@@ -32,6 +32,8 @@ pub struct Additions {
     pub random: Option<Random>,
     /// Each run finds a copy of every file in its working folder.
     pub(super) works_in_copy: bool,
+    /// It is the warm compiler itself.
+    pub(super) builds_cold: bool,
     /// For the linker.
     pub(super) link: Vec<String>,
     /// Names among the program's files.

@@ -1,4 +1,5 @@
-//! The executor that starts a new process for each run, all in one sandbox.
+//! The executor that hands one command to one sandbox for each run. The command starts a new process,
+//! unless it is that of a server.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use super::machine::{Machine, tool_name};
 use super::shell::Shell;
 use super::{Argument, BuildKind, Executor, Invocation, Program};
 use crate::error::JudgeError;
-use crate::sandbox::{Command, End, Files, Limits, Observation, Purpose, Streams};
+use crate::sandbox::{Command, End, Files, Limits, Observation, Purpose, Server, Streams};
 
 /// For a course's own build with a sanitizer. Its leak check needs ptrace, and would fail every run.
 const OWN_SANITIZER: &str = "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0";
@@ -17,6 +18,8 @@ pub struct ColdExecutor {
     machine: Arc<Machine>,
     program: Arc<Program>,
     command: Vec<String>,
+    /// The command is that of a server, which is kept. True if that hosts the program.
+    server: Option<bool>,
     /// Made at the first run, and made again after any error.
     shell: Option<Shell>,
 }
@@ -29,11 +32,19 @@ impl Executor for ColdExecutor {
     fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {
         Arc::clone(&self.machine).take_turn(invocation.turn, || self.run(invocation))
     }
+
+    fn cold(&mut self) -> &mut dyn Executor {
+        self
+    }
 }
 
 impl ColdExecutor {
     pub fn new(machine: Arc<Machine>, program: Arc<Program>, command: Vec<String>) -> Self {
-        Self { machine, program, command, shell: None }
+        Self { machine, program, command, server: None, shell: None }
+    }
+
+    pub fn of_server(self, hosts_program: bool) -> Self {
+        Self { server: Some(hosts_program), ..self }
     }
 
     /// At a terminal, a runtime shows what was printed before it waits for input. To a file it does so
@@ -90,6 +101,8 @@ impl ColdExecutor {
         if let Some(names) = writes {
             (command.purpose, command.left_out) = (Purpose::Write, names);
         }
+        let words = command.argv.len();
+        command.server = self.server.map(|hosts_program| Server { words, hosts_program });
         let mut attachments = Vec::new();
         for argument in arguments {
             command.argv.push(match *argument {

@@ -20,15 +20,9 @@ const SCRATCH_ENTRIES: u64 = 16384;
 const KILLED: End = End::Signaled(9);
 
 impl Toolbox {
-    /// `headers` is a folder that it may read.
-    pub(super) fn run_tool(
-        &self,
-        source: &Source,
-        command: &[String],
-        headers: Option<&Path>,
-    ) -> Result<Observation, JudgeError> {
+    pub(super) fn build_limits(&self) -> Limits {
         let BuildLimits { time, memory } = self.limits;
-        let limits = Limits {
+        Limits {
             cpu: time,
             idle: time,
             memory,
@@ -36,7 +30,17 @@ impl Toolbox {
             output: MAX_BUILT_BYTES,
             scratch: SCRATCH_BYTES,
             entries: SCRATCH_ENTRIES,
-        };
+        }
+    }
+
+    /// `headers` is a folder that it may read.
+    pub(super) fn run_tool(
+        &self,
+        source: &Source,
+        command: &[String],
+        headers: Option<&Path>,
+    ) -> Result<Observation, JudgeError> {
+        let limits = self.build_limits();
         // Tools such as `make` write beside the sources.
         let mut names: Vec<String> = source.files.iter().map(|(name, _)| name.to_owned()).collect();
         // A student's `makefile` or stale `.o` file would decide what the problem's own build does.
@@ -46,7 +50,7 @@ impl Toolbox {
         let mut shell =
             Shell::start(&self.machine, source, &source.files, &names, command, limits, headers)?;
         let in_place = source.additions.builds_in_place();
-        let command = shell.command(source, limits, memory, Purpose::Build { in_place });
+        let command = shell.command(source, limits, limits.memory, Purpose::Build { in_place });
         Ok(self.machine.take_turn(Turn::Shared, || {
             shell.sandbox.run(&command, Streams::Data(&Blob::default()), &[], &Files::default())
         })?)
@@ -54,7 +58,8 @@ impl Toolbox {
 
     pub(super) fn compile(&self, source: &Source, command: &[String]) -> Result<Files, BuildError> {
         tracing::info!(?command, files = ?source.compiled, "building");
-        if let Some(built) = self.compile_with_header(source, command) {
+        let quickly = self.compile_with_header(source, command);
+        if let Some(built) = quickly.or_else(|| self.compile_warm(source, command)) {
             return Ok(built);
         }
         let observation = self.run_compiler(source, command)?;

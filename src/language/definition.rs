@@ -13,6 +13,8 @@ use crate::document::{Entry, Mistake, Table};
 use crate::syntax::Grammar;
 use crate::text::{self, MIB};
 
+const EXPLAIN_RUNS: usize = 1000;
+
 const PLACEHOLDERS: [&str; 10] = [
     "{source}",
     "{sources}",
@@ -55,6 +57,9 @@ pub struct Language {
     pub(super) run: Vec<String>,
     /// Starts faster than `run` and nearly always acts the same. It never decides a verdict.
     pub quick_run: Vec<String>,
+    /// Its runtime is slow to start, and `run` is the built-in command, which `warm` can serve.
+    #[serde(skip)]
+    pub(super) has_server: bool,
     pub(super) env: Vec<String>,
     /// The course's virtual environment, whose Python stands in for `python3`.
     #[serde(skip)]
@@ -104,6 +109,7 @@ impl Language {
             precompiled_header: None,
             run,
             quick_run: Vec::new(),
+            has_server: false,
             env: Vec::new(),
             python_environment: None,
             errors: None,
@@ -111,9 +117,15 @@ impl Language {
             debug_wrong_answers: false,
             time_factor: 1.0,
             extra_memory: 8 * MIB,
-            explain_runs: 1000,
+            explain_runs: EXPLAIN_RUNS,
             fast_io: None,
         }
+    }
+
+    /// How many runs of a search's budget one that starts a new process counts as.
+    pub fn cost_of_start(&self) -> usize {
+        // An author who sets the budget has counted runs as they come.
+        if self.has_server && self.explain_runs == EXPLAIN_RUNS { 7 } else { 1 }
     }
 
     pub fn errors(&self) -> &'static Family {
@@ -155,6 +167,7 @@ impl Language {
         }
         if let Some(entry) = keys.run() {
             self.quick_run.clear();
+            self.has_server = trusted && ["python", "java", "javascript"].contains(&self.id.as_str());
             self.run = command(entry.clone()).unwrap_or_default();
             if entry.command().is_some_and(|words| words.is_empty()) {
                 entry.expected::<()>("a command");

@@ -11,13 +11,24 @@ pub trait Executor: Send {
     fn program(&self) -> &Arc<Program>;
 
     fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError>;
+
+    /// One that starts a new process for each run, by the command that judges.
+    fn cold(&mut self) -> &mut dyn Executor;
+
+    /// How many of its runs so far were not made so.
+    fn warm_runs(&self) -> usize {
+        0
+    }
 }
 
-/// Which of its language's commands starts a program.
+/// How much an executor may do to save a runtime's start.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Startup {
-    Ordinary,
-    /// For the many runs of a search, whose result must then be confirmed by an ordinary run.
+    /// Nothing. This is for a run that is timed, or that stands alone.
+    Cold,
+    /// A run is warm if it ends well, and far within its limits. A wrong answer must be confirmed.
+    Warm,
+    /// For the many runs of a search, whose result must then be confirmed.
     Quick,
 }
 

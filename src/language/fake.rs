@@ -57,6 +57,7 @@ pub fn printing(stdout: impl ToString) -> Observation {
         handed_back: Files::default(),
         withheld: None,
         waits: Vec::new(),
+        warm_up: None,
     }
 }
 
@@ -68,6 +69,10 @@ struct FakeExecutor {
 impl Executor for FakeExecutor {
     fn program(&self) -> &Arc<Program> {
         &self.program
+    }
+
+    fn cold(&mut self) -> &mut dyn Executor {
+        self
     }
 
     fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {

@@ -35,6 +35,7 @@ mod tested;
 mod text_file;
 mod toolbox;
 mod toolchain;
+mod warm;
 
 pub use additions::{Additions, Random, Requirements};
 pub use allowance::Allowance;

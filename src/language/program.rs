@@ -39,6 +39,7 @@ pub enum BuildKind {
 }
 
 /// A program that is ready to run.
+#[derive(Clone)]
 pub struct Program {
     pub source: Source,
     /// Covers the source, the commands and the toolchain.

@@ -111,6 +111,7 @@ impl Shell {
             purpose,
             attached_at: Vec::new(),
             left_out: Vec::new(),
+            server: None,
         }
     }
 }

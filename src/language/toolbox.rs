@@ -5,19 +5,24 @@ use std::sync::Arc;
 
 use super::cold::ColdExecutor;
 use super::machine::Machine;
+use super::warm::{Compilers, WarmExecutor};
 use super::{BuildLimits, Executor, Language, Program, Source, Startup};
 use crate::error::JudgeError;
 use crate::memo::Memo;
-use crate::sandbox::{Isolation, Policy, Withheld};
+use crate::sandbox::{Files, Isolation, Policy, Withheld};
 use crate::store::{Key, Store};
 
-type MakeExecutor = dyn Fn(&Arc<Machine>, Arc<Program>, Startup) -> Box<dyn Executor> + Send + Sync;
+type MakeExecutor = dyn Fn(&Toolbox, Arc<Program>, Startup) -> Box<dyn Executor> + Send + Sync;
 
 pub struct Toolbox {
     pub machine: Arc<Machine>,
     pub store: Arc<Store>,
     pub(super) make_executor: Box<MakeExecutor>,
     pub(super) limits: BuildLimits,
+    /// Runtimes and compilers may be kept running.
+    pub is_warm: bool,
+    pub(super) java_servers: Memo<Key, Option<Files>>,
+    pub(super) compilers: Compilers,
     /// The folder of each precompiled header that was asked for, if it could be made.
     pub(super) headers: Memo<Key, Option<PathBuf>>,
     pub(super) versions: Memo<Key, Option<String>>,
@@ -26,10 +31,14 @@ pub struct Toolbox {
     pub(super) installed: Memo<Key, Result<Key, JudgeError>>,
 }
 
-fn cold(machine: &Arc<Machine>, program: Arc<Program>, startup: Startup) -> Box<dyn Executor> {
+fn real_executor(toolbox: &Toolbox, program: Arc<Program>, startup: Startup) -> Box<dyn Executor> {
     let Source { language, additions, .. } = &program.source;
-    let command = additions.run_command(language, startup == Startup::Quick);
-    Box::new(ColdExecutor::new(Arc::clone(machine), program, command))
+    if startup == Startup::Cold {
+        let command = additions.run_command(language, false);
+        return toolbox.executor_of(program, command);
+    }
+    let served = toolbox.serve(&program);
+    Box::new(WarmExecutor::new(&toolbox.machine, program, served, startup))
 }
 
 impl Toolbox {
@@ -38,7 +47,10 @@ impl Toolbox {
         Self {
             machine: Arc::new(Machine::new(policy, Arc::clone(&store))),
             store,
-            make_executor: Box::new(cold),
+            make_executor: Box::new(real_executor),
+            is_warm: true,
+            java_servers: Memo::default(),
+            compilers: Compilers::default(),
             limits,
             headers: Memo::default(),
             versions: Memo::default(),
@@ -52,11 +64,21 @@ impl Toolbox {
     }
 
     pub fn executor(&self, program: Arc<Program>) -> Box<dyn Executor> {
-        self.executor_for(program, Startup::Ordinary)
+        self.executor_for(program, Startup::Cold)
     }
 
     pub fn executor_for(&self, program: Arc<Program>, startup: Startup) -> Box<dyn Executor> {
-        (self.make_executor)(&self.machine, program, startup)
+        (self.make_executor)(self, program, startup)
+    }
+
+    /// Whether [`Startup::Quick`] may start a program in another way than the one that judges.
+    pub fn has_quick_start(&self, language: &Language) -> bool {
+        self.has_server_for(language) || !language.quick_run.is_empty()
+    }
+
+    /// How many small runs of a program in this language a search can afford here.
+    pub fn affordable_runs(&self, language: &Language) -> usize {
+        language.explain_runs / if self.has_server_for(language) { 1 } else { language.cost_of_start() }
     }
 
     /// Starts `command` among the program's files, in place of the program.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::error::JudgeError;
-use crate::language::{BuildError, BuildKind, Executor, Invocation, Program, Source, Toolbox};
+use crate::language::{BuildError, BuildKind, Executor, Invocation, Program, Source, Startup, Toolbox};
 use crate::memo::lock;
 use crate::sandbox::Observation;
 
@@ -44,7 +44,7 @@ impl ProblemProgram {
         let idle = lock(&self.idle).pop();
         let mut executor = match idle {
             Some(executor) => executor,
-            None => self.toolbox.executor(self.built()?),
+            None => self.toolbox.executor_for(self.built()?, Startup::Warm),
         };
         let result = work(&mut *executor);
         lock(&self.idle).push(executor);

@@ -132,6 +132,12 @@ impl Policy {
         !self.is_portable && (self.guards.supervisor || self.guards.isolation() == Isolation::None)
     }
 
+    /// Without namespaces or a supervisor, a filter ties signals to a run's first process.
+    pub fn can_keep_servers(&self) -> bool {
+        let Guards { namespaces, seccomp, supervisor, .. } = self.guards;
+        !self.is_portable && (namespaces || supervisor || !seccomp)
+    }
+
     /// Tries the guards out, and takes all that work up to the level of `ceiling`.
     pub fn detect(ceiling: Isolation, secrets: &[PathBuf]) -> Result<Policy, Error> {
         let secrets = secrets
@@ -212,6 +218,18 @@ pub struct Command {
     pub attached_at: Vec<usize>,
     /// The program's own working files that this run must not find.
     pub left_out: Vec<String>,
+    /// Only where [`Policy::can_keep_servers`], and with no attachments or live streams.
+    pub server: Option<Server>,
+}
+
+/// A process that stays in the sandbox, and makes one run after another. `linux/server.rs` says how.
+/// Where it cannot make a run as a new process would, that run ends as [`End::Stopped`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Server {
+    /// How many of the command's words start it. The rest are the run's arguments.
+    pub words: usize,
+    /// The program's code runs in this process, and not in a child.
+    pub hosts_program: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -344,6 +362,8 @@ pub struct Observation {
     pub withheld: Option<Withheld>,
     /// In order, if its input was typed.
     pub waits: Vec<Wait>,
+    /// If a server made the run: the most CPU time that a new process could have needed besides.
+    pub warm_up: Option<Duration>,
 }
 
 impl Observation {

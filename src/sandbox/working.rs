@@ -42,6 +42,11 @@ impl WorkingFiles {
         working
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
     /// The copies count against none of the program's limits.
     pub fn make_room(&self, limits: Limits) -> Limits {
         Limits {

@@ -11,7 +11,7 @@ use crate::case::Case;
 use crate::explain::{Counterexample, brief_allowance};
 use crate::input::{Figure, Outline};
 use crate::judge::{self, Excerpt, Verdict};
-use crate::language::BuildKind;
+use crate::language::{BuildKind, Startup};
 use crate::submission::{Submission, SubmittedPrograms, Work};
 use crate::suite::Suite;
 use crate::threads;
@@ -126,7 +126,7 @@ fn first_failed<'a>(
     let mut run = |example: &Counterexample| {
         if executor.is_none() {
             executor =
-                Some(suite.toolbox.executor(toolbox.build(&source, BuildKind::Normal).ok()?));
+                Some(toolbox.executor_for(toolbox.build(&source, BuildKind::Normal).ok()?, Startup::Warm));
         }
         let case = match suite.problem.calls {
             Some(_) => suite.make_up(example.as_input(), 0).ok()??,

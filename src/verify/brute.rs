@@ -5,7 +5,7 @@ use crate::error::JudgeError;
 use crate::explain;
 use crate::input::Ladder;
 use crate::judge::{self, Verdict};
-use crate::language::{BuildError, BuildKind, Source};
+use crate::language::{BuildError, BuildKind, Source, Startup};
 use crate::suite::Suite;
 use crate::text;
 
@@ -36,7 +36,7 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
     let mut tiny = Vec::new();
     if let Some(format) = problem.generating_format() {
         let runs =
-            problem.programs().chain([source]).map(|source| source.language.explain_runs).min();
+            problem.programs().chain([source]).map(|source| suite.toolbox.affordable_runs(&source.language)).min();
         let mut ladder = Ladder::new(format, (runs.unwrap_or(0) / RUNGS).clamp(1, 40));
         while let Some(cases) = ladder.next_rung(usize::MAX) {
             tiny.extend(ladder.pack(&cases));
@@ -55,7 +55,7 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
         })
         .map(|index| suite.case(index));
 
-    let (mut executor, mut agreed) = (suite.toolbox.executor(program.clone()), 0);
+    let (mut executor, mut agreed) = (suite.toolbox.executor_for(program.clone(), Startup::Warm), 0);
     for tests in [Box::new(made_up) as Box<dyn Iterator<Item = _>>, Box::new(own)] {
         let mut timeouts = 0;
         for case in tests {

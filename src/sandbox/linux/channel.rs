@@ -72,6 +72,7 @@ pub struct Report {
     pub memory: u64,
     pub withheld: Option<Withheld>,
     pub waits: Vec<Wait>,
+    pub warm_up: Option<Duration>,
 }
 
 pub struct Message<T> {

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::{AsFd, AsRawFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::{FdFlags, fcntl_setfd};
@@ -12,14 +13,19 @@ use rustix::pipe::{PipeFlags, pipe_with};
 use super::cgroup::Cgroup;
 use super::channel::{Channel, Feed, Ready, Reply, Report, Request, Setup};
 use super::confine::{Confined, Prepared, confine};
+use super::processes::{self, Family, Usage};
 use super::scratch::Scratch;
+use super::server::RunningServer;
 use super::spawn::Spawner;
 use super::supervisor::Supervisor;
 use super::typist::Typist;
-use super::watch::Watch;
+use super::watch::{Watch, Watched};
 use super::{Context, Error, blob};
 use crate::sandbox::working::WorkingFiles;
-use crate::sandbox::{Command, End, Files};
+use crate::sandbox::{Command, End, Files, Purpose, Server};
+
+/// What a server may use to start, besides the time of its first run.
+const SERVER_START: Duration = Duration::from_secs(1);
 
 /// Exits rather than returns, so that what the keeper owns is dropped by the keeper alone.
 pub fn main(channel: &mut Channel, setup: &Setup, files: File, prepared: &Prepared) -> ! {
@@ -52,6 +58,7 @@ fn serve(
         scratch,
         cgroup: prepared.cgroup,
         kills: 0,
+        server: None,
         supervisor,
     };
     while let Some(request) = channel.receive::<Request>().context("reading a command")? {
@@ -71,6 +78,7 @@ struct Init<'a> {
     /// How many processes the cgroup had killed before this run.
     kills: u64,
     supervisor: Option<Supervisor>,
+    server: Option<RunningServer>,
 }
 
 impl Init<'_> {
@@ -96,10 +104,12 @@ impl Init<'_> {
                 .and_then(Files::from_bytes)
                 .context("reading its files")?;
         }
-        // Writes to a reopened /dev/stdout and to the descriptor must not overwrite each other.
-        fcntl_setfl(stdout, OFlags::APPEND).context("preparing the output")?;
-        let (stderr_reader, stderr) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
-        fcntl_setfl(&stderr_reader, OFlags::NONBLOCK).context("making a pipe")?;
+        let sets_out_files = has_files || !self.working_files.is_empty();
+        if let Some(server) = &self.server
+            && (!server.serves(&command, feed) || sets_out_files && self.could_be_misled())
+        {
+            self.end_server();
+        }
         command.limits = self.working_files.make_room(command.limits);
         let folder = self
             .working_files
@@ -107,31 +117,21 @@ impl Init<'_> {
             .context("preparing the working folder")?;
         drop(given);
 
-        let typist = match feed {
-            Feed::Typed(typing) => Some(Typist::new(stdin, typing)?),
-            _ => None,
+        let (mut report, stderr) = match command.server {
+            Some(kind) => self.run_in_server(&command, kind, feed, [stdin, stdout], channel)?,
+            None => self.run_alone(&command, &folder, feed, [stdin, stdout], channel)?,
         };
-        let stdin = typist.as_ref().map_or(stdin.as_fd(), Typist::stdin);
-        let (child, refusal) =
-            self.spawner.spawn(&command, &folder, [stdin, stdout.as_fd(), stderr.as_fd()])?;
-        let watch = Watch {
-            child,
-            limits: command.limits,
-            stdout,
-            stderr: stderr_reader.into(),
-            scratch: &self.scratch,
-            grader: channel,
-            is_live: feed == Feed::Live,
-            typist,
-        };
-        let (mut report, stderr) = watch.finish()?;
         if let Some(supervisor) = &self.supervisor {
             report.withheld = supervisor.finish_run().context("removing what it shared")?;
         }
-        if let Some(refusal) = refusal {
-            report.end = End::NotStarted(refusal.to_string());
-        } else if report.end != End::Exited(0) && self.cgroup_killed() {
+        if !matches!(report.end, End::Exited(0) | End::NotStarted(_)) && self.cgroup_killed() {
             report.end = End::MemoryLimit;
+        }
+        if self.could_be_misled() {
+            if command.purpose == Purpose::Run && self.scratch.is_empty() {
+                return Ok((report, stderr));
+            }
+            self.end_server();
         }
 
         if let Some(mut bundle) = others.next()
@@ -149,6 +149,109 @@ impl Init<'_> {
         }
         self.scratch.wipe().context("emptying the scratch folder")?;
         Ok((report, stderr))
+    }
+
+    fn run_alone(
+        &mut self,
+        command: &Command,
+        folder: &Path,
+        feed: Feed,
+        [stdin, stdout]: [&File; 2],
+        grader: &mut Channel,
+    ) -> Result<(Report, Vec<u8>), Error> {
+        // Writes to a reopened /dev/stdout and to the descriptor must not overwrite each other.
+        fcntl_setfl(stdout, OFlags::APPEND).context("preparing the output")?;
+        let (stderr, own_stderr) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
+        fcntl_setfl(&stderr, OFlags::NONBLOCK).context("making a pipe")?;
+        let typist = match feed {
+            Feed::Typed(typing) => Some(Typist::new(stdin, typing)?),
+            _ => None,
+        };
+        let stdin = typist.as_ref().map_or(stdin.as_fd(), Typist::stdin);
+        let (child, refusal) =
+            self.spawner.spawn(command, folder, [stdin, stdout.as_fd(), own_stderr.as_fd()])?;
+        let (limits, stderr) = (command.limits, &File::from(stderr));
+        let watch = Watch {
+            child,
+            limits,
+            stdout,
+            stderr,
+            replies: None,
+            family: &mut Family::default(),
+            scratch: &self.scratch,
+            grader,
+            is_live: feed == Feed::Live,
+            typist,
+        };
+        let mut watched = watch.finish()?;
+        let (end, used) = (watched.end.take().unwrap_or(End::Stopped), std::mem::take(&mut watched.reaped));
+        let (mut report, stderr) = watched.report(end, &used, limits, [stdout, stderr]);
+        if let Some(refusal) = refusal {
+            report.end = End::NotStarted(refusal.to_string());
+        }
+        Ok((report, stderr))
+    }
+
+    /// The server stays only if it has finished the run.
+    fn run_in_server(
+        &mut self,
+        command: &Command,
+        kind: Server,
+        feed: Feed,
+        [stdin, stdout]: [&File; 2],
+        grader: &mut Channel,
+    ) -> Result<(Report, Vec<u8>), Error> {
+        let mut server = match self.server.take() {
+            Some(server) => server,
+            None => RunningServer::start(&mut self.spawner, command, kind, feed, &self.scratch.folder)?,
+        };
+        let mut limits = command.limits;
+        if server.is_new() {
+            limits.cpu += SERVER_START;
+        }
+        let mut watched = Watched::default();
+        let mut finished = None;
+        if let Ok(typist) = server.begin(command, stdin, feed) {
+            let earlier = server.earlier_cpu();
+            let watch = Watch {
+                child: server.pid,
+                limits,
+                stdout: &server.stdout,
+                stderr: &server.stderr,
+                replies: Some((&server.replies, earlier)),
+                family: &mut server.family,
+                scratch: &self.scratch,
+                grader,
+                is_live: false,
+                typist,
+            };
+            watched = watch.finish()?;
+            finished = watched.end.is_none().then(|| server.finish()).flatten();
+        }
+        let is_kept = finished.is_some();
+        let (end, used) = finished.unwrap_or_else(|| {
+            processes::end_all(Some(server.pid), &mut Usage::default());
+            // That the server itself ended says nothing of the program.
+            let limit = watched.end.take().filter(|end| !matches!(end, End::Exited(_) | End::Signaled(_)));
+            (limit.unwrap_or(End::Stopped), Usage::default())
+        });
+        let (mut report, stderr) = watched.report(end, &used, limits, [&server.stdout, &server.stderr]);
+        server.copy_output(stdout, limits.output).context("copying the output")?;
+        report.warm_up = Some(server.warm_up());
+        self.server = is_kept.then_some(server);
+        Ok((report, stderr))
+    }
+
+    /// With no root of its own, init could be led out of the scratch folder by a link that a thread
+    /// of the program puts there between two runs.
+    fn could_be_misled(&self) -> bool {
+        !self.scratch.is_capped && self.server.as_ref().is_some_and(|own| own.kind.hosts_program)
+    }
+
+    fn end_server(&mut self) {
+        if let Some(server) = self.server.take() {
+            processes::end_all(Some(server.pid), &mut Usage::default());
+        }
     }
 
     fn cgroup_killed(&mut self) -> bool {

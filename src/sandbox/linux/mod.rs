@@ -14,6 +14,7 @@ pub(super) mod processes;
 mod root;
 mod scratch;
 mod seccomp;
+mod server;
 mod spawn;
 mod supervisor;
 mod typist;
@@ -176,7 +177,7 @@ impl Sandbox {
         self.channel.send(&request, &[], &fds).context("asking for a run")?;
         drop(given);
 
-        let (Report { end, cpu, memory, withheld, waits }, stderr) = loop {
+        let (Report { end, cpu, memory, withheld, waits, warm_up }, stderr) = loop {
             match self.reply()? {
                 (Reply::Done(report), stderr) => break (report, stderr),
                 (Reply::Pulse(pulse), _) => {
@@ -197,6 +198,7 @@ impl Sandbox {
             stderr,
             withheld,
             waits,
+            warm_up,
             handed_back: files.transpose().context("reading its files")?.unwrap_or_default(),
         })
     }

@@ -41,6 +41,18 @@ pub fn reap(usage: &mut Usage) -> Reaped {
     }
 }
 
+/// That of all its threads, to the nanosecond.
+pub fn cpu_of(pid: Pid) -> Option<Duration> {
+    let mut clock = 0;
+    // SAFETY: `timespec` is plain data, and both pointers are to locals that outlive the calls.
+    unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        let is_read = libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
+
 /// Kills and reaps every descendant. `group` is where most of them are.
 pub fn end_all(group: Option<Pid>, usage: &mut Usage) {
     loop {

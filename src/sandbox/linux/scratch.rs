@@ -35,6 +35,10 @@ impl Scratch {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.folder.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+    }
+
     pub fn wipe(&self) -> io::Result<()> {
         wipe(&self.folder)
     }

@@ -32,6 +32,8 @@ struct Launch<'a> {
     stdio: [BorrowedFd<'a>; 3],
     limits: [(Resource, u64); 3],
     restraints: &'a mut Restraints,
+    /// A server must see every process that a run leaves behind.
+    adopts_orphans: bool,
     /// Set by the child: it could not be confined, or it could not be executed.
     unconfined: Option<io::Error>,
     refused: Option<io::Error>,
@@ -73,6 +75,7 @@ impl Spawner {
                 (Resource::Stack, limits.stack),
             ],
             restraints: &mut self.restraints,
+            adopts_orphans: command.server.is_some(),
             unconfined: None,
             refused: None,
         };
@@ -117,6 +120,9 @@ impl Launch<'_> {
         process::chdir(self.folder.as_c_str())?;
         process::setpgid(None, None)?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        if self.adopts_orphans {
+            process::set_child_subreaper(Some(process::getpid()))?;
+        }
         for (resource, wish) in self.limits {
             let ceiling = process::getrlimit(resource).maximum;
             let limit = Some(wish.min(ceiling.unwrap_or(u64::MAX)));

@@ -48,24 +48,25 @@ pub struct Typist {
 }
 
 impl Typist {
+    /// Types into a new pipe.
     pub fn new(input: &File, typing: Typing) -> Result<Self, Error> {
-        let make = || {
-            let input = blob::read(input, u64::MAX)?;
-            let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
-            fcntl_setfl(&writer, OFlags::NONBLOCK)?;
-            // The program may open /dev/stdin.
-            fchmod(&reader, Mode::from_raw_mode(0o444))?;
-            Ok::<_, io::Error>(Self {
-                pieces: typing.pieces(&input).map(<[u8]>::to_vec).collect(),
-                typed: 0,
-                name: format!("pipe:[{}]", fstat(&reader)?.st_ino).into(),
-                reader,
-                writer: Some(writer),
-                pause: FIRST_PAUSE,
-                waits: Vec::new(),
-            })
-        };
-        make().context("preparing to type the input")
+        let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).context("making a pipe")?;
+        // The program may open /dev/stdin.
+        fchmod(&reader, Mode::from_raw_mode(0o444)).context("sharing a pipe")?;
+        Self::on(reader, writer, input, typing).context("preparing to type the input")
+    }
+
+    pub fn on(reader: OwnedFd, writer: OwnedFd, input: &File, typing: Typing) -> io::Result<Self> {
+        fcntl_setfl(&writer, OFlags::NONBLOCK)?;
+        Ok(Self {
+            pieces: typing.pieces(&blob::read(input, u64::MAX)?).map(<[u8]>::to_vec).collect(),
+            typed: 0,
+            name: format!("pipe:[{}]", fstat(&reader)?.st_ino).into(),
+            reader,
+            writer: Some(writer),
+            pause: FIRST_PAUSE,
+            waits: Vec::new(),
+        })
     }
 
     pub fn stdin(&self) -> BorrowedFd<'_> {

@@ -15,14 +15,20 @@ use super::scratch::Scratch;
 use super::typist::Typist;
 use super::{Context, Error};
 use crate::sandbox::meter::{INTERVAL, Meter};
-use crate::sandbox::{End, Limits, stderr};
+use crate::sandbox::{End, Limits, Wait, stderr};
+
+/// Enough to empty the largest pipe.
+const MAX_LAST_READS: usize = 100;
 
 pub struct Watch<'a> {
     pub child: Pid,
     pub limits: Limits,
     pub stdout: &'a File,
     /// It must not block.
-    pub stderr: File,
+    pub stderr: &'a File,
+    /// Of a server, which says here that the run is over. Its processes had used this much CPU time before.
+    pub replies: Option<(&'a File, Duration)>,
+    pub family: &'a mut Family,
     pub scratch: &'a Scratch,
     pub grader: &'a mut Channel,
     /// The grader wants a pulse at each sample.
@@ -30,33 +36,49 @@ pub struct Watch<'a> {
     pub typist: Option<Typist>,
 }
 
+/// A run that is over, though its processes may not be.
 #[derive(Default)]
-struct Tally {
-    family: Family,
-    reaped: Usage,
+pub struct Watched {
+    /// `None` if a server has replied.
+    pub end: Option<End>,
+    pub reaped: Usage,
+    pub stderr: Vec<u8>,
     meter: Meter,
     samples: u64,
     /// Since the last sample. Waiting for us to type is no fault of the program's.
     was_typed_to: bool,
+    waits: Vec<Wait>,
+}
+
+impl Watched {
+    /// Call it once nothing can write any more. `used` is what samples may have missed.
+    pub fn report(mut self, end: End, used: &Usage, limits: Limits, [stdout, errors]: [&File; 2]) -> (Report, Vec<u8>) {
+        // A server that goes on writing must not hold init up.
+        for _ in 0..MAX_LAST_READS {
+            if !drain(errors, &mut self.stderr) {
+                break;
+            }
+        }
+        stderr::shorten(&mut self.stderr);
+        let Watched { mut meter, waits, stderr, .. } = self;
+        meter.note_totals(used.cpu, used.memory);
+        let end = meter.settle(end, limits, is_too_long(stdout, limits));
+        (Report { end, cpu: meter.cpu, memory: meter.memory, withheld: None, waits, warm_up: None }, stderr)
+    }
 }
 
 impl Watch<'_> {
-    /// Returns the report and standard error. No process of the test is left, even on an error.
-    pub fn finish(mut self) -> Result<(Report, Vec<u8>), Error> {
-        let (mut tally, mut stderr) = (Tally::default(), Vec::new());
-        let end = self.wait(&mut tally, &mut stderr);
-        processes::end_all(Some(self.child), &mut tally.reaped);
-        while self.drain(&mut stderr) {}
-        stderr::shorten(&mut stderr);
-
-        let Tally { mut meter, reaped, .. } = tally;
-        meter.note_totals(reaped.cpu, reaped.memory);
-        let end = meter.settle(end?, self.limits, self.output_is_too_long());
-        let waits = self.typist.map_or(Vec::new(), |typist| typist.waits);
-        Ok((Report { end, cpu: meter.cpu, memory: meter.memory, withheld: None, waits }, stderr))
+    /// Unless a server has replied, no process of the test is left, even on an error.
+    pub fn finish(mut self) -> Result<Watched, Error> {
+        let mut tally = Watched::default();
+        let end = self.wait(&mut tally);
+        if !matches!(end, Ok(None)) {
+            processes::end_all(Some(self.child), &mut tally.reaped);
+        }
+        Ok(Watched { end: end?, waits: self.typist.map_or(Vec::new(), |typist| typist.waits), ..tally })
     }
 
-    fn wait(&mut self, tally: &mut Tally, stderr: &mut Vec<u8>) -> Result<End, Error> {
+    fn wait(&mut self, tally: &mut Watched) -> Result<Option<End>, Error> {
         // Without it (before Linux 5.3) the end is noticed at the next sample.
         let pidfd = pidfd_open(self.child, PidfdFlags::empty()).ok();
         let mut sampled = Instant::now();
@@ -64,7 +86,8 @@ impl Watch<'_> {
             let pause = self.typist.as_ref().map_or(INTERVAL, Typist::pause);
             let timeout = Timespec::try_from(pause).context("setting a timer")?;
             let exit = pidfd.as_ref().map_or(self.grader.as_fd(), AsFd::as_fd);
-            let mut events = [self.grader.as_fd(), self.stderr.as_fd(), exit]
+            let reply = self.replies.map_or(exit, |(replies, _)| replies.as_fd());
+            let mut events = [self.grader.as_fd(), self.stderr.as_fd(), exit, reply]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             // To wait afresh after each signal would let a program put the next sample off.
             if let Err(error) = poll(&mut events, Some(&timeout))
@@ -72,38 +95,42 @@ impl Watch<'_> {
             {
                 return Err(error).context("waiting for the program");
             }
-            let [has_request, has_stderr, _] = events.map(|event| !event.revents().is_empty());
+            let [has_request, has_stderr, _, has_reply] = events.map(|event| !event.revents().is_empty());
             if has_request {
                 let stop = self.grader.receive::<Request>().context("reading a command")?;
-                return stop.map(|_| End::Stopped).ok_or(Error("the grader is gone".to_owned()));
+                return stop.map(|_| Some(End::Stopped)).ok_or(Error("the grader is gone".to_owned()));
             }
             if has_stderr {
-                self.drain(stderr);
+                drain(self.stderr, &mut tally.stderr);
+            }
+            if has_reply && self.replies.is_some() {
+                return Ok(None);
             }
             while let Reaped::Child(pid, status) = processes::reap(&mut tally.reaped) {
                 if pid == self.child.as_raw_pid() {
-                    return Ok(crate::sandbox::posix::end_of(status));
+                    return Ok(Some(crate::sandbox::posix::end_of(status)));
                 }
             }
             if let Some(typist) = &mut self.typist {
                 tally.was_typed_to |= typist
-                    .type_if_awaited(&mut tally.family, self.stdout)
+                    .type_if_awaited(self.family, self.stdout)
                     .context("typing the input")?;
             }
             let passed = sampled.elapsed();
             if passed >= INTERVAL {
                 sampled += passed;
                 if let Some(end) = self.sample(tally, passed)? {
-                    return Ok(end);
+                    return Ok(Some(end));
                 }
             }
         }
     }
 
-    fn sample(&self, tally: &mut Tally, passed: Duration) -> Result<Option<End>, Error> {
-        let members = tally.family.members();
+    fn sample(&mut self, tally: &mut Watched, passed: Duration) -> Result<Option<End>, Error> {
+        let members = self.family.members();
         let mut sample = processes::measure(&members, self.limits.memory);
-        sample.cpu += tally.reaped.cpu;
+        let earlier = self.replies.map_or(Duration::ZERO, |(_, earlier)| earlier);
+        sample.cpu = (sample.cpu + tally.reaped.cpu).saturating_sub(earlier);
         let was_typed_to = std::mem::take(&mut tally.was_typed_to);
         let pulse = tally
             .meter
@@ -117,18 +144,18 @@ impl Watch<'_> {
         // A build may have thousands of files, which take too long to add up each time.
         let is_due = tally.samples.is_multiple_of(self.limits.entries / 2048 + 1);
         let scratch_is_overfull = is_due && self.scratch.is_overfull(self.limits);
-        tally.meter.passed_limit(self.limits, self.output_is_too_long(), scratch_is_overfull)
+        tally.meter.passed_limit(self.limits, is_too_long(self.stdout, self.limits), scratch_is_overfull)
     }
+}
 
-    fn output_is_too_long(&self) -> bool {
-        self.stdout.metadata().is_ok_and(|output| output.len() > self.limits.output)
-    }
+fn is_too_long(stdout: &File, limits: Limits) -> bool {
+    stdout.metadata().is_ok_and(|output| output.len() > limits.output)
+}
 
-    /// False if there was nothing to read.
-    fn drain(&mut self, stderr: &mut Vec<u8>) -> bool {
-        let mut buffer = [0; 16 << 10];
-        let length = self.stderr.read(&mut buffer).unwrap_or(0);
-        stderr::append(stderr, &buffer[..length]);
-        length > 0
-    }
+/// False if there was nothing to read.
+fn drain(mut pipe: &File, stderr: &mut Vec<u8>) -> bool {
+    let mut buffer = [0; 16 << 10];
+    let length = pipe.read(&mut buffer).unwrap_or(0);
+    stderr::append(stderr, &buffer[..length]);
+    length > 0
 }

@@ -182,6 +182,7 @@ impl Sandbox {
             [&mut stdout, &mut stderr].into_iter().for_each(use_unix_line_ends);
         }
         Ok(Observation {
+            warm_up: None,
             end,
             cpu: meter.cpu,
             memory: meter.memory,

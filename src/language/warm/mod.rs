@@ -1,0 +1,130 @@
+//! The executor that starts a program's runtime once. Python forks for each run, Java takes a new class
+//! loader, and Node a new context. What such a run cannot show for sure is left to a cold one.
+
+mod javac;
+mod servers;
+
+use std::sync::Arc;
+
+use super::cold::ColdExecutor;
+use super::machine::Machine;
+use super::{Allowance, Argument, Executor, Invocation, Program, Startup};
+use crate::error::JudgeError;
+use crate::sandbox::{End, Observation, Streams};
+use crate::text::MIB;
+
+pub(super) use javac::Compilers;
+pub(super) use servers::Served;
+
+/// A warm run counts if it would be within its limits with this many times the time, and the memory.
+/// Its allowance may be half as much again as the problem's limit.
+const TIME_MARGIN: u32 = 3;
+const MEMORY_MARGIN: u64 = 2;
+/// A server's streams are copied, which for more than this costs what a start does.
+const MAX_STREAM: u64 = 16 * MIB;
+/// Each costs a start, so after this many in a row the program is left to cold runs.
+const MAX_MISSES: usize = 2;
+/// What a server says on standard error if no run of this program can be warm.
+const UNFIT: &[u8] = b"leastcase: this program needs a process of its own\n";
+
+pub struct WarmExecutor {
+    /// For input that is given at once, and for input that is typed.
+    servers: [ColdExecutor; 2],
+    hosts_program: bool,
+    can_be_typed_to: bool,
+    has_namespaces: bool,
+    cold: ColdExecutor,
+    /// In a search, it stands in for `cold`.
+    quick: Option<ColdExecutor>,
+    misses: usize,
+    /// The size of the smallest input that needed too much time or memory.
+    too_large: usize,
+    warm_runs: usize,
+}
+
+impl WarmExecutor {
+    pub(super) fn new(machine: &Arc<Machine>, program: Arc<Program>, served: Option<Served>, startup: Startup) -> Self {
+        let executor = |program: &Arc<Program>, command| ColdExecutor::new(Arc::clone(machine), Arc::clone(program), command);
+        let (language, additions) = (&program.source.language, &program.source.additions);
+        let server = || match &served {
+            Some(own) => executor(&own.program, own.command.clone()).of_server(own.hosts_program),
+            None => executor(&program, Vec::new()),
+        };
+        Self {
+            servers: [server(), server()],
+            hosts_program: served.as_ref().is_some_and(|own| own.hosts_program),
+            can_be_typed_to: served.as_ref().is_some_and(|own| own.can_be_typed_to),
+            has_namespaces: machine.policy.guards.namespaces,
+            cold: executor(&program, additions.run_command(language, false)),
+            quick: (startup == Startup::Quick).then(|| executor(&program, additions.run_command(language, true))),
+            misses: if served.is_some() { 0 } else { MAX_MISSES },
+            too_large: MAX_STREAM as usize,
+            warm_runs: 0,
+        }
+    }
+
+    /// `None` if the run is not one for a server, or its result is not to be relied on.
+    fn try_warm(&mut self, invocation: &Invocation) -> Option<Observation> {
+        let (streams, input, server) = match invocation.streams {
+            Streams::Data(input) => (Streams::Data(input), input, 0),
+            Streams::Typed(input, typing) if self.can_be_typed_to => (Streams::Typed(input, typing), input, 1),
+            _ => return None,
+        };
+        let size = input.len() + invocation.files.map_or(0, |files| files.bytes());
+        let has_files = invocation.files.is_some_and(|files| !files.is_empty())
+            || invocation.writes.is_some()
+            || !self.program().source.data.is_empty();
+        if self.misses >= MAX_MISSES
+            || size >= self.too_large
+            || invocation.arguments.iter().any(|argument| !matches!(argument, Argument::Word(_)))
+            // The sandbox would end such a server after each run.
+            || has_files && self.hosts_program && !self.has_namespaces
+        {
+            return None;
+        }
+        let (own, is_search) = (invocation.allowance, self.quick.is_some());
+        let time = if is_search { own.time } else { own.time / TIME_MARGIN };
+        let allowance = Allowance { time, output: own.output.min(MAX_STREAM), ..own };
+        let warm = Invocation { streams, allowance, writes: invocation.writes.clone(), ..*invocation };
+        let observation = self.servers[server].execute(warm).ok()?;
+        if observation.end == End::Stopped {
+            self.misses += if observation.stderr.ends_with(UNFIT) { MAX_MISSES } else { 1 };
+            return None;
+        }
+        self.misses = 0;
+        if is_search {
+            return Some(observation);
+        }
+        let language = &self.cold.program().source.language;
+        let cpu = observation.cpu * TIME_MARGIN + observation.warm_up? * TIME_MARGIN / 2;
+        let memory = observation.memory * MEMORY_MARGIN;
+        if !observation.ended_itself() || cpu > own.time_for(language) || memory > own.memory + language.extra_memory {
+            self.too_large = size;
+            return None;
+        }
+        observation.succeeded().then_some(observation)
+    }
+}
+
+impl Executor for WarmExecutor {
+    fn program(&self) -> &Arc<Program> {
+        self.cold.program()
+    }
+
+    fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {
+        if let Some(observation) = self.try_warm(&invocation) {
+            self.warm_runs += 1;
+            return Ok(observation);
+        }
+        tracing::trace!("a run is cold");
+        self.quick.as_mut().unwrap_or(&mut self.cold).execute(invocation)
+    }
+
+    fn cold(&mut self) -> &mut dyn Executor {
+        &mut self.cold
+    }
+
+    fn warm_runs(&self) -> usize {
+        self.warm_runs
+    }
+}
