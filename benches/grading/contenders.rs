@@ -107,7 +107,7 @@ impl Contender {
     }
 }
 
-fn peer(program: &str) -> PathBuf {
+pub fn peer(program: &str) -> PathBuf {
     let peers = std::env::var_os("LEASTCASE_BENCH_PEERS");
     let peers = peers.map_or_else(|| repository("target/peers"), PathBuf::from);
     std::path::absolute(peers.join("bin").join(program)).unwrap()
@@ -118,7 +118,7 @@ fn offline_flag() -> &'static str {
 }
 
 /// `oj` looks for updates as it starts, and notes the attempt in the user's cache.
-fn offline(sum: &Sum, program: &str) -> Command {
+pub fn offline(sum: &Sum, program: &str) -> Command {
     let mut command = sum.folder.command("unshare");
     command.arg(offline_flag()).arg(peer(program));
     for variable in ["XDG_CACHE_HOME", "XDG_DATA_HOME"] {

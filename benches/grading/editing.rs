@@ -26,7 +26,7 @@ fn until_done(editor: &mut Editor) {
 }
 
 pub fn lsp(size: Size) -> Vec<Goal> {
-    let programs: [(&str, &str, &[&str]); 4] = [
+    let programs: [(&str, &str, &[&str]); 5] = [
         (
             "gameia.c",
             "problems/gameia/solutions/WA/no_twin_leaves.c",
@@ -43,6 +43,7 @@ pub fn lsp(size: Size) -> Vec<Goal> {
             &["rustc", "-O", "--edition=2021", "-o", "program"],
         ),
         ("gameia.py", "submissions/s001/gameia.py", &["true"]),
+        ("friends/Main.java", "submissions/s006/friends.java", &["javac", "-d", "classes"]),
     ];
     for (name, source, compiler) in programs {
         let (folder, source) = (Folder::new(), fs::read_to_string(repository(source)).unwrap());
@@ -75,8 +76,8 @@ pub fn lsp(size: Size) -> Vec<Goal> {
 
 fn memory_over_many_saves(saves: usize) {
     let folder = Folder::new();
-    let source = "#!/bin/sh\necho Bob\n";
-    let (file, mut editor) = (folder.write("gameia", source), start(&folder));
+    let source = "print('Bob')\n";
+    let (file, mut editor) = (folder.write("gameia.py", source), start(&folder));
     editor.open(&file);
     until_done(&mut editor);
     for save in 1..=saves {

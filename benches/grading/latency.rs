@@ -32,7 +32,7 @@ pub fn cost_per_test(size: Size) -> Vec<Goal> {
     vec![
         Goal::new(
             "cost per test, against a bare spawn",
-            Bound::AtMost(1.5),
+            Bound::AtMost(1.3),
             "times",
             ratio(Leastcase, Bare),
         ),

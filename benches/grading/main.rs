@@ -14,6 +14,7 @@ mod measure;
 mod mix;
 mod modules;
 mod results;
+mod runtimes;
 mod scaling;
 mod steady;
 mod sum;
@@ -26,9 +27,13 @@ use measure::Size;
 /// Prints its raw figures, and returns the goals that they bear on.
 type Part = fn(Size) -> Vec<Goal>;
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 16] = [
     ("spawn", latency::cost_per_test),
     ("first", latency::first_verdict),
+    ("warm", runtimes::one_more_test),
+    ("small", runtimes::small_class),
+    ("tools", runtimes::course_tools),
+    ("example", runtimes::example_class),
     ("calls", calls::many_calls),
     ("header", header::cpp_build),
     ("jobs", scaling::two_jobs),

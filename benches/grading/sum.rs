@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::folder::Folder;
 
-const SOURCE: &str = r#"#include <stdio.h>
+pub const SOURCE: &str = r#"#include <stdio.h>
 int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
 "#;
 

@@ -92,7 +92,11 @@ impl<'a> CallSearch<'a> {
         self.shrink(backup, recipe)
     }
 
-    fn shrink(&mut self, first: FailingRun, recipe: Option<&Recipe>) -> Result<FailingRun, JudgeError> {
+    fn shrink(
+        &mut self,
+        first: FailingRun,
+        recipe: Option<&Recipe>,
+    ) -> Result<FailingRun, JudgeError> {
         let needed = first.needed();
         let part = needed.only(needed.script.part_around(needed.answers.len() - 1));
         let mut best = match self.failing_on(part)? {
@@ -233,7 +237,8 @@ impl<'a> CallSearch<'a> {
         let is_checked = matches!(self.kind, Kind::Memory(_));
         let result = brief_attempt(self.suite, &mut *self.executor, case, is_checked)?;
         let cost = if result.run.observation.ended_itself() {
-            cost_of_run(&result, &self.executor.program().source, is_checked).min(MAX_COST) + case.size() / (16 * BATCH_CELLS)
+            cost_of_run(&result, &self.executor.program().source, is_checked).min(MAX_COST)
+                + case.size() / (16 * BATCH_CELLS)
         } else {
             self.budget / RUNS_TO_A_LIMIT
         };

@@ -266,7 +266,8 @@ impl<'a> Search<'a> {
         let is_checked = matches!(self.kind, Kind::Memory(_));
         let result = brief_attempt(self.suite, &mut *self.executor, case, is_checked)?;
         let cost = if matches!(result.end, End::Exited(_) | End::Signaled(_)) {
-            cost_of_run(&result, &self.executor.program().source, is_checked) + case.input().len() / (4 * SMALL)
+            cost_of_run(&result, &self.executor.program().source, is_checked)
+                + case.input().len() / (4 * SMALL)
         } else {
             self.budget.div_ceil(RUNS_TO_A_LIMIT)
         };

@@ -34,6 +34,9 @@ pub fn apply(
     let unreadable = || JudgeError::RulesUnchecked(source.language.name.clone());
     let grammar = source.language.grammar().ok_or_else(unreadable)?;
     let code = Code::parse(grammar, &source.own_code()).beside(&source.course_code());
+    let parse = |own: &Source| Some(Code::parse(own.language.grammar()?, &own.own_code()));
+    let has_required = problem.rules.iter().any(|rule| rule.is_required);
+    let reference = if has_required { problem.reference.as_ref().and_then(parse) } else { None };
     let (mut breaches, mut doubts) = (Vec::new(), Vec::new());
     for rule in &problem.rules {
         let mut places = Vec::from_iter(rule.within.iter().map(|name| Some(name.as_str())));
@@ -41,7 +44,7 @@ pub fn apply(
             places.push(None);
         }
         for within in places {
-            match check(rule, within, &code, source) {
+            match check(rule, within, &code, source, reference.as_ref()) {
                 Compliance::Kept => {}
                 Compliance::Broken(breach) => breaches.push(breach),
                 Compliance::Unknown => doubts.push(Diagnosis::RuleInDoubt { what: describe(rule) }),
@@ -89,10 +92,19 @@ fn check<'a>(
     within: Option<&'a str>,
     code: &Code,
     source: &Source,
+    reference: Option<&Code>,
 ) -> Compliance<'a> {
     let who = within.map_or("it".to_owned(), |name| format!("`{name}`"));
     let mut is_unknown = false;
     for subject in &rule.subjects {
+        // Only the reference shows whether students are meant to write that function themselves.
+        if rule.is_required && code.runs_own(subject, within) {
+            match reference {
+                Some(reference) if reference.runs_own(subject, within) => return Compliance::Kept,
+                Some(_) => {}
+                None => is_unknown = true,
+            }
+        }
         match code.find(subject, &rule.except, within) {
             Finding::Used(_) if rule.is_required => return Compliance::Kept,
             Finding::Used(uses) => {

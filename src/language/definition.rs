@@ -167,7 +167,8 @@ impl Language {
         }
         if let Some(entry) = keys.run() {
             self.quick_run.clear();
-            self.has_server = trusted && ["python", "java", "javascript"].contains(&self.id.as_str());
+            self.has_server =
+                trusted && ["python", "java", "javascript"].contains(&self.id.as_str());
             self.run = command(entry.clone()).unwrap_or_default();
             if entry.command().is_some_and(|words| words.is_empty()) {
                 entry.expected::<()>("a command");

@@ -1,11 +1,12 @@
 //! What building and running need, shared by all workers.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::cold::ColdExecutor;
 use super::machine::Machine;
-use super::warm::{Compilers, WarmExecutor};
+use super::shell::Shell;
+use super::warm::WarmExecutor;
 use super::{BuildLimits, Executor, Language, Program, Source, Startup};
 use crate::error::JudgeError;
 use crate::memo::Memo;
@@ -22,7 +23,8 @@ pub struct Toolbox {
     /// Runtimes and compilers may be kept running.
     pub is_warm: bool,
     pub(super) java_servers: Memo<Key, Option<Files>>,
-    pub(super) compilers: Compilers,
+    /// The warm ones that no build is using, each with the key of its command.
+    pub(super) compilers: Mutex<Vec<(Key, Shell)>>,
     /// The folder of each precompiled header that was asked for, if it could be made.
     pub(super) headers: Memo<Key, Option<PathBuf>>,
     pub(super) versions: Memo<Key, Option<String>>,
@@ -50,7 +52,7 @@ impl Toolbox {
             make_executor: Box::new(real_executor),
             is_warm: true,
             java_servers: Memo::default(),
-            compilers: Compilers::default(),
+            compilers: Mutex::default(),
             limits,
             headers: Memo::default(),
             versions: Memo::default(),
@@ -78,7 +80,8 @@ impl Toolbox {
 
     /// How many small runs of a program in this language a search can afford here.
     pub fn affordable_runs(&self, language: &Language) -> usize {
-        language.explain_runs / if self.has_server_for(language) { 1 } else { language.cost_of_start() }
+        language.explain_runs
+            / if self.has_server_for(language) { 1 } else { language.cost_of_start() }
     }
 
     /// Starts `command` among the program's files, in place of the program.

@@ -34,7 +34,11 @@ pub fn build(
     if let Some(ladder) = store.get_json(key) {
         return Ok(Some(ladder));
     }
-    let runs = problem.programs().map(|source| suite.toolbox.affordable_runs(&source.language)).min().unwrap_or(0);
+    let runs = problem
+        .programs()
+        .map(|source| suite.toolbox.affordable_runs(&source.language))
+        .min()
+        .unwrap_or(0);
     let most = (runs * RUNGS_PER_RUN).min(MAX_RUNGS);
     let mut cases = Ladder::new(format, (most / 4).div_ceil(format.cases_per_input())).all();
     cases.retain(|case| !hidden.contains(&Key::of(case.text())));

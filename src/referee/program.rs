@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::error::JudgeError;
-use crate::language::{BuildError, BuildKind, Executor, Invocation, Program, Source, Startup, Toolbox};
+use crate::language::{
+    BuildError, BuildKind, Executor, Invocation, Program, Source, Startup, Toolbox,
+};
 use crate::memo::lock;
 use crate::sandbox::Observation;
 

@@ -33,6 +33,10 @@ pub struct Region {
 }
 
 impl Region {
+    pub fn may_hold(&self, scope: ScopeId) -> bool {
+        self.scopes[scope].0 != Certainty::No
+    }
+
     /// The site as it is reported, with the certainty that it is a use in this part.
     pub fn place(&self, site: Site) -> Site {
         let (certainty, expansion) = self.scopes[site.owner];

@@ -104,6 +104,19 @@ impl Code {
         })
     }
 
+    /// Whether the program has a function of its own with the subject's name, which `within` may run.
+    pub fn runs_own(&self, subject: &Subject, within: Option<&str>) -> bool {
+        let named = |name: &str| {
+            functions::named(&self.program, &self.meanings, name).unwrap_or_default().concat()
+        };
+        let subject::Kind::Name(parts) = &subject.kind else { return false };
+        let region = match within {
+            Some(name) => self.calls.run_by(&self.program, &named(name)),
+            None => self.calls.everything(&self.program),
+        };
+        named(&parts.join(".")).into_iter().any(|scope| region.may_hold(scope))
+    }
+
     fn find_in(&self, subject: &Subject, except: &[Subject], region: &Region) -> Finding {
         let Code { program, meanings, calls, provided } = self;
         let matcher = Matcher { program, meanings, calls, provided };

@@ -146,7 +146,12 @@ fn judge_and_explain(
             effort.tell(Progress::Interim(Box::new(Assessment::from(*judgement))));
         }
     };
-    let mut options = RunOptions { cores: effort.cores, is_thorough: false, startup: Startup::Warm, on_progress: None };
+    let mut options = RunOptions {
+        cores: effort.cores,
+        is_thorough: false,
+        startup: Startup::Warm,
+        on_progress: None,
+    };
     if effort.on_progress.is_some() {
         options.on_progress = Some(&relay);
     }

@@ -125,8 +125,10 @@ fn first_failed<'a>(
     let (key, mut executor) = (assess::program_key(suite, &source).ok()?.and("fails"), None);
     let mut run = |example: &Counterexample| {
         if executor.is_none() {
-            executor =
-                Some(toolbox.executor_for(toolbox.build(&source, BuildKind::Normal).ok()?, Startup::Warm));
+            executor = Some(
+                toolbox
+                    .executor_for(toolbox.build(&source, BuildKind::Normal).ok()?, Startup::Warm),
+            );
         }
         let case = match suite.problem.calls {
             Some(_) => suite.make_up(example.as_input(), 0).ok()??,

@@ -35,8 +35,11 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
         suite.toolbox.build(source, BuildKind::Normal).map_err(BuildError::into_judge_error)?;
     let mut tiny = Vec::new();
     if let Some(format) = problem.generating_format() {
-        let runs =
-            problem.programs().chain([source]).map(|source| suite.toolbox.affordable_runs(&source.language)).min();
+        let runs = problem
+            .programs()
+            .chain([source])
+            .map(|source| suite.toolbox.affordable_runs(&source.language))
+            .min();
         let mut ladder = Ladder::new(format, (runs.unwrap_or(0) / RUNGS).clamp(1, 40));
         while let Some(cases) = ladder.next_rung(usize::MAX) {
             tiny.extend(ladder.pack(&cases));
@@ -55,7 +58,8 @@ fn compare(suite: &Suite, source: &Source) -> Result<Finding, JudgeError> {
         })
         .map(|index| suite.case(index));
 
-    let (mut executor, mut agreed) = (suite.toolbox.executor_for(program.clone(), Startup::Warm), 0);
+    let (mut executor, mut agreed) =
+        (suite.toolbox.executor_for(program.clone(), Startup::Warm), 0);
     for tests in [Box::new(made_up) as Box<dyn Iterator<Item = _>>, Box::new(own)] {
         let mut timeouts = 0;
         for case in tests {

@@ -49,5 +49,6 @@ mod submissions;
 mod support;
 mod toolchains;
 mod unit_tests;
+mod warm;
 mod worksheets;
 mod zeros;

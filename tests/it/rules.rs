@@ -46,6 +46,18 @@ fn a_rule_for_one_function_costs_only_that_function() {
 }
 
 #[test]
+fn one_function_can_be_required_to_use_another_but_not_to_fake_a_built_in() {
+    need!("python3");
+    let course = course("require = [{ name = 'total', in = 'low' }, 'min']");
+    let using = REFERENCE.replace("min(xs)", "min(xs) + 0 * total(xs)");
+    course.write("problems/hw/r.py", &using);
+    assert_result(&course.judge("hw.py", &using), "AC", "passed");
+    assert_result(&course.judge("hw.py", REFERENCE), "WA", "`low` must use `total`");
+    let faked = format!("def min(xs):\n    return sorted(xs)[0]\n{using}");
+    assert_result(&course.judge("hw.py", faked), "WA", "it must use `min`");
+}
+
+#[test]
 fn a_deduction_keeps_the_verdict() {
     need!("python3");
     let result = course("forbid = { name = 'sorted', deduct = 15 }").explain("hw.py", SORTING);

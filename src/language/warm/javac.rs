@@ -1,22 +1,21 @@
 //! Keeps `javac` running between builds. It runs none of a program's code, and each build gets new
 //! files and a new compiler. Only a cold build may reject a program.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use crate::language::machine::tool_name;
 use crate::language::shell::Shell;
 use crate::language::{Source, Toolbox, Turn};
 use crate::memo::lock;
 use crate::sandbox::{Blob, Files, OUT_FOLDER, Purpose, Server, Streams};
-use crate::store::Key;
-
-/// Those that no build is using, each with the key of its command.
-#[derive(Default)]
-pub(in crate::language) struct Compilers(Mutex<Vec<(Key, Shell)>>);
 
 impl Toolbox {
     /// `None` if that does not apply or did not succeed.
-    pub(in crate::language) fn compile_warm(&self, source: &Source, command: &[String]) -> Option<Files> {
+    pub(in crate::language) fn compile_warm(
+        &self,
+        source: &Source,
+        command: &[String],
+    ) -> Option<Files> {
         let Source { language, additions, .. } = source;
         let has_no_processors = command.iter().any(|word| word == "-proc:none");
         if !self.has_server_for(language)
@@ -27,18 +26,28 @@ impl Toolbox {
         {
             return None;
         }
-        let (of_jvm, options): (Vec<&String>, _) = command[1..].iter().partition(|word| word.starts_with("-J"));
+        let (of_jvm, options): (Vec<&String>, _) =
+            command[1..].iter().partition(|word| word.starts_with("-J"));
         let mut words = vec![language.run[0].clone()];
         words.extend(of_jvm.iter().map(|word| word[2..].to_owned()));
         words.extend(["-cp", "{folder}", "leastcase.warm.Compiler"].map(str::to_owned));
 
         let (key, limits) = (self.key(language).ok()?.and_value(&words), self.build_limits());
-        let idle = lock(&self.compilers.0).extract_if(.., |(own, _)| *own == key).next();
+        let idle = lock(&self.compilers).extract_if(.., |(own, _)| *own == key).next();
         // It outlives this source, so cancelling that does not end it.
         let blank = Source::blank(Arc::clone(language));
         let mut shell = match idle {
             Some((_, shell)) => shell,
-            None => Shell::start(&self.machine, &blank, &self.java_server(language)?, &[], &words, limits, None).ok()?,
+            None => Shell::start(
+                &self.machine,
+                &blank,
+                &self.java_server(language)?,
+                &[],
+                &words,
+                limits,
+                None,
+            )
+            .ok()?,
         };
         let mut run = shell.command(&blank, limits, limits.memory, Purpose::Review);
         run.server = Some(Server { words: run.argv.len(), hosts_program: false });
@@ -46,18 +55,24 @@ impl Toolbox {
         run.argv.extend(["-cp".to_owned(), "program".to_owned()]);
         for option in options {
             match option.as_str() {
-                "{sources}" => run.argv.extend(source.compiled.iter().map(|name| format!("program/{name}"))),
-                _ => run.argv.push(option.replace("{out}", OUT_FOLDER).replace("{folder}", "program")),
+                "{sources}" => {
+                    run.argv.extend(source.compiled.iter().map(|name| format!("program/{name}")))
+                }
+                _ => run
+                    .argv
+                    .push(option.replace("{out}", OUT_FOLDER).replace("{folder}", "program")),
             }
         }
-        let is_data = |name: &str| source.data.iter().any(|data| data == name) && !name.ends_with(".class");
+        let is_data =
+            |name: &str| source.data.iter().any(|data| data == name) && !name.ends_with(".class");
         let files = source.files.iter().filter(|(name, _)| !is_data(name));
-        let files = files.map(|(name, content)| (format!("program/{name}"), content.to_vec())).collect();
+        let files =
+            files.map(|(name, content)| (format!("program/{name}"), content.to_vec())).collect();
         let observation = self.machine.take_turn(Turn::Shared, || {
             shell.sandbox.run(&run, Streams::Data(&Blob::default()), &[], &files)
         });
         let observation = observation.ok()?;
-        lock(&self.compilers.0).push((key, shell));
+        lock(&self.compilers).push((key, shell));
         observation.succeeded().then_some(observation.handed_back)
     }
 }

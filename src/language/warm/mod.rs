@@ -13,9 +13,6 @@ use crate::error::JudgeError;
 use crate::sandbox::{End, Observation, Streams};
 use crate::text::MIB;
 
-pub(super) use javac::Compilers;
-pub(super) use servers::Served;
-
 /// A warm run counts if it would be within its limits with this many times the time, and the memory.
 /// Its allowance may be half as much again as the problem's limit.
 const TIME_MARGIN: u32 = 3;
@@ -26,6 +23,14 @@ const MAX_STREAM: u64 = 16 * MIB;
 const MAX_MISSES: usize = 2;
 /// What a server says on standard error if no run of this program can be warm.
 const UNFIT: &[u8] = b"leastcase: this program needs a process of its own\n";
+
+/// A program with its server among its files.
+pub(super) struct Served {
+    pub program: Arc<Program>,
+    pub command: Vec<String>,
+    pub hosts_program: bool,
+    pub can_be_typed_to: bool,
+}
 
 pub struct WarmExecutor {
     /// For input that is given at once, and for input that is typed.
@@ -43,8 +48,15 @@ pub struct WarmExecutor {
 }
 
 impl WarmExecutor {
-    pub(super) fn new(machine: &Arc<Machine>, program: Arc<Program>, served: Option<Served>, startup: Startup) -> Self {
-        let executor = |program: &Arc<Program>, command| ColdExecutor::new(Arc::clone(machine), Arc::clone(program), command);
+    pub(super) fn new(
+        machine: &Arc<Machine>,
+        program: Arc<Program>,
+        served: Option<Served>,
+        startup: Startup,
+    ) -> Self {
+        let executor = |program: &Arc<Program>, command| {
+            ColdExecutor::new(Arc::clone(machine), Arc::clone(program), command)
+        };
         let (language, additions) = (&program.source.language, &program.source.additions);
         let server = || match &served {
             Some(own) => executor(&own.program, own.command.clone()).of_server(own.hosts_program),
@@ -56,7 +68,8 @@ impl WarmExecutor {
             can_be_typed_to: served.as_ref().is_some_and(|own| own.can_be_typed_to),
             has_namespaces: machine.policy.guards.namespaces,
             cold: executor(&program, additions.run_command(language, false)),
-            quick: (startup == Startup::Quick).then(|| executor(&program, additions.run_command(language, true))),
+            quick: (startup == Startup::Quick)
+                .then(|| executor(&program, additions.run_command(language, true))),
             misses: if served.is_some() { 0 } else { MAX_MISSES },
             too_large: MAX_STREAM as usize,
             warm_runs: 0,
@@ -67,7 +80,9 @@ impl WarmExecutor {
     fn try_warm(&mut self, invocation: &Invocation) -> Option<Observation> {
         let (streams, input, server) = match invocation.streams {
             Streams::Data(input) => (Streams::Data(input), input, 0),
-            Streams::Typed(input, typing) if self.can_be_typed_to => (Streams::Typed(input, typing), input, 1),
+            Streams::Typed(input, typing) if self.can_be_typed_to => {
+                (Streams::Typed(input, typing), input, 1)
+            }
             _ => return None,
         };
         let size = input.len() + invocation.files.map_or(0, |files| files.bytes());
@@ -85,7 +100,8 @@ impl WarmExecutor {
         let (own, is_search) = (invocation.allowance, self.quick.is_some());
         let time = if is_search { own.time } else { own.time / TIME_MARGIN };
         let allowance = Allowance { time, output: own.output.min(MAX_STREAM), ..own };
-        let warm = Invocation { streams, allowance, writes: invocation.writes.clone(), ..*invocation };
+        let warm =
+            Invocation { streams, allowance, writes: invocation.writes.clone(), ..*invocation };
         let observation = self.servers[server].execute(warm).ok()?;
         if observation.end == End::Stopped {
             self.misses += if observation.stderr.ends_with(UNFIT) { MAX_MISSES } else { 1 };
@@ -98,7 +114,10 @@ impl WarmExecutor {
         let language = &self.cold.program().source.language;
         let cpu = observation.cpu * TIME_MARGIN + observation.warm_up? * TIME_MARGIN / 2;
         let memory = observation.memory * MEMORY_MARGIN;
-        if !observation.ended_itself() || cpu > own.time_for(language) || memory > own.memory + language.extra_memory {
+        if !observation.ended_itself()
+            || cpu > own.time_for(language)
+            || memory > own.memory + language.extra_memory
+        {
             self.too_large = size;
             return None;
         }
@@ -113,10 +132,10 @@ impl Executor for WarmExecutor {
 
     fn execute(&mut self, invocation: Invocation) -> Result<Observation, JudgeError> {
         if let Some(observation) = self.try_warm(&invocation) {
+            tracing::debug!("a run was warm");
             self.warm_runs += 1;
             return Ok(observation);
         }
-        tracing::trace!("a run is cold");
         self.quick.as_mut().unwrap_or(&mut self.cold).execute(invocation)
     }
 

@@ -72,6 +72,7 @@ def end(code: object, is_abrupt: bool) -> "NoReturn":
             os._exit(0)
         except (OSError, ValueError):
             pass
+    gc.unfreeze()
     raise SystemExit(code)
 
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Served;
 use crate::language::additions::OWN_FOLDER;
 use crate::language::{BuildKind, Language, Program, Source, Toolbox};
 use crate::sandbox::Files;
@@ -14,14 +15,6 @@ const JAVA_SOURCES: [(&str, &str); 4] = [
     ("Exits.java", include_str!("java/Exits.java")),
     ("Compiler.java", include_str!("java/Compiler.java")),
 ];
-
-/// A program with its server among its files.
-pub(in crate::language) struct Served {
-    pub program: Arc<Program>,
-    pub command: Vec<String>,
-    pub hosts_program: bool,
-    pub can_be_typed_to: bool,
-}
 
 impl Toolbox {
     /// Whether programs in this language can have a server here.
@@ -47,7 +40,10 @@ impl Toolbox {
                 command.push(additions.requirements.packages.join(" "));
             }
             // Its driver loads files, and a module has no scope of its own in a context.
-            Grammar::JavaScript if program.source.binding.is_some() || text::has_extension(compiled[0].as_ref(), "mjs") => {
+            Grammar::JavaScript
+                if program.source.binding.is_some()
+                    || text::has_extension(compiled[0].as_ref(), "mjs") =>
+            {
                 return None;
             }
             Grammar::JavaScript => add("server.cjs", include_str!("server.cjs")),

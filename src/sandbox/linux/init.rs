@@ -184,7 +184,8 @@ impl Init<'_> {
             typist,
         };
         let mut watched = watch.finish()?;
-        let (end, used) = (watched.end.take().unwrap_or(End::Stopped), std::mem::take(&mut watched.reaped));
+        let (end, used) =
+            (watched.end.take().unwrap_or(End::Stopped), std::mem::take(&mut watched.reaped));
         let (mut report, stderr) = watched.report(end, &used, limits, [stdout, stderr]);
         if let Some(refusal) = refusal {
             report.end = End::NotStarted(refusal.to_string());
@@ -203,7 +204,9 @@ impl Init<'_> {
     ) -> Result<(Report, Vec<u8>), Error> {
         let mut server = match self.server.take() {
             Some(server) => server,
-            None => RunningServer::start(&mut self.spawner, command, kind, feed, &self.scratch.folder)?,
+            None => {
+                RunningServer::start(&mut self.spawner, command, kind, feed, &self.scratch.folder)?
+            }
         };
         let mut limits = command.limits;
         if server.is_new() {
@@ -232,10 +235,12 @@ impl Init<'_> {
         let (end, used) = finished.unwrap_or_else(|| {
             processes::end_all(Some(server.pid), &mut Usage::default());
             // That the server itself ended says nothing of the program.
-            let limit = watched.end.take().filter(|end| !matches!(end, End::Exited(_) | End::Signaled(_)));
+            let limit =
+                watched.end.take().filter(|end| !matches!(end, End::Exited(_) | End::Signaled(_)));
             (limit.unwrap_or(End::Stopped), Usage::default())
         });
-        let (mut report, stderr) = watched.report(end, &used, limits, [&server.stdout, &server.stderr]);
+        let (mut report, stderr) =
+            watched.report(end, &used, limits, [&server.stdout, &server.stderr]);
         server.copy_output(stdout, limits.output).context("copying the output")?;
         report.warm_up = Some(server.warm_up());
         self.server = is_kept.then_some(server);

@@ -67,8 +67,15 @@ fn pipe() -> Result<(File, File), Error> {
 
 impl RunningServer {
     /// One that the system refuses to start ends at once, like any other that fails.
-    pub fn start(spawner: &mut Spawner, command: &Command, kind: Server, feed: Feed, folder: &Path) -> Result<Self, Error> {
-        let file = || memfd_create("data", MemfdFlags::CLOEXEC).map(File::from).context("making a stream");
+    pub fn start(
+        spawner: &mut Spawner,
+        command: &Command,
+        kind: Server,
+        feed: Feed,
+        folder: &Path,
+    ) -> Result<Self, Error> {
+        let file =
+            || memfd_create("data", MemfdFlags::CLOEXEC).map(File::from).context("making a stream");
         let stdin = if feed == Feed::Whole { file()? } else { pipe()?.0 };
         fchmod(&stdin, Mode::from_raw_mode(0o644)).context("making a stream")?;
         let (stdout, (stderr, own_stderr)) = (file()?, pipe()?);
@@ -82,7 +89,8 @@ impl RunningServer {
             fcntl_setfd(end, FdFlags::empty()).context("sharing a pipe")?;
             own.argv.push(path_of(end));
         }
-        let (pid, _) = spawner.spawn(&own, folder, [stdin.as_fd(), stdout.as_fd(), own_stderr.as_fd()])?;
+        let (pid, _) =
+            spawner.spawn(&own, folder, [stdin.as_fd(), stdout.as_fd(), own_stderr.as_fd()])?;
         // Writing to a pipe with no reader would end init.
         fcntl_setfd(&own_requests, FdFlags::CLOEXEC).context("keeping a pipe")?;
         Ok(Self {
@@ -117,7 +125,12 @@ impl RunningServer {
     }
 
     /// Undoes what the last run did to the streams, and asks for the next.
-    pub fn begin(&mut self, command: &Command, mut input: &File, feed: Feed) -> io::Result<Option<Typist>> {
+    pub fn begin(
+        &mut self,
+        command: &Command,
+        mut input: &File,
+        feed: Feed,
+    ) -> io::Result<Option<Typist>> {
         self.stdout.set_len(0)?;
         self.stdout.rewind()?;
         fcntl_setfl(&self.stdout, OFlags::APPEND)?;
@@ -136,7 +149,8 @@ impl RunningServer {
         };
         fcntl_setfl(&self.stdin, OFlags::empty())?;
 
-        let arguments = command.argv[self.kind.words..].iter().flat_map(|word| word.bytes().chain([0]));
+        let arguments =
+            command.argv[self.kind.words..].iter().flat_map(|word| word.bytes().chain([0]));
         let arguments = Vec::from_iter(arguments);
         let request = [&(arguments.len() as u32).to_be_bytes()[..], &arguments].concat();
         if request.len() > MAX_REQUEST {
@@ -149,9 +163,11 @@ impl RunningServer {
     pub fn finish(&mut self) -> Option<(End, Usage)> {
         let mut line = [0; 128];
         let length = self.replies.read(&mut line).ok()?;
-        let mut numbers = str::from_utf8(&line[..length]).ok()?.split_whitespace().map(str::parse::<u32>);
+        let mut numbers =
+            str::from_utf8(&line[..length]).ok()?.split_whitespace().map(str::parse::<u32>);
         let mut number = || numbers.next()?.ok();
-        let (status, child_cpu, child_kib) = (number()?, Duration::from_micros(number()?.into()), number()?);
+        let (status, child_cpu, child_kib) =
+            (number()?, Duration::from_micros(number()?.into()), number()?);
 
         let earlier = std::mem::replace(&mut self.cpu, processes::cpu_of(self.pid)?);
         self.first_cpu.get_or_insert(self.cpu);
@@ -166,13 +182,18 @@ impl RunningServer {
 
     fn peak_memory(&self) -> Option<u64> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.pid.as_raw_pid())).ok()?;
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+        let kib =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
         Some(kib.trim().parse::<u64>().ok()? << 10)
     }
 
     /// A child of a fork saves only the start. A run in the server also finds the runtime's code compiled.
     pub fn warm_up(&self) -> Duration {
-        if self.kind.hosts_program { self.cpu.min(MAX_WARM_UP) } else { self.first_cpu.unwrap_or_default() }
+        if self.kind.hosts_program {
+            self.cpu.min(MAX_WARM_UP)
+        } else {
+            self.first_cpu.unwrap_or_default()
+        }
     }
 
     pub fn copy_output(&self, mut to: &File, most: u64) -> io::Result<()> {

@@ -52,7 +52,13 @@ pub struct Watched {
 
 impl Watched {
     /// Call it once nothing can write any more. `used` is what samples may have missed.
-    pub fn report(mut self, end: End, used: &Usage, limits: Limits, [stdout, errors]: [&File; 2]) -> (Report, Vec<u8>) {
+    pub fn report(
+        mut self,
+        end: End,
+        used: &Usage,
+        limits: Limits,
+        [stdout, errors]: [&File; 2],
+    ) -> (Report, Vec<u8>) {
         // A server that goes on writing must not hold init up.
         for _ in 0..MAX_LAST_READS {
             if !drain(errors, &mut self.stderr) {
@@ -63,7 +69,17 @@ impl Watched {
         let Watched { mut meter, waits, stderr, .. } = self;
         meter.note_totals(used.cpu, used.memory);
         let end = meter.settle(end, limits, is_too_long(stdout, limits));
-        (Report { end, cpu: meter.cpu, memory: meter.memory, withheld: None, waits, warm_up: None }, stderr)
+        (
+            Report {
+                end,
+                cpu: meter.cpu,
+                memory: meter.memory,
+                withheld: None,
+                waits,
+                warm_up: None,
+            },
+            stderr,
+        )
     }
 }
 
@@ -75,7 +91,11 @@ impl Watch<'_> {
         if !matches!(end, Ok(None)) {
             processes::end_all(Some(self.child), &mut tally.reaped);
         }
-        Ok(Watched { end: end?, waits: self.typist.map_or(Vec::new(), |typist| typist.waits), ..tally })
+        Ok(Watched {
+            end: end?,
+            waits: self.typist.map_or(Vec::new(), |typist| typist.waits),
+            ..tally
+        })
     }
 
     fn wait(&mut self, tally: &mut Watched) -> Result<Option<End>, Error> {
@@ -95,10 +115,13 @@ impl Watch<'_> {
             {
                 return Err(error).context("waiting for the program");
             }
-            let [has_request, has_stderr, _, has_reply] = events.map(|event| !event.revents().is_empty());
+            let [has_request, has_stderr, _, has_reply] =
+                events.map(|event| !event.revents().is_empty());
             if has_request {
                 let stop = self.grader.receive::<Request>().context("reading a command")?;
-                return stop.map(|_| Some(End::Stopped)).ok_or(Error("the grader is gone".to_owned()));
+                return stop
+                    .map(|_| Some(End::Stopped))
+                    .ok_or(Error("the grader is gone".to_owned()));
             }
             if has_stderr {
                 drain(self.stderr, &mut tally.stderr);
@@ -112,9 +135,8 @@ impl Watch<'_> {
                 }
             }
             if let Some(typist) = &mut self.typist {
-                tally.was_typed_to |= typist
-                    .type_if_awaited(self.family, self.stdout)
-                    .context("typing the input")?;
+                tally.was_typed_to |=
+                    typist.type_if_awaited(self.family, self.stdout).context("typing the input")?;
             }
             let passed = sampled.elapsed();
             if passed >= INTERVAL {
@@ -144,7 +166,11 @@ impl Watch<'_> {
         // A build may have thousands of files, which take too long to add up each time.
         let is_due = tally.samples.is_multiple_of(self.limits.entries / 2048 + 1);
         let scratch_is_overfull = is_due && self.scratch.is_overfull(self.limits);
-        tally.meter.passed_limit(self.limits, is_too_long(self.stdout, self.limits), scratch_is_overfull)
+        tally.meter.passed_limit(
+            self.limits,
+            is_too_long(self.stdout, self.limits),
+            scratch_is_overfull,
+        )
     }
 }
 
