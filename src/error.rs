@@ -40,6 +40,10 @@ pub enum JudgeError {
     MissingTool { language: String, tool: String },
     #[error("the course needs {what}, which is not installed here; install it with {how}")]
     NotInstalled { what: String, how: String },
+    #[error(
+        "the course's {file} imports `{module}`, which this Python lacks; install it, or use the version that the course does"
+    )]
+    CourseImport { file: String, module: String },
     #[error("`{tool}` could not be started: {reason}")]
     ToolNotStarted { tool: String, reason: String },
     /// How the system refused a student's program.

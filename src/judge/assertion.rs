@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::harness::Tested;
 use crate::language::{Location, Source};
 use crate::problem::TestSet;
+use crate::syntax::TestMethod;
 use crate::text;
 use crate::unit_tests::Runner;
 
@@ -31,8 +32,11 @@ pub fn find(set: &TestSet, source: &Source, tested: &Tested) -> (Option<String>,
         source.language.errors().cause(stderr, source)?.location
     };
     let called = || {
-        let method =
-            set.methods.iter().find(|method| offset.is_some_and(|at| method.span.contains(&at)));
+        let is_it = |method: &&TestMethod| match offset {
+            Some(at) => method.span.contains(&at),
+            None => !tested.is_unloaded && TestSet::is_meant(&method.name, &report.id),
+        };
+        let method = set.methods.iter().find(is_it);
         let whole = method.map(|method| &tests[method.span.clone()]);
         let mut calls =
             assertion.as_deref().into_iter().chain(whole).map(|code| called_in(code, source));

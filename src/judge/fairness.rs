@@ -9,10 +9,12 @@ use super::memory::check_memory;
 use super::verdict::{Verdict, is_late};
 use crate::case::Case;
 use crate::error::JudgeError;
-use crate::language::{Executor, Language, Program, Random, Turn};
+use crate::language::{Executor, Language, Program, Random, Source, Turn};
 use crate::referee::ProblemProgram;
 use crate::sandbox::{End, Observation};
 use crate::suite::Suite;
+use crate::syntax::{Grammar, Import};
+use crate::text;
 
 /// A busy machine can make a program's CPU time this many times longer. A run that ends within
 /// that is near the limit, and is repeated with nothing else running.
@@ -46,6 +48,14 @@ pub fn judge_case(
     if result.verdict != Verdict::Accepted {
         rule_out_the_machine(suite, executor.program(), &result)?;
         rule_out_the_problem(suite, case, &result)?;
+        if result.verdict == Verdict::RuntimeError {
+            let source = &executor.program().source;
+            rule_out_the_course(
+                suite,
+                source,
+                &result.summary(&suite.problem, source, case).message,
+            )?;
+        }
         rule_out_the_seed(suite, &executor.program().source.language)?;
         if matches!(result.end, End::Exited(1..) | End::Signaled(_)) {
             suite.toolbox.prove(&executor.program().source.language)?;
@@ -84,6 +94,36 @@ pub fn rule_out_the_sandbox(suite: &Suite, observation: &Observation) -> Result<
     }
     match suite.problem.kit.random.as_ref().and(Random::unfixed_in(&observation.stderr)) {
         Some(what) => Err(JudgeError::UnfixedRandom(what)),
+        None => Ok(()),
+    }
+}
+
+/// A module that the course's own code imports, and that this machine lacks, fails every program.
+pub fn rule_out_the_course(
+    suite: &Suite,
+    source: &Source,
+    message: &str,
+) -> Result<(), JudgeError> {
+    let module = message
+        .split_once("No module named '")
+        .and_then(|(_, rest)| rest.split(['\'', '.']).next());
+    let Some(module) = module else { return Ok(()) };
+    let supplied = suite.problem.kit.supplied.get(&source.language.id);
+    // A driver, or a project's file, imports what the student writes.
+    if supplied
+        .is_none_or(|own| own.is_driver || own.project.is_some() || own.wanted.contains(module))
+    {
+        return Ok(());
+    }
+    let is_it = |import: &Import| import.paths[0].starts_with(&format!("{module}/"));
+    let importer = source
+        .course_code()
+        .into_iter()
+        .find(|(_, code)| Grammar::Python.summarize(code).imports.iter().any(is_it));
+    match importer {
+        Some((name, _)) => {
+            Err(JudgeError::CourseImport { file: text::escape(name), module: module.to_owned() })
+        }
         None => Ok(()),
     }
 }

@@ -159,7 +159,9 @@ fn forfeit(judgement: &mut Judgement, within: Option<&str>) -> f64 {
     for group in &mut judgement.groups {
         if !has_own || group.name.as_deref().is_some_and(is_meant) {
             lost += std::mem::take(&mut group.score);
-            group.verdict = group.verdict.max(Verdict::WrongAnswer);
+            if has_own {
+                group.verdict = group.verdict.max(Verdict::WrongAnswer);
+            }
         }
     }
     for test in judgement.tests.iter_mut().filter(|test| !has_own || is_meant(&test.name)) {

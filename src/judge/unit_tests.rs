@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cache::UnitMark;
 use super::judgement::TestDetail;
 use super::verdict::of_abnormal_end;
-use super::{Judgement, NEAR, ResultCache, TestSummary, Verdict, assertion, rounded};
+use super::{Judgement, NEAR, ResultCache, TestSummary, Verdict, assertion, fairness, rounded};
 use crate::error::JudgeError;
 use crate::harness::{SetRun, Tested};
 use crate::language::{Allowance, BuildError, Program, Rejection};
@@ -97,7 +97,7 @@ fn run_set(
 
 fn unbuilt(
     suite: &Suite,
-    Rejection { message, location, .. }: Rejection,
+    Rejection { mut message, location, log }: Rejection,
 ) -> Result<UnitMark, JudgeError> {
     // Only a reference can show that a library of the tests' is not what is missing.
     if suite.problem.reference.is_none()
@@ -106,6 +106,13 @@ fn unbuilt(
     {
         return Err(JudgeError::OwnProgram(message)
             .during("the tests do not build; name their jars in [libraries]"));
+    }
+    // javac names what it cannot find on a later line.
+    if let Some(symbol) = log.lines().find_map(|line| line.trim().strip_prefix("symbol:"))
+        && message == "cannot find symbol"
+    {
+        message =
+            format!("they need the {}", symbol.trim().replace("variable ", "class or variable "));
     }
     let message = format!("the tests do not build with this program: {message}");
     Ok(UnitMark {
@@ -180,7 +187,8 @@ fn mark(
         return Err(JudgeError::NotRun(message));
     }
     if verdict != Verdict::Accepted {
-        super::fairness::rule_out_the_sandbox(suite, observation)?;
+        fairness::rule_out_the_sandbox(suite, observation)?;
+        fairness::rule_out_the_course(suite, source, &message)?;
     }
     if tested.is_unloaded {
         suite.toolbox.prove(&source.language)?;

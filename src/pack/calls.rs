@@ -22,7 +22,11 @@ pub fn for_students(
     generating: bool,
 ) -> Result<(usize, usize), PackError> {
     let problem = &suite.problem;
-    for language in packer.course.languages.iter().filter(|language| problem.takes(language)) {
+    // The author's own starter files take the place of stubs.
+    let needs_stubs = crate::text::find_file(&problem.folder, "starter").is_none();
+    for language in
+        packer.course.languages.iter().filter(|language| needs_stubs && problem.takes(language))
+    {
         let Some((extension, stub)) =
             language.grammar().map(|grammar| driver::stub(grammar, &calls.interface))
         else {

@@ -54,6 +54,11 @@ pub fn for_students(
                 packer.add(&place(&name), text.as_bytes())?;
                 table.insert("file".to_owned(), name.into());
             }
+            // Its tests were taken out of a starter file.
+            Runner::File(file) if others.first().is_none_or(|(_, name)| *name != file.name) => {
+                packer.add(&place(&file.name), text.as_bytes())?;
+                table.insert("file".to_owned(), file.name.clone().into());
+            }
             Runner::File(_) => {
                 packer.add(&packer.name_of(&others[0].0)?, text.as_bytes())?;
                 others = &others[1..];

@@ -195,29 +195,40 @@ impl Reader<'_> {
         let Some(framework) = Framework::of(grammar, &source) else {
             return entry.fail("this file has no tests of pytest, unittest, doctest or JUnit; others need a `command`");
         };
-        let methods = grammar.map_or(Vec::new(), |grammar| grammar.test_methods(&source));
+        let mut methods = grammar.map_or(Vec::new(), |grammar| grammar.test_methods(&source));
         let names = if framework.is_java() {
             java_classes(path, &source, &methods)
         } else {
             self.module_names(path, module)
         };
-        let doctests = (framework == Framework::Doctest).then_some(source);
-        if doctests.is_none() {
+        let imports_module = [Framework::Pytest, Framework::Unittest].contains(&framework);
+        let doctests = (framework == Framework::Doctest).then(|| source.clone());
+        let (mut name, mut extracted) = (name.clone(), None);
+        if imports_module && names.contains(&stem(path)) {
+            if methods.iter().any(|method| !method.class.is_empty()) {
+                return entry.fail("this is the file that students write; put its classes of tests in another, which imports it");
+            }
+            let text = tests_apart(&stem(path), &source, &methods);
+            (name, methods) =
+                (format!("test_{}.py", stem(path)), Grammar::Python.test_methods(&text));
+            extracted = Some((name.clone(), text.into_bytes()));
+        } else if doctests.is_none() {
             paths.insert(0, (path.clone(), name.clone()));
-        }
-        if [Framework::Pytest, Framework::Unittest].contains(&framework) {
-            self.add_python_imports(&mut paths, &names);
+            if imports_module {
+                self.add_python_imports(&mut paths, &names);
+            }
         }
         let is_named = module.is_some() || !self.student.is_empty();
         let runner = Runner::File(TestFile { name: name.clone(), framework, names, is_named });
         let language =
             self.programs.languages.by_id(if framework.is_java() { "java" } else { "python" });
-        let set = TestSet {
+        let mut set = TestSet {
             language: language.cloned(),
             doctests,
             methods,
             ..self.set(entry, text::escape(name), runner, paths)?
         };
+        set.files.extend(extracted.into_iter().collect());
         Some(TestSet { points: weights(&set), ..set })
     }
 
@@ -295,6 +306,12 @@ impl Reader<'_> {
             listed: None,
         })
     }
+}
+
+/// The tests of a starter file, which would otherwise run on that file's own functions.
+fn tests_apart(module: &str, source: &str, methods: &[TestMethod]) -> String {
+    let functions = methods.iter().map(|method| format!("\n{}\n", &source[method.span.clone()]));
+    format!("from {module} import *\n{}", String::from_iter(functions))
 }
 
 /// The sum of those that its file states.

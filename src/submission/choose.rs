@@ -186,7 +186,9 @@ pub fn warn_of_others(
     let tried = || options.iter().take(MAX_CANDIDATES).map(|option| &option.start);
     let needed: HashSet<PathBuf> =
         tried().flat_map(|start| student_files.needed_by(start)).collect();
-    others.retain(|other| !needed.contains(other) && !starter.has(other));
+    let is_asked_for =
+        |file: &Path| target.supplied(&first.language).is_some_and(|own| own.asks_for(file));
+    others.retain(|other| !needed.contains(other) && !starter.has(other) && !is_asked_for(other));
     let (code, rest): (Vec<PathBuf>, Vec<PathBuf>) =
         others.into_iter().partition(|file| tried().any(|start| start.language.takes(file)));
     for file in rest {

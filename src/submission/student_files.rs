@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::names::{self, problem_named};
 use crate::language::{Language, Project, Supplied};
 use crate::problem::{Course, Problem};
+use crate::syntax::Grammar;
 use crate::text::{self, MIB};
 
 /// A problem that programs are looked for for.
@@ -28,7 +29,7 @@ impl<'a> Target<'a> {
         self.definition.get_or_init(|| self.course.load_definition(self.id).ok()).as_ref()
     }
 
-    fn supplied(&self, language: &Language) -> Option<&Supplied> {
+    pub fn supplied(&self, language: &Language) -> Option<&Supplied> {
         self.problem()?.kit.supplied.get(&language.id).map(Arc::as_ref)
     }
 
@@ -158,6 +159,7 @@ impl StudentFiles {
                 || target.has_driver(&start.language)
                 || self.has_start(start)
         });
+        keep_one_of_those_asked_for(target, &mut programs);
         let mut imported = HashSet::new();
         let mut languages = HashSet::new();
         for start in programs.iter().filter(|start| languages.insert(&start.language.name)) {
@@ -280,6 +282,29 @@ impl StudentFiles {
         }
         let content = text::read_text(&start.file, MIB).unwrap_or_default().to_lowercase();
         stems.iter().any(|stem| content.contains(stem))
+    }
+}
+
+/// A project's files, or the classes that unit tests use, make one program whichever it starts in.
+/// So only the largest of them is kept, with any other copies of it.
+fn keep_one_of_those_asked_for(target: &Target, programs: &mut Vec<Start>) {
+    let is_asked_for = |start: &&Start| {
+        let is_whole = |own: &&Supplied| {
+            own.project.is_some() || start.language.grammar() == Some(Grammar::Java)
+        };
+        target.has_driver(&start.language)
+            && target
+                .supplied(&start.language)
+                .filter(is_whole)
+                .is_some_and(|own| own.asks_for(&start.file))
+    };
+    let size = |start: &&Start| start.file.metadata().map_or(0, |file| file.len());
+    let is_only_tested = target.problem().is_some_and(|own| own.calls.is_none());
+    if let Some(largest) =
+        programs.iter().filter(is_asked_for).max_by_key(size).filter(|_| is_only_tested)
+    {
+        let name = text::name_of(&largest.file);
+        programs.retain(|start| text::name_of(&start.file) == name);
     }
 }
 

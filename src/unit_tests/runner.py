@@ -145,8 +145,12 @@ def choose_module(run: Run) -> str | None:
         if name != chosen and name not in run.names:
             run.stop("missing", package=name)
     # It may be imported as the tests run, or be started as a program.
-    mentioned = (name for name in run.names if any(name in source for source in sources))
-    return chosen or next(mentioned, run.names[0])
+    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
+    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    chosen = chosen or next((name for name in run.names if any(name in text for text in texts)), None)
+    if chosen is None and not run.is_named:
+        run.stop("broken", message="they never import the student's file; set `module` to the name that they use")
+    return chosen or run.names[0]
 
 
 def set_out_modules(run: Run) -> None:

@@ -71,6 +71,17 @@ fn stale_statement(suite: &Suite) -> Option<Finding> {
     })
 }
 
+fn unit_tests(suite: &Suite) -> Finding {
+    let (status, message) = match suite.unit_tests() {
+        Ok(sets) => {
+            let count = sets.iter().map(|set| set.listing.tests.len()).sum();
+            (Status::Holds, format!("{} found", crate::text::count(count, "test")))
+        }
+        Err(error) => (Status::Fault, error.to_string()),
+    };
+    Finding::new("unit tests", status, message)
+}
+
 /// `suite` must be of a revealed problem.
 pub fn verify(suite: &Suite, languages: &Languages, session: &Session) -> Proof {
     let (problem, jobs) = (&suite.problem, session.options.jobs);
@@ -86,8 +97,15 @@ pub fn verify(suite: &Suite, languages: &Languages, session: &Session) -> Proof 
         proof.findings.push(Finding::new("toolchains", Status::Unusable, error.to_string()));
         return proof;
     }
-    let (findings, are_made) = inputs::check(suite, session);
-    proof.findings = findings;
+    let (findings, mut are_made) = inputs::check(suite, session);
+    if !problem.kit.is_library {
+        proof.findings = findings;
+    }
+    if !problem.unit_tests.sets.is_empty() {
+        let finding = unit_tests(suite);
+        are_made &= finding.status == Status::Holds;
+        proof.findings.push(finding);
+    }
     let warnings = problem.warnings().into_iter();
     proof.findings.extend(warnings.map(|warning| Finding::new("tests", Status::Warning, warning)));
     if !are_made {

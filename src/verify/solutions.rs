@@ -162,7 +162,8 @@ pub fn check_labelled(
                 "nothing proves the files for {}; add a program in it to solutions/AC",
                 language.name
             );
-            findings.push(Finding::new("drivers", Status::Warning, message));
+            let subject = if problem.kit.project().is_some() { "project" } else { "drivers" };
+            findings.push(Finding::new(subject, Status::Warning, message));
         }
     }
     (findings, results.into_iter().flatten().collect())

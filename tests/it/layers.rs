@@ -2,6 +2,7 @@
 //! files in no circle.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use walkdir::WalkDir;
@@ -68,7 +69,8 @@ fn modules() -> BTreeMap<Module, String> {
 /// The paths that a `use` names, as in `a::{b, c::{d, e}}`.
 fn paths_in(tree: &str) -> Vec<Vec<String>> {
     let (mut paths, mut path, mut open) = (Vec::new(), Vec::new(), vec![0]);
-    for token in Regex::new(r"as \w+|\w+|[{},]").unwrap().find_iter(&format!("{tree},")) {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"as \w+|\w+|[{},]").unwrap());
+    for token in TOKEN.find_iter(&format!("{tree},")) {
         match token.as_str() {
             "{" => open.push(path.len()),
             end @ ("," | "}") => {

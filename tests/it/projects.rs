@@ -50,6 +50,8 @@ fn a_missing_file_is_named() {
     let run = ("run.py", "print(__import__('ar' + 'ea').SIX)\n");
     assert_result(&course.hand_in(&[run]), "CE", "the file `area.py` is missing");
     assert_result(&course.hand_in(&[run, ("area.py", "SIX = 6\n")]), "AC", "passed");
+    course.hand_in(&[("shapes/run.py", run.1), ("shapes/area.py", "SIX = 6\nprint(end='')\n")]);
+    assert_eq!(course.json(&["grade"])["warnings"], serde_json::json!([]));
 }
 
 #[test]
@@ -96,6 +98,26 @@ fn a_course_s_library_serves_every_problem_and_goes_into_packs() {
     course.edit("lib/area.c", "a * b", "a + b");
     assert_result(&course.judge("six.c", &user), "WA", "got `5`");
     course.ok(&["check", "six.c", "--problems", "pack"]);
+}
+
+#[test]
+fn a_module_that_the_course_s_library_lacks_is_not_the_student_s_fault() {
+    need!("python3");
+    let course = Course::with_problem(
+        "six",
+        &format!("{CASE}libraries.python = 'lint.py'"),
+        &[("lint.py", "import gone\n")],
+    );
+    assert_result(
+        &course.judge("six.py", "import lint\nprint(6)\n"),
+        "JE",
+        "lint.py imports `gone`",
+    );
+    assert_result(
+        &course.judge("six.py", "import other\nprint(6)\n"),
+        "RE",
+        "No module named 'other'",
+    );
 }
 
 #[test]

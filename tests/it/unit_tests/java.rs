@@ -38,7 +38,7 @@ fn judges(course: &Course) {
     assert_result(
         &course.judge("Twice.java", "class Twice {}"),
         "CE",
-        "the tests do not build with this program",
+        "do not build with this program: they need the method of(int)",
     );
 }
 

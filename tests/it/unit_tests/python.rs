@@ -159,6 +159,27 @@ fn the_course_s_conftest_helpers_and_data_come_along() {
 }
 
 #[test]
+fn tests_in_a_starter_file_run_on_the_student_s_functions() {
+    if !has_pytest() {
+        return;
+    }
+    let starter = "def twice(n):\n    return 42\n\ndef testTwice():\n    assert twice(2) == 4\n";
+    let course =
+        Course::with_problem("hw1", "unit_tests = 'hw1.py'", &[("starter/hw1.py", starter)]);
+    assert_result(&course.judge("hw1.py", starter.replace("42", "2 * n")), "AC", "passed 1 test");
+    assert_result(&course.judge("hw1.py", starter.replace("== 4", "== 42")), "WA", "42 == 4");
+    assert_has(course.ok(&["verify"]).stdout, "1 test found");
+    course.ok(&["pack", "--out", "pack"]);
+    assert_eq!(course.read("pack/problems/hw1/starter/hw1.py"), starter);
+    assert_has(course.run(&["check", "hw1.py", "--problems", "pack"]).stdout, "42 == 4");
+
+    course.write("problems/hw1/t.py", starter);
+    course.edit("problems/hw1/problem.toml", "hw1.py", "t.py");
+    assert_result(&course.judge("hw1.py", RIGHT), "JE", "never import the student's file");
+    assert_eq!(course.run(&["verify"]).code, 1);
+}
+
+#[test]
 fn a_fault_of_the_tests_is_never_the_student_s() {
     need!("python3");
     let files =
