@@ -5,6 +5,7 @@ mod javac;
 mod servers;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::cold::ColdExecutor;
 use super::machine::Machine;
@@ -17,6 +18,8 @@ use crate::text::MIB;
 /// Its allowance may be half as much again as the problem's limit.
 const TIME_MARGIN: u32 = 3;
 const MEMORY_MARGIN: u64 = 2;
+/// A longer run gains next to nothing, and its time is lost if it must be repeated.
+const MAX_TIME: Duration = Duration::from_millis(250);
 /// A server's streams are copied, which for more than this costs what a start does.
 const MAX_STREAM: u64 = 16 * MIB;
 /// Each costs a start, so after this many in a row the program is left to cold runs.
@@ -42,7 +45,7 @@ pub struct WarmExecutor {
     /// In a search, it stands in for `cold`.
     quick: Option<ColdExecutor>,
     misses: usize,
-    /// The size of the smallest input that needed too much time or memory.
+    /// Inputs of this size are near one that needed too much time or memory.
     too_large: usize,
     warm_runs: usize,
 }
@@ -98,7 +101,7 @@ impl WarmExecutor {
             return None;
         }
         let (own, is_search) = (invocation.allowance, self.quick.is_some());
-        let time = if is_search { own.time } else { own.time / TIME_MARGIN };
+        let time = if is_search { own.time } else { MAX_TIME.min(own.time / TIME_MARGIN) };
         let allowance = Allowance { time, output: own.output.min(MAX_STREAM), ..own };
         let warm =
             Invocation { streams, allowance, writes: invocation.writes.clone(), ..*invocation };
@@ -118,7 +121,7 @@ impl WarmExecutor {
             || cpu > own.time_for(language)
             || memory > own.memory + language.extra_memory
         {
-            self.too_large = size;
+            self.too_large = size / 4;
             return None;
         }
         observation.succeeded().then_some(observation)
