@@ -35,8 +35,8 @@ enum Lines {
 /// A line in a notebook. Cells of every kind count, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CellLine {
-    pub cell: usize,
-    pub line: usize,
+    pub cell: u32,
+    pub line: u32,
 }
 
 pub fn is_notebook(path: &Path) -> bool {
@@ -68,8 +68,11 @@ pub fn to_program(json: &str) -> Result<String, String> {
 /// Where a line of a notebook's program, from 1, is in the notebook.
 pub fn cell_line(program: &str, line: usize) -> Option<CellLine> {
     let above = Vec::from_iter(program.lines().take(line));
-    above.iter().rev().enumerate().find_map(|(line, text)| {
-        Some(CellLine { cell: text.strip_prefix(CELL_MARK)?.parse().ok()?, line: line.max(1) })
+    (0..).zip(above.iter().rev()).find_map(|(line, text)| {
+        Some(CellLine {
+            cell: text.strip_prefix(CELL_MARK)?.parse().ok()?,
+            line: u32::max(line, 1),
+        })
     })
 }
 

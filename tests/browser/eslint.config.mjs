@@ -26,8 +26,10 @@ export default [
     languageOptions: { sourceType: "commonjs", globals: { console: "readonly", __dirname: "readonly" } },
   },
   {
-    files: ["src/driver/javascript/*.cjs"],
-    languageOptions: { globals: { Buffer: "readonly", process: "readonly", __dirname: "readonly" } },
+    files: ["src/**/*.cjs"],
+    languageOptions: {
+      globals: { Buffer: "readonly", process: "readonly", setImmediate: "readonly", __dirname: "readonly" },
+    },
   },
   {
     files: ["tests/browser/*.mjs"],

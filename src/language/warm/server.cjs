@@ -105,7 +105,7 @@ class Run {
     /** @param {number} descriptor */
     const print = (descriptor) => (/** @type {unknown[]} */ ...values) => void this.write(descriptor, `${util.format(...values)}\n`);
     const globals = { console: only({ log: print(1), error: print(2) }), process: this.makeProcess(words) };
-    for (const name of NODE_GLOBALS.filter((name) => name !== "process")) {
+    for (const name of NODE_GLOBALS.filter((other) => other !== "process")) {
       Object.defineProperty(globals, name, { get: giveUp, set: giveUp });
     }
     const parsingContext = vm.createContext(globals);
