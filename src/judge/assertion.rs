@@ -46,8 +46,8 @@ pub fn find(set: &TestSet, source: &Source, tested: &Tested) -> (Option<String>,
         source.locate(&file, line)
     };
     let location = raised_at.or_else(crashed_at).or_else(called);
-    let words = |code: &String| Vec::from_iter(code.split_whitespace()).join(" ");
-    (assertion.as_ref().map(|code| text::clip(&text::escape(words(code)), 200)), location)
+    let on_one_line = |code: &String| Vec::from_iter(code.lines().map(str::trim)).join(" ");
+    (assertion.as_ref().map(|code| text::clip(&text::escape(on_one_line(code)), 200)), location)
 }
 
 /// The lines at the start of `code`, up to the one that closes its brackets.

@@ -267,7 +267,6 @@ pub enum Streams<'a> {
     /// It reads these bytes, and its output is kept.
     Data(&'a Blob),
     /// As `Data`, but it gets the next piece only when it waits for input, as at a terminal.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux sees a wait"))]
     Typed(&'a Blob, Typing),
     /// It talks through pipes. `go_on` is asked about every 10 ms.
     Live { stdin: PipeReader, stdout: PipeWriter, go_on: &'a mut dyn FnMut(Pulse) -> bool },

@@ -97,5 +97,7 @@ fn the_first_python_course_is_sound_and_shows_each_kind_of_mistake() {
     course.ok(&["verify"]);
     let expected = "s001 initials RE,s001 largest WA,s001 postage WA,s002 initials AC,s002 largest WA,\
         s002 postage AC,s003 initials MISSING,s003 largest AC,s003 postage MISSING";
-    assert_eq!(verdicts(&course.json(&["grade"])).join(","), expected);
+    let report = course.json(&["grade"]);
+    assert_eq!(verdicts(&report).join(","), expected);
+    assert_has(&results(&report)[0]["tests"][0]["detail"]["assertion"], "operating  system");
 }
