@@ -92,7 +92,7 @@ pub fn rule_out_the_sandbox(suite: &Suite, observation: &Observation) -> Result<
     {
         return Err(suite.toolbox.cannot_allow(withheld));
     }
-    match suite.problem.kit.random.as_ref().and(Random::unfixed_in(&observation.stderr)) {
+    match suite.problem.kit.random.as_ref().and_then(|_| Random::unfixed_in(&observation.stderr)) {
         Some(what) => Err(JudgeError::UnfixedRandom(what)),
         None => Ok(()),
     }

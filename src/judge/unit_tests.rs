@@ -30,9 +30,12 @@ pub fn add(
         let key = set.key().and_value(&planned.listing);
         let marks = match cache.unit_marks(key) {
             Some(marks) => marks,
-            None => run_set(suite, set, &planned.listing, program)?,
+            None => {
+                let marks = run_set(suite, set, &planned.listing, program)?;
+                cache.note_unit_marks(key, marks.clone());
+                marks
+            }
         };
-        cache.note_unit_marks(key, marks.clone());
         for ((test, &points), mark) in planned.listing.tests.iter().zip(&planned.points).zip(marks)
         {
             earned += points * mark.share;

@@ -93,13 +93,7 @@ impl Kit {
         let (student, editable, course) = (keys.student(), keys.editable(), keys.course());
         let start = keys.start();
         self.build = keys.build().and_then(own_command);
-        self.run = keys.run().and_then(own_command).map(|mut words| {
-            // A program runs in an empty folder, away from what its build made.
-            if let Some(name) = words[0].strip_prefix("./") {
-                words[0] = format!("{{folder}}/{name}");
-            }
-            words
-        });
+        self.run = keys.run().and_then(own_command).map(from_program_folder);
         let entry = student?;
         let student: Vec<String> = entry.items().iter().map(file_name).collect::<Option<_>>()?;
 
@@ -189,6 +183,14 @@ pub fn own_command(entry: Entry) -> Option<Vec<String>> {
         return entry.fail("no shell runs this command; write it as `sh -c '...'`");
     }
     if words.is_empty() { entry.expected("a command") } else { Some(words) }
+}
+
+/// A run starts away from what its build made, so `./name` must say where that is.
+pub fn from_program_folder(mut words: Vec<String>) -> Vec<String> {
+    if let Some(name) = words[0].strip_prefix("./") {
+        words[0] = format!("{{folder}}/{name}");
+    }
+    words
 }
 
 fn file_name(entry: &Entry) -> Option<String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::keys::{ProblemKeys, TestSetKeys};
-use super::kit::own_command;
+use super::kit::{from_program_folder, own_command};
 use super::programs::{NamedFiles, Programs};
 use super::{Kit, TestSet, UnitTests};
 use crate::document::Entry;
@@ -163,11 +163,8 @@ impl Reader<'_> {
                 paths.extend(files.into_iter().filter_map(|file| self.if_the_course_s(file)));
             }
         }
-        for words in [&mut command.words].into_iter().chain(&mut command.one) {
-            if let Some(name) = words[0].strip_prefix("./") {
-                words[0] = format!("{{folder}}/{name}");
-            }
-        }
+        command.words = from_program_folder(command.words);
+        command.one = command.one.map(from_program_folder);
         self.set(entry, name, Runner::Command(command), paths)
     }
 

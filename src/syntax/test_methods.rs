@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::Grammar;
-use super::tree::{self, children, field_text, identifiers, text, walk};
+use super::tree::{children, field_text, identifiers, text, walk};
 
 const JUNIT_MARKS: [&str; 5] =
     ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
@@ -29,7 +29,7 @@ pub struct TestMethod {
 
 impl Grammar {
     pub fn test_methods(self, source: &str) -> Vec<TestMethod> {
-        match (self, tree::parse(&self.language(), source)) {
+        match (self, self.parse(source)) {
             (Grammar::Python, Some(tree)) => of_python(tree.root_node(), source),
             (Grammar::Java, Some(tree)) => of_java(tree.root_node(), source),
             _ => Vec::new(),

@@ -1,9 +1,10 @@
 //! Rewrites a C or C++ source so that `random.c` learns the range of each draw, and which draws it cannot fix.
 
-use tree_sitter::{Language, Node};
+use tree_sitter::Node;
 
 use super::edits::Edits;
-use crate::syntax::tree::{self, children, field_text, text, walk};
+use crate::syntax::Grammar;
+use crate::syntax::tree::{children, field_text, text, walk};
 
 /// Each macro keeps the type of what it stands for, and evaluates its range once.
 const PRELUDE: &str = r#"#ifdef __cplusplus
@@ -33,10 +34,8 @@ const OTHER_SOURCES: [&str; 8] = [
 const CLOCKS: [&str; 5] = ["time", "now", "clock", "getpid", "gettimeofday"];
 
 /// Every line keeps its number for the compiler, by a `#line`.
-pub fn with_fixed_random(source: &str, is_cpp: bool) -> String {
-    let language: Language =
-        if is_cpp { tree_sitter_cpp::LANGUAGE } else { tree_sitter_c::LANGUAGE }.into();
-    let Some(tree) = tree::parse(&language, source) else { return source.to_owned() };
+pub fn with_fixed_random(source: &str, grammar: Grammar) -> String {
+    let Some(tree) = grammar.parse(source) else { return source.to_owned() };
     let changed = with_ranges(tree.root_node(), source);
     let note = note(&words(tree.root_node(), source));
     if changed == source && note.is_none() {

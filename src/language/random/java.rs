@@ -3,14 +3,15 @@
 use tree_sitter::Node;
 
 use super::edits::Edits;
-use crate::syntax::tree::{self, children, field_text, identifiers, text, walk};
+use crate::syntax::Grammar;
+use crate::syntax::tree::{children, field_text, identifiers, text, walk};
 
 /// It has a package, since a class in one cannot name a class in none.
 const CLASS: &str = "leastcase.LeastcaseRandom";
 
 /// Every line keeps its number.
 pub fn with_fixed_random(source: &str) -> String {
-    let Some(tree) = tree::parse(&tree_sitter_java::LANGUAGE.into(), source) else {
+    let Some(tree) = Grammar::Java.parse(source) else {
         return source.to_owned();
     };
     let names = Names::read(tree.root_node(), source);

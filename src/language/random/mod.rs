@@ -61,7 +61,7 @@ impl Source {
                 self.compiled.push(name);
             }
             Some(grammar @ (Grammar::C | Grammar::Cpp)) => {
-                self.rewrite(|source| c::with_fixed_random(source, grammar == Grammar::Cpp));
+                self.rewrite(|source| c::with_fixed_random(source, grammar));
                 self.add_runtime("random.c", include_str!("random.c"));
                 let wraps = WRAPPED.map(|name| format!("-Wl,--wrap={name}"));
                 self.additions.link.extend(wraps.into_iter().chain([format!("{folder}/random.c")]));

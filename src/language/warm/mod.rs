@@ -37,10 +37,10 @@ pub(super) struct Served {
 
 pub struct WarmExecutor {
     /// For input that is given at once, and for input that is typed.
-    servers: [ColdExecutor; 2],
-    hosts_program: bool,
-    can_be_typed_to: bool,
-    has_namespaces: bool,
+    server: Option<ColdExecutor>,
+    typed_server: Option<ColdExecutor>,
+    /// Where it does not, the sandbox would end the server after each run that has files.
+    takes_files: bool,
     cold: ColdExecutor,
     /// In a search, it stands in for `cold`.
     quick: Option<ColdExecutor>,
@@ -61,19 +61,18 @@ impl WarmExecutor {
             ColdExecutor::new(Arc::clone(machine), Arc::clone(program), command)
         };
         let (language, additions) = (&program.source.language, &program.source.additions);
-        let server = || match &served {
-            Some(own) => executor(&own.program, own.command.clone()).of_server(own.hosts_program),
-            None => executor(&program, Vec::new()),
-        };
+        let served = served.as_ref();
+        let server =
+            |own: &Served| executor(&own.program, own.command.clone()).of_server(own.hosts_program);
+        let hosts_program = served.is_some_and(|own| own.hosts_program);
         Self {
-            servers: [server(), server()],
-            hosts_program: served.as_ref().is_some_and(|own| own.hosts_program),
-            can_be_typed_to: served.as_ref().is_some_and(|own| own.can_be_typed_to),
-            has_namespaces: machine.policy.guards.namespaces,
+            server: served.map(server),
+            typed_server: served.filter(|own| own.can_be_typed_to).map(server),
+            takes_files: !hosts_program || machine.policy.guards.namespaces,
             cold: executor(&program, additions.run_command(language, false)),
             quick: (startup == Startup::Quick)
                 .then(|| executor(&program, additions.run_command(language, true))),
-            misses: if served.is_some() { 0 } else { MAX_MISSES },
+            misses: 0,
             too_large: MAX_STREAM as usize,
             warm_runs: 0,
         }
@@ -82,21 +81,20 @@ impl WarmExecutor {
     /// `None` if the run is not one for a server, or its result is not to be relied on.
     fn try_warm(&mut self, invocation: &Invocation) -> Option<Observation> {
         let (streams, input, server) = match invocation.streams {
-            Streams::Data(input) => (Streams::Data(input), input, 0),
-            Streams::Typed(input, typing) if self.can_be_typed_to => {
-                (Streams::Typed(input, typing), input, 1)
+            Streams::Data(input) => (Streams::Data(input), input, self.server.as_mut()?),
+            Streams::Typed(input, typing) => {
+                (Streams::Typed(input, typing), input, self.typed_server.as_mut()?)
             }
-            _ => return None,
+            Streams::Live { .. } => return None,
         };
         let size = input.len() + invocation.files.map_or(0, |files| files.bytes());
         let has_files = invocation.files.is_some_and(|files| !files.is_empty())
             || invocation.writes.is_some()
-            || !self.program().source.data.is_empty();
+            || !self.cold.program().source.data.is_empty();
         if self.misses >= MAX_MISSES
             || size >= self.too_large
             || invocation.arguments.iter().any(|argument| !matches!(argument, Argument::Word(_)))
-            // The sandbox would end such a server after each run.
-            || has_files && self.hosts_program && !self.has_namespaces
+            || has_files && !self.takes_files
         {
             return None;
         }
@@ -105,7 +103,7 @@ impl WarmExecutor {
         let allowance = Allowance { time, output: own.output.min(MAX_STREAM), ..own };
         let warm =
             Invocation { streams, allowance, writes: invocation.writes.clone(), ..*invocation };
-        let observation = self.servers[server].execute(warm).ok()?;
+        let observation = server.execute(warm).ok()?;
         if observation.end == End::Stopped {
             self.misses += if observation.stderr.ends_with(UNFIT) { MAX_MISSES } else { 1 };
             return None;
